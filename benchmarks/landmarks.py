@@ -10,9 +10,10 @@ from benchmarks.setting import arguments, graph_of, report, routable_trips
 from roadstar.arrays import Array, frozen, owners
 from roadstar.conditions import Conditions
 from roadstar.engine import Engine
-from roadstar.queries import RouteQuery
+from roadstar.queries.models import RouteQuery
 from roadstar.routes.planning import plan_route
-from roadstar_preprocessing.indexes.landmarks import FAR, find_candidates
+from roadstar_preprocessing.indexes.landmarks import find_candidates
+from roadstar_preprocessing.indexes.trees import FAR
 
 
 def farthest_table(conditions: Conditions, node_of_vertex: Array) -> Array:

@@ -10,7 +10,7 @@ from numba.core.dispatcher import Dispatcher
 import roadstar
 import roadstar_preprocessing
 from roadstar.engine import Engine
-from roadstar.verification import verify
+from roadstar.verification.checks import verify
 from roadstar.warming import warm
 from roadstar_preprocessing.cached import cached_demo_town
 

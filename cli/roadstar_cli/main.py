@@ -45,10 +45,11 @@ def build(
     if (source is None) == (place is None):
         raise InvalidRequestError("Give either a MAP or --place.")
     import roadstar_preprocessing as preprocessing
+    from roadstar.storage.manifest import read_manifest
     from roadstar_cli.display import describe, showing_stages
 
     with showing_stages() as progress:
-        manifest = preprocessing.build(
+        preprocessing.build(
             preprocessing.Place(str(place)) if source is None else source,
             output,
             profile=",".join(profile or ["car"]),
@@ -56,7 +57,7 @@ def build(
             left_hand_traffic=left_hand_traffic,
             progress=progress,
         )
-    print(describe(manifest))
+    print(describe(read_manifest(output)))
 
 
 @app.command()
@@ -74,16 +75,16 @@ def serve(
     from roadstar_service import server
     from roadstar_service.settings import load_settings
 
-    settings = load_settings(
-        graph=graph, host=host, port=port, workers=workers, profile=profile, traffic_feed=traffic_feed
-    )
-    is_built = settings.graph is not None and Path(settings.graph).is_dir()
-    server.serve(
-        Path(str(settings.graph)) if is_built else _build_into_cache(settings.graph, settings.profile), settings
-    )
+    flags = {"host": host, "port": port, "workers": workers, "profile": profile, "traffic_feed": traffic_feed}
+    settings = load_settings(graph=graph, **flags)
+    server.serve(_graph_directory(settings.graph, settings.profile), settings)
 
 
-def _build_into_cache(source: str | None, profile: str | None) -> Path:
+def _graph_directory(source: str | None, profile: str | None) -> Path:
+    """A map, or the demo town, is first built into the cache."""
+    if source is not None and Path(source).is_dir():
+        return Path(source)
+
     from roadstar.urls import is_url
     from roadstar_cli.display import showing_stages
     from roadstar_preprocessing.cached import cached_demo_town, cached_map
@@ -117,16 +118,17 @@ def route(
 ) -> None:
     """Print a route, as the JSON that the service would give."""
     options = _given(locals(), "directory")
-    options["vehicle"] = {size: options.pop(size, None) for size in ("height_m", "width_m", "length_m", "weight_t")}
-    options["avoid"] = _avoiding(avoid)
     if unknown := [point for point in points if point.startswith("--")]:
         raise InvalidRequestError(f"No such option: {unknown[0]}")
-    from roadstar.router import Router
-    from roadstar_service.exchange import to_json
-    from roadstar_service.native.documents import route_document
 
-    document = route_document(Router.open(directory).route(**options))
-    print(to_json(document).decode())
+    from roadstar.graph.network import SIZE_NAMES
+    from roadstar.router import Router
+    from roadstar_service.native.documents import route_document
+    from roadstar_service.replies import to_json
+
+    options["vehicle"] = {size: options.pop(size, None) for size in SIZE_NAMES}
+    options["avoid"] = _avoiding(avoid)
+    print(to_json(route_document(Router.open(directory).route(**options))).decode())
 
 
 @app.command()
@@ -171,9 +173,9 @@ def info(directory: GraphDirectory, as_json: Annotated[bool, Option("--json", he
 @app.command()
 def verify(directory: GraphDirectory) -> None:
     """Check a graph's checksums, its structure, and that its heuristics are consistent."""
-    from roadstar import verification
+    from roadstar.verification import checks
 
-    for passed in verification.verify(directory):
+    for passed in checks.verify(directory):
         print(f"ok  {passed}", flush=True)
 
 

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from roadstar.graph.graph import ProfileGraph
+from roadstar.graph.graph import Graph, ProfileGraph
 from roadstar.graph.metric import Closure, Metric, MetricName
 from roadstar.graph.roads import Roads
 from roadstar.search.heuristics import GreatCircle, Heuristics, Landmarks
@@ -29,22 +29,15 @@ class Conditions:
     def hierarchy(self) -> Hierarchy:
         """With memory for the extents of the shortcuts, which all requests under these conditions share."""
         network, shortcuts = self.profile.network, self.heuristics.shortcuts
-        extents = Extents(
-            np.zeros(len(shortcuts.link), np.int64), network.turns, self.costs.vertex_duration, network.vertices.length
-        )
+        known = np.zeros(len(shortcuts.link), np.int64)
+        extents = Extents(known, network.turns, self.costs.vertex_duration, network.vertices.length)
         return Hierarchy(self.heuristics.tree, shortcuts, extents)
 
 
-def as_built(roads: Roads, profile: ProfileGraph, left_hand_traffic: bool, metric: MetricName) -> Conditions:
-    network, indexes = profile.network, profile.metrics[metric]
-    bounds = profile.facts.bounds[metric]
-    great_circle = GreatCircle(
-        bounds.cost_per_metre, network.vertices.dart, network.edges.dart_point, roads.points.location
-    )
-    heuristics = Heuristics(
-        great_circle,
-        Landmarks(indexes.landmarks, float(bounds.landmark_unit)),
-        profile.topology.tree,
-        indexes.shortcuts,
-    )
-    return Conditions(roads, profile, left_hand_traffic, metric, indexes.costs, heuristics)
+def as_built(graph: Graph, profile: ProfileGraph, metric: MetricName) -> Conditions:
+    network, indexes, bounds = profile.network, profile.metrics[metric], profile.facts.bounds[metric]
+    places = network.vertices.dart, network.edges.dart_point, graph.roads.points.location
+    great_circle = GreatCircle(bounds.cost_per_metre, *places)
+    landmarks = Landmarks(indexes.landmarks, float(bounds.landmark_unit))
+    heuristics = Heuristics(great_circle, landmarks, profile.topology.tree, indexes.shortcuts)
+    return Conditions(graph.roads, profile, graph.manifest.driving_side == "left", metric, indexes.costs, heuristics)

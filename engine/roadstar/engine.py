@@ -14,11 +14,11 @@ from roadstar.conditions import Conditions, as_built
 from roadstar.errors import InvalidRequestError
 from roadstar.graph.graph import Graph, ProfileGraph
 from roadstar.graph.metric import METRIC_NAMES
-from roadstar.isochrones.outlines import draw_isochrones
-from roadstar.queries import IsochroneQuery, NearestQuery, Query, RouteQuery, TableQuery
+from roadstar.isochrones.planning import draw_isochrones
+from roadstar.queries.models import IsochroneQuery, NearestQuery, Query, RouteQuery, TableQuery
 from roadstar.results import NearbyRoad, Route, Table
 from roadstar.routes.planning import plan_route
-from roadstar.snapping.places import nearby_roads
+from roadstar.snapping.nearest import nearby_roads
 from roadstar.storage.reading import open_graph
 from roadstar.tables.tabulation import tabulate
 from roadstar.workspace import Workspace
@@ -60,12 +60,10 @@ class Engine:
         return draw_isochrones(*self.prepare(query, budget), query, budget.settled)
 
     def profile(self, name: str | None) -> ProfileGraph:
-        try:
-            return self.graph.profiles[self._default_profile if name is None else name]
-        except KeyError:
-            raise InvalidRequestError(
-                f"profile: this graph has {', '.join(self.graph.profiles)}, but no {name!r}"
-            ) from None
+        profile = self.graph.profiles.get(self._default_profile if name is None else name)
+        if profile is None:
+            raise InvalidRequestError(f"profile: this graph has {', '.join(self.graph.profiles)}, but no {name!r}")
+        return profile
 
     def prepare(self, query: Query, budget: Budget = UNLIMITED) -> tuple[Conditions, Workspace]:
         """The conditions of a query, and this thread's workspace set up for them."""
@@ -83,9 +81,8 @@ class Engine:
 
     def _set_traffic(self, traffic: Mapping[str, Traffic]) -> None:
         self.traffic, cache = traffic, MetricCache(self.cached_metrics)
-        roads, keeps_left = self.graph.roads, self.graph.manifest.driving_side == "left"
         self._scenarios = {
-            (name, metric): Scenarios(as_built(roads, profile, keeps_left, metric), traffic.get(name), cache)
+            (name, metric): Scenarios(as_built(self.graph, profile, metric), traffic.get(name), cache)
             for name, profile in self.graph.profiles.items()
             for metric in METRIC_NAMES
         }

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from roadstar.arrays import Array
-from roadstar.queries import GeometryFormat
+from roadstar.queries.models import GeometryFormat
 from roadstar.routes.shapes import chained, coordinates_of, geometry_of
 
 

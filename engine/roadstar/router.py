@@ -11,7 +11,8 @@ from roadstar.changes.traffic import apply_reports, merged
 from roadstar.engine import Engine
 from roadstar.errors import InvalidRequestError
 from roadstar.graph.exchange import junction_graph
-from roadstar.queries import IsochroneQuery, NearestQuery, RouteQuery, TableQuery, parse
+from roadstar.queries.models import IsochroneQuery, NearestQuery, RouteQuery, TableQuery
+from roadstar.queries.parsing import parse
 from roadstar.results import NearbyRoad, Route, Table
 
 if TYPE_CHECKING:

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from roadstar.compiling import portable
+from roadstar.compiling.decorators import portable
 from roadstar.units import DEGREE
 
 EARTH_RADIUS_M = 6_371_008.8

@@ -7,8 +7,8 @@ from contextlib import suppress
 from importlib.metadata import version
 from pathlib import Path
 
-from roadstar.compiling import cache_folder
 from roadstar.errors import GraphError
+from roadstar.folders import cache_folder
 from roadstar.storage.reading import open_graph
 from roadstar.urls import is_url
 from roadstar_preprocessing.builder import ATTRIBUTION, build

@@ -10,6 +10,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from roadstar.engine import Engine
 from roadstar_service.dispatcher import Dispatcher
+from roadstar_service.exchange import Endpoint
 from roadstar_service.gateway import Gateway
 from roadstar_service.native.api import Api
 from roadstar_service.native.roads import add_roads
@@ -29,7 +30,7 @@ from roadstar_service.traffic.store import TrafficStore
 
 def create_app(directory: Path, engine: Engine, settings: Settings) -> ASGIApp:
     """`engine` has the graph in `directory` open."""
-    metrics, store = Metrics(), open_traffic_store(directory, settings)
+    metrics, store = Metrics(), _open_traffic_store(directory, settings)
     if store and not settings.traffic_feed:
         forget_feed(store, engine.graph)
     live = LiveEngine(directory, engine, store, metrics)
@@ -47,24 +48,17 @@ def create_app(directory: Path, engine: Engine, settings: Settings) -> ASGIApp:
     if store:
         chores.every(0.25, live.expire_traffic, at_once=True)
     if store and settings.traffic_feed:
-        chores.every(
-            settings.traffic_interval_s,
-            Feed(settings.traffic_feed, settings.max_traffic_bytes, store, live).poll,
-            at_once=True,
-        )
+        feed = Feed(settings.traffic_feed, settings.max_traffic_bytes, store, live)
+        chores.every(settings.traffic_interval_s, feed.poll, at_once=True)
 
-    return Gateway(
-        lambda method, path: api.endpoints.get((method, path)) or osrm.find_endpoint(path),
-        _site_on_demand(api, dispatcher),
-        settings,
-        Access(settings),
-        metrics,
-        access_log,
-        chores,
-    )
+    def find_endpoint(method: str, path: str) -> Endpoint | None:
+        return api.endpoints.get((method, path)) or osrm.find_endpoint(path)
+
+    site = _site_on_demand(api, dispatcher)
+    return Gateway(find_endpoint, site, settings, Access(settings), metrics, access_log, chores)
 
 
-def open_traffic_store(directory: Path, settings: Settings) -> TrafficStore | None:
+def _open_traffic_store(directory: Path, settings: Settings) -> TrafficStore | None:
     """By default the state goes with the graph's path, and so carries over to a new map built there."""
     if not (settings.admin_token or settings.traffic_feed):
         return None

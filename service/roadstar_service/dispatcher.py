@@ -1,13 +1,14 @@
 """Where both dialects meet the engine: limits are checked, and long work goes to the pool."""
 
+import asyncio
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from roadstar.changes.areas import polygons_of
 from roadstar.changes.scenarios import Budget
 from roadstar.engine import Engine
 from roadstar.errors import SearchLimitError, TooLargeError
-from roadstar.queries import IsochroneQuery, NearestQuery, Query, RouteQuery, TableQuery
+from roadstar.queries.areas import polygons_of
+from roadstar.queries.models import IsochroneQuery, NearestQuery, Query, RouteQuery, TableQuery
 from roadstar.results import NearbyRoad, Route, Table
 from roadstar_service.errors import UnavailableError
 from roadstar_service.exchange import Reply, Request
@@ -33,11 +34,12 @@ class Dispatcher:
         self._budget = Budget(settings.max_settled)
         self._quick_budget = Budget(min(_QUICK_SETTLED, settings.max_settled), may_customise=False)
 
-    def engine(self) -> Engine:
+    async def engine(self) -> Engine:
         """Ask once for each request, which then keeps its graph and its traffic to the end."""
         if self.live.damage:
             raise UnavailableError("The graph is damaged. The server's log has the details.")
-        return self.live.engine()
+        # Catching up takes seconds if an update was prepared for another graph, as during a change of map.
+        return self.live.current_engine() or await asyncio.to_thread(self.live.engine)
 
     async def read(self, request: Request, reader: Callable[[Request], Result]) -> Result:
         size = len(request.body) + len(request.scope["path"]) + len(request.scope["query_string"])
@@ -49,11 +51,9 @@ class Dispatcher:
         return await self._run(query, lambda budget: word(engine.route(query, budget)), may_be_quick)
 
     async def table(self, engine: Engine, query: TableQuery, word: Callable[[Table], Reply]) -> Reply:
-        point_count = len(query.all_points)
-        _check(
-            "table cells", len(query.sources) * len(query.destinations or query.sources), self.settings.max_table_cells
-        )
-        _check("table points", point_count, self.settings.max_table_points)
+        cells = len(query.sources) * len(query.destinations or query.sources)
+        _check("table cells", cells, self.settings.max_table_cells)
+        _check("table points", len(query.all_points), self.settings.max_table_points)
         return await self._run(query, lambda budget: word(engine.table(query, budget)), False)
 
     async def nearest(self, engine: Engine, query: NearestQuery, word: Callable[[list[NearbyRoad]], Reply]) -> Reply:

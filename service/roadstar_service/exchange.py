@@ -1,20 +1,16 @@
 """Requests and replies at their lightest. A route takes less time to find than a framework takes to wrap it."""
 
 from collections.abc import Awaitable, Callable
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
-import numpy as np
-import orjson
 from starlette.types import Receive, Scope
 
 from roadstar.errors import InvalidRequestError, RoadstarError, TooLargeError
-from roadstar.guidance.intersections import Intersections
 
 Audience = Literal["anyone", "users", "admin"]
 Headers = tuple[tuple[bytes, bytes], ...]
 JSON: Headers = ((b"content-type", b"application/json"),)
 STATUS_HEADERS: dict[int, Headers] = {401: ((b"www-authenticate", b"Bearer"),), 503: ((b"retry-after", b"1"),)}
-_CELLS_AT_ONCE = 30_000
 
 
 class Reply(NamedTuple):
@@ -33,32 +29,6 @@ class Endpoint(NamedTuple):
     answer: Callable[[Request], Awaitable[Reply]]
     refuse: Callable[[RoadstarError], Reply]
     audience: Audience = "users"
-
-
-def to_json(document: object) -> bytes:
-    return orjson.dumps(document, _as_written, orjson.OPT_SERIALIZE_NUMPY)
-
-
-def _as_written(intersections: Intersections) -> orjson.Fragment:
-    return orjson.Fragment(intersections.json)
-
-
-def json_reply(document: object) -> Reply:
-    return Reply(200, [to_json(document)])
-
-
-def matrix_reply(document: dict[str, Any]) -> Reply:
-    """Writes large arrays a few rows at a time: orjson holds the GIL, and other requests need their turn."""
-    large = {
-        key: value for key, value in document.items() if isinstance(value, np.ndarray) and value.size > _CELLS_AT_ONCE
-    }
-    parts = [to_json({key: value for key, value in document.items() if key not in large})[:-1]]
-    for key, matrix in large.items():
-        rows = max(1, _CELLS_AT_ONCE // matrix.shape[1])
-        for first in range(0, len(matrix), rows):
-            parts += [b"," if first else b',"%s":[' % key.encode(), to_json(matrix[first : first + rows])[1:-1]]
-        parts.append(b"]")
-    return Reply(200, [*parts, b"}"])
 
 
 def header(scope: Scope, name: bytes) -> bytes:

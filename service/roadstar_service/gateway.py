@@ -66,18 +66,15 @@ class Gateway:
                 raise TooLargeError(f"The URL is longer than {MAX_URL_BYTES:,} bytes. Use a POST.")
             self.access.admit(endpoint.audience, scope)
             if scope["method"] != "GET":
-                limit = (
-                    self.settings.max_traffic_bytes if endpoint.audience == "admin" else self.settings.max_body_bytes
-                )
+                is_traffic = endpoint.audience == "admin"
+                limit = self.settings.max_traffic_bytes if is_traffic else self.settings.max_body_bytes
                 request = Request(scope, await read_body(scope, receive, limit))
             return request, await endpoint.answer(request)
         except RoadstarError as error:
             return request, endpoint.refuse(error)
         except Exception:
             log.exception("A request to %s failed", endpoint.name)
-            return request, endpoint.refuse(
-                RoadstarError("The server failed on this request. Its log has the details.")
-            )
+            return request, endpoint.refuse(RoadstarError("The server failed. Its log has the details."))
 
     def _record(self, request: Request, endpoint: str, status: int, started: float) -> None:
         seconds = time.perf_counter() - started

@@ -14,7 +14,8 @@ from starlette.types import ASGIApp
 from uvicorn.supervisors import Multiprocess
 
 from roadstar.engine import Engine
-from roadstar.warming import example_trip, warm
+from roadstar.examples import example_trip
+from roadstar.warming import warm
 from roadstar_service.app import create_app
 from roadstar_service.errors import StartupError
 from roadstar_service.operations.logs import log_as_json
@@ -88,9 +89,8 @@ def _bind(host: str, port: int) -> socket.socket:
         listener.bind((host, port))
     except OSError as error:
         listener.close()
-        raise StartupError(
-            f"Cannot listen on {host} port {port}: {error.strerror}. Choose another --host or --port."
-        ) from error
+        message = f"Cannot listen on {host} port {port}: {error.strerror}. Choose another --host or --port."
+        raise StartupError(message) from error
     return listener
 
 

@@ -8,7 +8,7 @@ from fastapi import FastAPI, Query, Request, Response
 from fastapi.openapi.docs import get_swagger_ui_html
 from starlette.exceptions import HTTPException
 
-from roadstar.warming import example_trip
+from roadstar.examples import example_trip
 from roadstar_service.dispatcher import Dispatcher
 from roadstar_service.native import problems
 from roadstar_service.native.api import Api, Operation
@@ -28,26 +28,20 @@ _SECURITY_SCHEMES = {
     "adminToken": {"type": "http", "scheme": "bearer"},
     "apiKey": {"type": "apiKey", "in": "header", "name": "X-API-Key"},
 }
+# Addresses are relative, so that all of this works behind a path prefix.
+_RELATIVE: dict[str, Any] = {"servers": [{"url": "."}], "docs_url": None, "redoc_url": None}
+
+
+def _swagger_page(_: Request) -> Response:
+    return get_swagger_ui_html(openapi_url="openapi.json", title="Roadstar API")
 
 
 class Site(FastAPI):
     def __init__(self, api: Api, dispatcher: Dispatcher) -> None:
         summary = "Exact road routing. A point is [lon, lat]. OSRM's route, table and nearest are served too."
-        # Addresses are relative, so that all of this works behind a path prefix.
-        super().__init__(
-            title="Roadstar",
-            summary=summary,
-            version=version("roadstar"),
-            servers=[{"url": "."}],
-            docs_url=None,
-            redoc_url=None,
-        )
+        super().__init__(title="Roadstar", summary=summary, version=version("roadstar"), **_RELATIVE)
         self._api, self._dispatcher = api, dispatcher
-        self.add_route(
-            "/docs",
-            lambda _: get_swagger_ui_html(openapi_url="openapi.json", title="Roadstar API"),
-            include_in_schema=False,
-        )
+        self.add_route("/docs", _swagger_page, include_in_schema=False)
         add_page(self, dispatcher.settings)
         self.exception_handler(HTTPException)(self._no_such_endpoint)
         for operation in api.operations:
@@ -91,7 +85,6 @@ class Site(FastAPI):
         path = request.scope["path"]
         methods = ", ".join(method for method, its_path in self._api.endpoints if its_path == path)
         code = "method_not_allowed" if error.status_code == 405 else "not_found"
-        status, (body,), _ = problems.problem(
-            error.status_code, code, f"There is no {request.method} {path[:100]}. See /docs."
-        )
+        detail = f"There is no {request.method} {path[:100]}. See /docs."
+        status, (body,), _ = problems.problem(error.status_code, code, detail)
         return Response(body, status, {"Allow": methods} if methods else error.headers, problems.MEDIA_TYPE)

@@ -10,7 +10,8 @@ import pytest
 import yaml
 from typer.main import get_command
 
-from roadstar import compiling
+from roadstar import folders
+from roadstar.compiling import cache
 from roadstar.engine import Engine
 from roadstar.storage.manifest import MANIFEST_NAME
 from roadstar_cli.main import app
@@ -33,7 +34,7 @@ BUILD_POD = MANIFESTS["job.yaml"]["spec"]["template"]
 def test_every_variable_is_one_that_roadstar_reads():
     variable = re.compile(r"ROADSTAR_[A-Z_]+")
     known = {PREFIX + name.upper() for name in Settings.model_fields}
-    known |= set(variable.findall(Path(compiling.__file__).read_text()))
+    known |= {name for module in (folders, cache) for name in variable.findall(Path(module.__file__).read_text())}
     files = [ROOT / "docs/containers.md", *(path for path in DOCKER.rglob("*") if path.is_file())]
     used = {name for path in files if path.suffix != ".pyc" for name in variable.findall(path.read_text())}
     assert "ROADSTAR_GRAPH" in used

@@ -10,7 +10,7 @@ import osmium
 import pytest
 
 from roadstar import NoRouteError, Router
-from roadstar.verification import verify
+from roadstar.verification.checks import verify
 from roadstar_preprocessing import build
 
 FOLDER = os.environ.get("ROADSTAR_TEST_MAPS")

@@ -7,6 +7,7 @@ ask about. The lines between them are only for the reader: `ways` says what is j
 import textwrap
 
 from roadstar import NoRouteError, Router
+from roadstar.storage.manifest import read_manifest
 from roadstar_preprocessing import build
 from roadstar_preprocessing.demo.sketch import Sketch
 
@@ -45,7 +46,7 @@ class DrawnMap:
         folder.mkdir()
         self.file, self.directory = folder / "drawn.osm", folder / "graph"
         sketch.save(self.file)
-        self.manifest = build(self.file, self.directory, **{"landmarks": 2} | options)
+        self.manifest = read_manifest(build(self.file, self.directory, **{"landmarks": 2} | options))
         self.router = Router.open(self.directory)
         self._letters = {self[letter]: letter for letter in letters}
 

@@ -13,7 +13,8 @@ import numpy as np
 
 from roadstar.arrays import Array
 from roadstar.engine import Engine
-from roadstar.queries import TableQuery, parse
+from roadstar.queries.models import TableQuery
+from roadstar.queries.parsing import parse
 
 _CELL_BYTES = 8
 

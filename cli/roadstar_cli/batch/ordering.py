@@ -1,10 +1,11 @@
 """Work that runs side by side, but is handed over in order and never gets far ahead of its reader."""
 
-import os
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
+
+from roadstar.threads import usable_cores
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -22,7 +23,7 @@ def looking_ahead(items: Iterable[Item], count: Callable[[], int]) -> Iterator[I
 
 
 def on_all_cores(work: Callable[[Item], Result], items: Iterable[Item]) -> Generator[Result, None, None]:
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    cores = usable_cores()
     pool = ThreadPoolExecutor(cores)
     try:
         for future in looking_ahead((pool.submit(work, item) for item in items), lambda: cores):

@@ -8,7 +8,8 @@ import numpy as np
 
 from roadstar.arrays import Array
 from roadstar.engine import Engine
-from roadstar.queries import TableQuery, parse
+from roadstar.queries.models import TableQuery
+from roadstar.queries.parsing import parse
 from roadstar.snapping.places import Places
 from roadstar.snapping.spots import NO_EDGE
 from roadstar_cli.batch.errors import BatchError

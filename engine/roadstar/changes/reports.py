@@ -8,12 +8,11 @@ from pydantic import ConfigDict, Field, with_config
 from typing_extensions import TypedDict
 
 from roadstar.arrays import Array
-from roadstar.changes.traffic import DIRECTIONS, REPORT, SEGMENT
+from roadstar.changes.segment_speeds import read_segment_speeds
+from roadstar.changes.traffic import DIRECTIONS, REPORT, SEGMENT, TOP_KMH
 from roadstar.errors import InvalidRequestError
-from roadstar.queries import Options, OsmId, parse
-
-TOP_KMH = 500
-_CSV_COLUMNS = ("id", "to_node", "kmh")
+from roadstar.queries.avoidance import OsmId
+from roadstar.queries.parsing import Options, parse
 
 
 @with_config(ConfigDict(extra="forbid", allow_inf_nan=False, use_attribute_docstrings=True))
@@ -33,17 +32,12 @@ class TrafficUpdate(Options):
     speeds: list[Speed]
 
     def reports(self, now: float) -> Array:
-        rows = [
-            (
-                speed["way"],
-                0,
-                DIRECTIONS[speed.get("direction", "both")],
-                math.nan if speed["kmh"] is None else speed["kmh"],
-                now + (speed.get("ttl_s") or math.inf),
-            )
-            for speed in self.speeds
-        ]
-        return np.array(rows, REPORT)
+        return np.array([_report(speed, now) for speed in self.speeds], REPORT)
+
+
+def _report(speed: Speed, now: float) -> tuple[int, int, int, float, float]:
+    kmh, ttl_s = math.nan if speed["kmh"] is None else speed["kmh"], speed.get("ttl_s") or math.inf
+    return speed["way"], 0, DIRECTIONS[speed.get("direction", "both")], kmh, now + ttl_s
 
 
 def read_reports(document: bytes, now: float) -> tuple[str | None, Array]:
@@ -57,44 +51,7 @@ def read_reports(document: bytes, now: float) -> tuple[str | None, Array]:
     if text.startswith(("{", "[")):
         update = parse(TrafficUpdate, text.encode())
         return update.profile, update.reports(now)
-    return None, _read_csv(text)
-
-
-def _read_csv(text: str) -> Array:
-    """`from_node,to_node,speed`. OSRM's further columns, and a header, are skipped."""
-    first_line = text.partition("\n")[0]
-    delimiter = min(",;\t", key=lambda mark: (first_line + mark).index(mark))
-    lines = text.replace('"', "").replace(",", "," if delimiter == "," else ".").splitlines()
-    if "from" in first_line.partition(delimiter)[0].lower():
-        lines[0] = ""
-    rows = _rows_of(lines, delimiter)
-    if rows is None:
-        good, bad = 0, len(lines)  # Halve the lines until the first bad one is left.
-        while bad - good > 1:
-            middle = (good + bad) // 2
-            good, bad = (good, middle) if _rows_of(lines[good:middle], delimiter) is None else (middle, bad)
-        raise InvalidRequestError(
-            f"line {bad}: expected from_node,to_node,speed, with whole ids and 0 to {TOP_KMH} km/h, "
-            f"not {text.splitlines()[good][:60]!r}"
-        )
-    reports = np.empty(len(rows), REPORT)
-    reports[list(_CSV_COLUMNS)], reports["directions"], reports["expires_at"] = rows, SEGMENT, math.inf
-    return reports
-
-
-def _rows_of(lines: list[str], delimiter: str) -> Array | None:
-    """None if any line is bad."""
-    columns = REPORT[list(_CSV_COLUMNS)]
-    lines = [line for line in lines if line.strip(",;\t ") and line[0] != "#"]
-    try:
-        rows = (
-            np.loadtxt(lines, columns, delimiter=delimiter, usecols=(0, 1, 2), ndmin=1)
-            if lines
-            else np.empty(0, columns)
-        )
-    except ValueError:
-        return None
-    return rows if ((rows["kmh"] >= 0) & (rows["kmh"] <= TOP_KMH)).all() else None
+    return None, read_segment_speeds(text)
 
 
 def describe_report(report: tuple[int, int, int, float, float]) -> dict[str, object]:
@@ -102,6 +59,5 @@ def describe_report(report: tuple[int, int, int, float, float]) -> dict[str, obj
     if directions == SEGMENT:
         return {"from_node": first, "to_node": to_node, "kmh": kmh}
     direction = next(name for name, bits in DIRECTIONS.items() if bits == directions)
-    return {"way": first, "direction": direction, "kmh": kmh} | (
-        {"expires_at": expires_at} if expires_at < math.inf else {}
-    )
+    expiry = {"expires_at": expires_at} if expires_at < math.inf else {}
+    return {"way": first, "direction": direction, "kmh": kmh, **expiry}

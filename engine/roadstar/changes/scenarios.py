@@ -12,14 +12,16 @@ from typing import NamedTuple
 import numpy as np
 
 from roadstar.arrays import Array
-from roadstar.changes.areas import edges_touching, polygons_of
+from roadstar.changes.areas import edges_touching
 from roadstar.changes.cache import MetricCache
 from roadstar.changes.traffic import Traffic
 from roadstar.conditions import Conditions
 from roadstar.graph.metric import closure_of, price, too_small_for, with_closed
 from roadstar.graph.network import CLASS_FLAGS
 from roadstar.hierarchy.customisation import customise
-from roadstar.queries import Avoid, Query, Vehicle
+from roadstar.queries.areas import polygons_of
+from roadstar.queries.avoidance import Avoid, Vehicle
+from roadstar.queries.models import Query
 from roadstar.workspace import Workspace
 
 _FEW_VERTICES = 10_000  # or a hundredth of the graph, if that is more
@@ -63,12 +65,10 @@ class Scenarios:
             return self._customised(flags, sizes, np.unique(avoided), budget)
         # Many requests share the rest. Where it needs a metric, one serves them all, whatever each avoids on top.
         if flags or sizes.replaces_default or len(sizes.vertices) + len(sizes.arcs) + len(self._pending) > few:
-            base, closure = self._customised(flags, sizes, _NOTHING, budget), closure_of(network, avoided, _NOTHING)
+            base, closure = self._customised(flags, sizes, _NOTHING, budget), closure_of(network, avoided)
         else:
-            base, closure = (
-                self.usual,
-                closure_of(network, np.concatenate([avoided, sizes.vertices, self._pending]), sizes.arcs),
-            )
+            vertices = np.concatenate([avoided, sizes.vertices, self._pending])
+            base, closure = self.usual, closure_of(network, vertices, sizes.arcs)
         return replace(base, closure=closure) if len(closure.vertices) or len(closure.arcs) else base
 
     def _avoided_vertices(self, avoid: Avoid, workspace: Workspace, budget: Budget) -> Array:
@@ -88,26 +88,20 @@ class Scenarios:
             network = profile.network
             costs = price(network, usual.metric, usual.costs.vertex_duration) if sizes.replaces_default else usual.costs
             classed = network.edges.vertices(np.flatnonzero(network.edges.flags & flags))
-            costs = with_closed(
-                costs,
-                closure_of(
-                    network, np.concatenate([classed, vertices, sizes.vertices, self._traffic_closed]), sizes.arcs
-                ),
-            )
+            closed = np.concatenate([classed, vertices, sizes.vertices, self._traffic_closed])
+            costs = with_closed(costs, closure_of(network, closed, sizes.arcs))
             shortcuts = customise(profile.topology, network, costs)
             return replace(usual, costs=costs, heuristics=usual.heuristics._replace(shortcuts=shortcuts))
 
-        closed = sizes.vertices.tobytes(), sizes.arcs.tobytes(), vertices.tobytes()
-        key = self.usual.profile.name, self.usual.metric, flags, sizes.replaces_default, closed
+        contents = sizes.vertices.tobytes(), sizes.arcs.tobytes(), vertices.tobytes()
+        key = self.usual.profile.name, self.usual.metric, flags, sizes.replaces_default, contents
         return self._cache.get(key, make, budget.may_customise)
 
 
 def _compare_sizes(built: Conditions, sizes: dict[str, float]) -> _Sizes:
     network, default = built.profile.network, built.profile.facts.vehicle
-    (default_edges, default_arcs), (edges, arcs) = (
-        too_small_for(network, default),
-        too_small_for(network, default | sizes),
-    )
+    default_edges, default_arcs = too_small_for(network, default)
+    edges, arcs = too_small_for(network, default | sizes)
     if not (np.isin(default_edges, edges).all() and np.isin(default_arcs, arcs).all()):
         return _Sizes(network.edges.vertices(edges), arcs, True)
     return _Sizes(network.edges.vertices(np.setdiff1d(edges, default_edges)), np.setdiff1d(arcs, default_arcs), False)

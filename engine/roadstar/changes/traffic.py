@@ -15,6 +15,8 @@ from roadstar.units import CM_PER_METRE, INFINITY, TICKS_PER_SECOND
 
 DIRECTIONS = {"forward": FORWARD, "backward": BACKWARD, "both": FORWARD | BACKWARD}
 SEGMENT = 0
+TOP_KMH = 500
+_ON_A_SEGMENT = 4  # A bit beside those of the two directions.
 _SLOWEST_KMH = 0.1  # Any slower, and a long jam would cost as much as a closure.
 # About a way, `id` is its id. About a segment, `directions` is SEGMENT and it runs from node `id` to `to_node`.
 # A speed of 0 closes, and NaN withdraws earlier reports. Later reports win.
@@ -33,18 +35,13 @@ class Traffic(NamedTuple):
 def merged(*lists: Array) -> Array:
     """The lists in order, less what a later report replaces or withdraws."""
     reports = np.concatenate(lists, dtype=REPORT)
-    is_segment = reports["directions"] == SEGMENT
+    kinds = np.where(reports["directions"] == SEGMENT, _ON_A_SEGMENT, reports["directions"])
     stands = np.zeros(len(reports), np.int64)
-    for bit, concerned in (
-        (FORWARD, reports["directions"] & FORWARD),
-        (BACKWARD, reports["directions"] & BACKWARD),
-        (4, is_segment),
-    ):
-        rows = np.flatnonzero(concerned)
+    for bit in (FORWARD, BACKWARD, _ON_A_SEGMENT):
+        rows = np.flatnonzero(kinds & bit)
         rows = rows[np.lexsort((reports["to_node"][rows], reports["id"][rows]))]
-        is_last = np.append((np.diff(reports["id"][rows]) != 0) | (np.diff(reports["to_node"][rows]) != 0), True)[
-            : len(rows)
-        ]
+        is_last = np.ones(len(rows), np.bool_)
+        is_last[:-1] = (np.diff(reports["id"][rows]) != 0) | (np.diff(reports["to_node"][rows]) != 0)
         stands[rows[is_last]] |= bit
     reports["directions"] &= stands
     return np.compress((stands > 0) & ~np.isnan(reports["kmh"]), reports)
@@ -56,9 +53,7 @@ def apply_reports(roads: Roads, profile: ProfileGraph, reports: Array) -> Traffi
     closed_vertices = np.flatnonzero(is_closed)
     priced = price(network, "time", frozen(durations))
     share = min(1.0, float((priced.vertex_cost / time_costs(network, network.vertices.duration)).min())) * (1 - 1e-9)
-    costs = with_closed(
-        priced, closure_for(network, profile.facts.vehicle), closure_of(network, closed_vertices, closed_vertices[:0])
-    )
+    costs = with_closed(priced, closure_for(network, profile.facts.vehicle), closure_of(network, closed_vertices))
     return frozen(Traffic(costs, customise(profile.topology, network, costs), closed_vertices, np.array([share])))
 
 
@@ -77,9 +72,7 @@ def _durations(roads: Roads, profile: ProfileGraph, reports: Array) -> tuple[Arr
     is_closed, length, pace = np.zeros(dart_count, np.bool_), np.ones(dart_count), np.zeros(dart_count)
     length[vertices.dart], pace[vertices.dart] = vertices.length, vertices.duration / vertices.length
     is_closure = reports["kmh"] == 0
-    report_pace = (
-        3.6 * TICKS_PER_SECOND / CM_PER_METRE / np.where(is_closure, np.inf, np.maximum(reports["kmh"], _SLOWEST_KMH))
-    )
+    report_pace = 3.6 * TICKS_PER_SECOND / CM_PER_METRE / np.maximum(reports["kmh"], _SLOWEST_KMH)
 
     darts, rows = _darts_of_ways(roads, profile, reports)
     set_by = np.full(dart_count, -1)
@@ -119,9 +112,8 @@ def _darts_of_segments(roads: Roads, profile: ProfileGraph, reports: Array) -> t
     point = profile.segments.point
     segments = np.flatnonzero(is_named[point] & is_named[point + 1])
     point, edge = point[segments], profile.segments.edge[segments].astype(np.int64)
-    wanted = np.concatenate(
-        [number[point] * len(nodes) + number[point + 1], number[point + 1] * len(nodes) + number[point]]
-    )
+    start, end = number[point], number[point + 1]
+    wanted = np.concatenate([start * len(nodes) + end, end * len(nodes) + start])
     order = np.argsort(wanted)
     places, which_report = occurrences(wanted[order], pairs)
     lengths = np.tile(roads.points.offset[point + 1] - roads.points.offset[point], 2)

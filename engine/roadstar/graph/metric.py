@@ -43,8 +43,8 @@ def price(network: Network, name: MetricName, durations: Array) -> Metric:
     return frozen(Metric(vertex_cost.astype(np.int32), np.minimum(arc_cost, INFINITY).astype(np.int32), durations))
 
 
-def closure_of(network: Network, vertices: Array, arcs: Array) -> Closure:
-    return Closure(vertices, np.concatenate([members(network.turns.first_out, vertices), arcs]))
+def closure_of(network: Network, vertices: Array, *arcs: Array) -> Closure:
+    return Closure(vertices, np.concatenate([members(network.turns.first_out, vertices), *arcs]))
 
 
 def too_small_for(network: Network, sizes: dict[str, float]) -> tuple[Array, Array]:

@@ -6,14 +6,15 @@ dart that may be travelled, and an *arc* is a legal turn from one vertex to the 
 further vertices where a restriction makes the next turn depend on earlier ones.
 """
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 from roadstar.arrays import Array, occurrences, spans
-from roadstar.compiling import inline, int64
+from roadstar.compiling.decorators import inline, int64
 
 # Bits of `Edges.flags`.
 TOLL, MOTORWAY, FERRY, TUNNEL, UNPAVED, ROUNDABOUT, LINK, BRIDGE, RESTRICTED, PUSHED = (1 << bit for bit in range(10))
-CLASS_FLAGS = {"toll": TOLL, "motorway": MOTORWAY, "ferry": FERRY, "tunnel": TUNNEL, "unpaved": UNPAVED}
+AvoidableClass = Literal["toll", "motorway", "ferry", "tunnel", "unpaved"]
+CLASS_FLAGS = dict(zip(get_args(AvoidableClass), (TOLL, MOTORWAY, FERRY, TUNNEL, UNPAVED), strict=True))
 
 NO_BEARING = -1  # The edge has no length, so it points nowhere.
 SIZE_NAMES = ("height_m", "width_m", "length_m", "weight_t")

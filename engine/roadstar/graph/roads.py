@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from roadstar.arrays import Array, occurrences
+from roadstar.units import DEGREE
 
 # Graphs store positions in this list, so it may only grow at the end.
 ROAD_CLASSES = (
@@ -32,6 +33,16 @@ class Points(NamedTuple):
     location: Array  # int32 [point, (lon, lat)]
     offset: Array  # int32: centimetres from the start of the way, strictly rising
     node_id: Array  # int64
+
+    def bounds(self) -> tuple[float, float, float, float]:
+        """As in GeoJSON, west exceeds east where the narrowest box crosses the antimeridian."""
+        lon, lat = self.location.T
+        west, east = int(lon.min()), int(lon.max())
+        if west < 0 <= east:
+            across_west, across_east = int(lon[lon >= 0].min()), int(lon[lon < 0].max())
+            if across_east + 360 * DEGREE - across_west < east - west:
+                west, east = across_west, across_east
+        return west / DEGREE, int(lat.min()) / DEGREE, east / DEGREE, int(lat.max()) / DEGREE
 
 
 class Ways(NamedTuple):

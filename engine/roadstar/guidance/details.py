@@ -18,9 +18,8 @@ def stretches(conditions: Conditions, path: Path, shape: Array, first_index: int
     """`first_index` is where the leg starts in the route's whole line."""
     network, ways = conditions.profile.network, conditions.roads.ways
     darts = network.vertices.dart[path.vertices[shape["position"][1:]]]  # of each segment
-    rows = np.flatnonzero(
-        np.diff(network.edges.way[darts // 2].astype(np.int64) * 2 + darts % 2, prepend=-1, append=-1)
-    )
+    directed_ways = network.edges.way[darts // 2].astype(np.int64) * 2 + darts % 2
+    rows = np.flatnonzero(np.diff(directed_ways, prepend=-1, append=-1))
     found = []
     for first, last in pairwise(rows.tolist()):
         edge, is_backward = divmod(darts.item(first), 2)

@@ -11,8 +11,8 @@ from typing import Any
 import numpy as np
 import orjson
 
-from roadstar.arrays import Array
-from roadstar.compiling import inline, int64, kernel, subroutine
+from roadstar.arrays import Array, Record
+from roadstar.compiling.decorators import inline, int64, kernel, subroutine
 from roadstar.units import DEGREE
 
 _MOST_BYTES_PER_JUNCTION, _MOST_BYTES_PER_ROAD = 100, 10
@@ -49,13 +49,10 @@ class Intersections(Sequence[dict[str, Any]]):
 def intersections_of(
     manoeuvres: Array, shape: Array, passages: Array, bearings: Array, is_open: Array
 ) -> list[Intersections]:
-    text = np.empty(
-        (len(passages) + 2) * _MOST_BYTES_PER_JUNCTION + (len(bearings) + 2) * _MOST_BYTES_PER_ROAD, np.uint8
-    )
-    starts = np.empty(len(manoeuvres) + 1, np.int64)
-    _write_all(
-        manoeuvres, shape, passages, bearings, is_open, np.empty(1, np.int32), np.ones(1, np.bool_), starts, text
-    )
+    most_bytes = (len(passages) + 2) * _MOST_BYTES_PER_JUNCTION + (len(bearings) + 2) * _MOST_BYTES_PER_ROAD
+    text, starts = np.empty(most_bytes, np.uint8), np.empty(len(manoeuvres) + 1, np.int64)
+    lone_road = np.empty(1, np.int32), np.ones(1, np.bool_)  # Each end of the leg has one.
+    _write_all(manoeuvres, shape, passages, bearings, is_open, *lone_road, starts, text)
     bounds = starts.tolist()
     written = text[: bounds[-1]].tobytes()
     return [Intersections(b"[%b]" % written[bounds[step] : bounds[step + 1] - 1]) for step in range(len(manoeuvres))]
@@ -74,32 +71,22 @@ def _write_all(
     text: Array,
 ) -> None:
     starts[0], one_bearing[0] = 0, manoeuvres[0].bearing_after
-    size = _write(text, 0, shape[0].lon, shape[0].lat, one_bearing, one_entry, -1, 0)
+    size = _write(text, 0, shape[0], one_bearing, one_entry, -1, 0)
     for step in range(1, len(manoeuvres)):
         for passage in passages[manoeuvres[step - 1].passage : manoeuvres[step].passage]:
             roads, place = slice(passage.first_road, passage.stop_road), shape[passage.row]
-            size = _write(
-                text,
-                size,
-                place.lon,
-                place.lat,
-                bearings[roads],
-                is_open[roads],
-                int64(passage.road_in),
-                int64(passage.road_out),
-            )
+            road_in, road_out = int64(passage.road_in), int64(passage.road_out)
+            size = _write(text, size, place, bearings[roads], is_open[roads], road_in, road_out)
         starts[step] = size
     one_bearing[0] = (manoeuvres[-1].bearing_before + 180) % 360
-    starts[-1] = _write(text, size, shape[-1].lon, shape[-1].lat, one_bearing, one_entry, 0, -1)
+    starts[-1] = _write(text, size, shape[-1], one_bearing, one_entry, 0, -1)
 
 
 @subroutine
-def _write(
-    text: Array, size: int, lon: int, lat: int, bearings: Array, is_open: Array, road_in: int, road_out: int
-) -> int:
+def _write(text: Array, size: int, place: Record, bearings: Array, is_open: Array, road_in: int, road_out: int) -> int:
     """One junction. Like every value here it ends in a comma, which a closing bracket then takes the place of."""
-    size = _close(text, _degrees(text, _degrees(text, _words(text, size, _LOCATION), lon), lat), _END_OF_LIST)
-    size = _words(text, size, _BEARINGS)
+    size = _degrees(text, _degrees(text, _words(text, size, _LOCATION), place.lon), place.lat)
+    size = _words(text, _close(text, size, _END_OF_LIST), _BEARINGS)
     for bearing in bearings:
         size = _number(text, size, int64(bearing), 1, _COMMA)
     size = _words(text, _close(text, size, _END_OF_LIST), _ENTRY)

@@ -1,49 +1,19 @@
-"""What a traveller sees at each junction of a path, and whether they need to be told anything."""
+"""What a traveller sees at each junction of a path."""
 
 import numpy as np
 
 from roadstar.arrays import Array, Record, record_type
-from roadstar.compiling import inline, int64, kernel
+from roadstar.compiling.decorators import inline, int64, kernel
 from roadstar.graph.network import (
-    FERRY,
-    LINK,
-    MOTORWAY,
     NO_BEARING,
-    PUSHED,
-    RESTRICTED,
     ROUNDABOUT,
     Edges,
     Network,
     Turns,
 )
-from roadstar.graph.roads import ROAD_CLASSES, Ways
+from roadstar.graph.roads import Ways
+from roadstar.guidance.classification import ENTER_RING, LEAVE_RING, NO_RIVAL, PASS, classify, competes, is_noticed
 from roadstar.sphere import turn_angle
-
-# In OSRM's words. Passing a junction is none of these.
-KINDS = (
-    "",
-    "turn",
-    "continue",
-    "new name",
-    "end of road",
-    "fork",
-    "merge",
-    "on ramp",
-    "off ramp",
-    "notification",
-    "roundabout",
-    "exit roundabout",
-    "depart",
-    "arrive",
-)
-PASS, TURN, CONTINUE, NEW_NAME, END_OF_ROAD, FORK, MERGE, ON_RAMP, OFF_RAMP, NOTIFICATION = range(10)
-ENTER_RING, LEAVE_RING, DEPART, ARRIVE = range(10, len(KINDS))
-
-_TRUNK, _SERVICE = ROAD_CLASSES.index("trunk"), ROAD_CLASSES.index("service")
-# Roads of one standing compete for a traveller's attention, and one of a much lower standing does not.
-_STANDING = (0, 0, 1, 2, 3, 4, 4, 5, 6, 6, 4, 5, 5, 5, 6, 4, 4)
-_NO_RIVAL = 999
-
 
 # A junction, between `path[position - 1]` and `path[position]`.
 PASSAGE = record_type(
@@ -66,9 +36,8 @@ def survey(ways: Ways, network: Network, path: Array, shape: Array, most_roads: 
     """The junctions that have a side road or need a word; then each road's bearing, and whether it may be entered."""
     passages = np.empty(len(path), PASSAGE)
     bearings, is_open = np.empty(len(path) * most_roads, np.int32), np.empty(len(path) * most_roads, np.bool_)
-    count, roads = _survey(
-        ways, network.edges, network.turns, network.vertices.dart, path, shape, passages, bearings, is_open
-    )
+    graph = ways, network.edges, network.turns, network.vertices.dart
+    count, roads = _survey(*graph, path, shape, passages, bearings, is_open)
     return passages[:count], bearings[:roads], is_open[:roads]
 
 
@@ -97,7 +66,7 @@ def _survey(
         passage = passages[count]
         passage.row = row
         passage.position, passage.bearing_before, passage.bearing_after = position, heading, edges.dart_bearing[after]
-        passage.angle, passage.rival_angle = turn_angle(heading, edges.dart_bearing[after]), _NO_RIVAL
+        passage.angle, passage.rival_angle = turn_angle(heading, edges.dart_bearing[after]), NO_RIVAL
         passage.first_road = passage.stop_road = roads
         passage.road_in = passage.road_out = passage.ring_exits = 0
 
@@ -110,10 +79,9 @@ def _survey(
             _insert_road(passage, bearings, is_open, bearing, may_enter, dart == arriving ^ 1, dart == after)
             if dart != after and dart != arriving ^ 1:
                 has_road_ahead |= abs(angle) < 45
-                has_ring_exit |= (
-                    may_enter and not edges.flags[dart // 2] & ROUNDABOUT and _is_noticed(ways, edges, dart)
-                )
-                if may_enter and abs(angle) < abs(passage.rival_angle) and _competes(ways, edges, dart, before, after):
+                is_off_ring = not edges.flags[dart // 2] & ROUNDABOUT
+                has_ring_exit |= may_enter and is_off_ring and is_noticed(ways, edges, dart)
+                if may_enter and abs(angle) < abs(passage.rival_angle) and competes(ways, edges, dart, before, after):
                     rival, passage.rival_angle = int64(dart), angle
 
         was_in_ring, is_in_ring = edges.flags[before // 2] & ROUNDABOUT, edges.flags[after // 2] & ROUNDABOUT
@@ -124,67 +92,12 @@ def _survey(
         elif was_in_ring:
             passage.kind, passage.ring_exits = LEAVE_RING, ring_exits + 1
         else:
-            passage.kind = _classify(ways, edges, passage, before, after, rival, has_road_ahead)
+            passage.kind = classify(ways, edges, passage, before, after, rival, has_road_ahead)
         if (was_in_ring or is_in_ring) and ring_entry >= 0:  # A path that ends in the ring names the next exit.
             passages[ring_entry].ring_exits = ring_exits + 1
         if passage.kind != PASS or passage.stop_road - roads > 2:
             count, roads = count + 1, passage.stop_road
     return count, roads
-
-
-@inline
-def _classify(
-    ways: Ways, edges: Edges, passage: Record, before: int, after: int, rival: int, has_road_ahead: bool
-) -> int:
-    was, becomes = edges.flags[before // 2], edges.flags[after // 2]
-    bend, rival_bend, road_count = abs(passage.angle), abs(passage.rival_angle), passage.stop_road - passage.first_road
-    keeps_name = _is_same_road(ways, edges, before, after)
-    if after == before ^ 1:
-        return CONTINUE
-    if (was ^ becomes) & FERRY:
-        return NOTIFICATION
-    if becomes & LINK and not was & LINK and _is_fast(ways, edges, before) and road_count > 2:
-        return OFF_RAMP
-    if (
-        was & LINK
-        and not becomes & LINK
-        and _is_fast(ways, edges, after)
-        and road_count > 2
-        and bend < 60
-        and rival < 0
-    ):
-        return MERGE
-
-    # The way on is obvious where no other road could be taken for it.
-    margin = (
-        -30
-        if keeps_name
-        and _has_name(ways, edges, after)
-        and not (rival >= 0 and _is_same_road(ways, edges, before, rival))
-        else 25
-    )
-    is_outranked = rival >= 0 and _standing(ways, edges, rival) > max(
-        _standing(ways, edges, before), _standing(ways, edges, after)
-    )
-    is_obvious = rival < 0 or rival_bend >= bend + (min(margin, 0) if is_outranked else margin)
-    if becomes & LINK and not was & LINK and becomes & MOTORWAY and road_count > 2:
-        return ON_RAMP
-    if road_count <= 2 or (is_obvious and (bend < 45 or (keeps_name and (rival < 0 or _has_name(ways, edges, after))))):
-        if (was ^ becomes) & PUSHED:
-            return NOTIFICATION
-        return PASS if keeps_name or not _has_name(ways, edges, after) else NEW_NAME
-    if max(bend, rival_bend) < 45 and passage.angle != passage.rival_angle and not is_outranked:
-        return FORK
-    if keeps_name and _has_name(ways, edges, after):
-        return CONTINUE
-    return (
-        END_OF_ROAD if road_count == 3 and not has_road_ahead and bend > 60 and not _is_fork_behind(passage) else TURN
-    )
-
-
-@inline
-def _is_fork_behind(passage: Record) -> bool:
-    return bool(passage.rival_angle != _NO_RIVAL and passage.rival_angle * passage.angle > 0)
 
 
 @inline
@@ -207,37 +120,3 @@ def _insert_road(
     passage.road_in = number if is_in else passage.road_in + (had_roads and passage.road_in >= number)
     passage.road_out = number if is_out else passage.road_out + (had_roads and passage.road_out >= number)
     passage.stop_road += 1
-
-
-@inline
-def _standing(ways: Ways, edges: Edges, dart: int) -> int:
-    return int(_STANDING[ways.road_class[edges.way[dart // 2]]] + bool(edges.flags[dart // 2] & LINK))
-
-
-@inline
-def _is_noticed(ways: Ways, edges: Edges, dart: int) -> bool:
-    return bool(ways.road_class[edges.way[dart // 2]] != _SERVICE and not edges.flags[dart // 2] & RESTRICTED)
-
-
-@inline
-def _competes(ways: Ways, edges: Edges, dart: int, before: int, after: int) -> bool:
-    """A drive or a private road distracts nobody who is keeping to proper streets."""
-    return _is_noticed(ways, edges, dart) or not (_is_noticed(ways, edges, before) and _is_noticed(ways, edges, after))
-
-
-@inline
-def _is_fast(ways: Ways, edges: Edges, dart: int) -> bool:
-    return bool(ways.road_class[edges.way[dart // 2]] <= _TRUNK)
-
-
-@inline
-def _has_name(ways: Ways, edges: Edges, dart: int) -> bool:
-    return bool(ways.name[edges.way[dart // 2]] or ways.ref[edges.way[dart // 2]])
-
-
-@inline
-def _is_same_road(ways: Ways, edges: Edges, first: int, second: int) -> bool:
-    a, b = edges.way[first // 2], edges.way[second // 2]
-    if ways.name[a] and ways.name[b]:
-        return bool(ways.name[a] == ways.name[b])
-    return bool(ways.ref[a] == ways.ref[b] and (ways.ref[a] != 0 or ways.name[a] == ways.name[b]))

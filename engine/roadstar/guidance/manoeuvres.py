@@ -1,12 +1,14 @@
 """Cutting a leg at its manoeuvres. Junctions that a traveller takes in one go make one manoeuvre."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from roadstar.arrays import Array, Record, record_type
-from roadstar.compiling import inline, int64, kernel
+from roadstar.compiling.decorators import inline, int64, kernel
 from roadstar.graph.network import Edges
 from roadstar.graph.roads import Ways
-from roadstar.guidance.junctions import (
+from roadstar.guidance.classification import (
     ARRIVE,
     CONTINUE,
     DEPART,
@@ -27,13 +29,28 @@ MODIFIERS = ("sharp left", "left", "slight left", "straight", "slight right", "r
 _STRAIGHT, _U_TURN, _NO_MODIFIER = 3, 7, 8
 _ONE_MANOEUVRE_CM = 2000  # Crossing a central reservation, or a staggered junction.
 
-# `passage` is the first of the step's passages; `row` is where it starts in the shape, and `position` in the path.
-MANOEUVRE = record_type(
-    **dict.fromkeys(
-        ["kind", "modifier", "bearing_before", "bearing_after", "exit", "passage", "position", "angle"], np.int32
-    ),
-    **dict.fromkeys(["row", "lon", "lat", "duration", "distance", "name", "ref", "destination", "flags"], np.int32),
-)
+
+class Manoeuvre(NamedTuple):
+    kind: int
+    modifier: int
+    bearing_before: int
+    bearing_after: int
+    angle: int
+    exit: int
+    passage: int  # the first of its step
+    position: int  # in the path
+    row: int  # in the shape, whose next four fields these are
+    lon: int
+    lat: int
+    duration: int
+    distance: int
+    name: int  # of the road that follows, like the rest
+    ref: int
+    destination: int
+    flags: int
+
+
+MANOEUVRE = record_type(**dict.fromkeys(Manoeuvre._fields, np.int32))
 
 
 @kernel
@@ -55,16 +72,8 @@ def find_manoeuvres(
         if passage.kind == PASS:
             continue
         earlier, new = found[count - 1], found[count]
-        _start(
-            new,
-            passage.kind,
-            number,
-            passage.position,
-            shape,
-            passage.row,
-            passage.bearing_before,
-            passage.bearing_after,
-        )
+        bearings = passage.bearing_before, passage.bearing_after
+        _start(new, passage.kind, number, passage.position, shape, passage.row, bearings[0], bearings[1])
         _name(new, ways, edges, vertex_dart[path[passage.position]])
         new.angle, new.exit = passage.angle, passage.ring_exits
         new.modifier = _modifier(passage.kind, passage.angle, passage.rival_angle, keeps_left)
@@ -88,12 +97,8 @@ def _start(
 ) -> None:
     new.kind, new.modifier, new.exit, new.passage, new.position = kind, _NO_MODIFIER, 0, passage, position
     new.bearing_before, new.bearing_after, new.row = before, after, row
-    new.lon, new.lat, new.duration, new.distance = (
-        shape[row].lon,
-        shape[row].lat,
-        shape[row].duration,
-        shape[row].distance,
-    )
+    new.lon, new.lat = shape[row].lon, shape[row].lat
+    new.duration, new.distance = shape[row].duration, shape[row].distance
 
 
 @inline

@@ -5,11 +5,12 @@ import numpy as np
 from roadstar.arrays import Array
 from roadstar.conditions import Conditions
 from roadstar.graph.network import FERRY, PUSHED
-from roadstar.guidance.intersections import intersections_of
-from roadstar.guidance.junctions import KINDS, survey
-from roadstar.guidance.manoeuvres import MANOEUVRE, MODIFIERS, find_manoeuvres
+from roadstar.guidance.classification import KINDS
+from roadstar.guidance.intersections import Intersections, intersections_of
+from roadstar.guidance.junctions import survey
+from roadstar.guidance.manoeuvres import MANOEUVRE, MODIFIERS, Manoeuvre, find_manoeuvres
 from roadstar.guidance.sentences import sentence
-from roadstar.queries import GeometryFormat
+from roadstar.queries.models import GeometryFormat
 from roadstar.results import Maneuver, Step
 from roadstar.routes.paths import Path
 from roadstar.routes.shapes import geometry_of
@@ -23,43 +24,21 @@ def steps_along(conditions: Conditions, path: Path, shape: Array, geometry: Geom
     roads = ways, network.edges, network.vertices.dart
     found = found[: find_manoeuvres(*roads, path.vertices, shape, passages, conditions.left_hand_traffic, found)]
 
-    manoeuvres, steps = found.tolist(), []
-    for this, following, crossings in zip(
-        manoeuvres,
-        [*manoeuvres[1:], manoeuvres[-1]],
-        intersections_of(found, shape, passages, bearings, is_open),
-        strict=True,
-    ):
-        (
-            kind,
-            modifier,
-            before,
-            after,
-            exit_number,
-            _,
-            _,
-            _,
-            row,
-            lon,
-            lat,
-            duration,
-            distance,
-            name,
-            ref,
-            sign,
-            flags,
-        ) = this
-        end_row, _, _, end_duration, end_distance = following[8:13]
-        maneuver = Maneuver(
-            KINDS[kind], MODIFIERS[modifier], [lon / DEGREE, lat / DEGREE], before, after, exit_number or None
-        )
-        name, ref, destination = texts.read(name), texts.read(ref), texts.read(sign).replace(";", ", ")
-        mode = "ferry" if flags & FERRY else "pushing bike" if flags & PUSHED else facts.travel_mode
-        line = geometry_of(shape[row : end_row + 1] if end_row > row else shape[row : row + 1].repeat(2), geometry)
-        seconds, metres = (end_duration - duration) / TICKS_PER_SECOND, (end_distance - distance) / CM_PER_METRE
-        instruction = sentence(maneuver, mode, name or ref, destination)
-        steps.append(Step(instruction, maneuver, name, ref, destination, mode, seconds, metres, line, crossings))
-    return steps
+    def step(this: Manoeuvre, following: Manoeuvre, crossings: Intersections) -> Step:
+        words, location = (KINDS[this.kind], MODIFIERS[this.modifier]), [this.lon / DEGREE, this.lat / DEGREE]
+        maneuver = Maneuver(*words, location, this.bearing_before, this.bearing_after, this.exit or None)
+        name, ref, sign = texts.read(this.name), texts.read(this.ref), texts.read(this.destination).replace(";", ", ")
+        mode = "ferry" if this.flags & FERRY else "pushing bike" if this.flags & PUSHED else facts.travel_mode
+        part = shape[this.row : following.row + 1]
+        line = geometry_of(part if len(part) > 1 else part.repeat(2), geometry)
+        seconds = (following.duration - this.duration) / TICKS_PER_SECOND
+        metres = (following.distance - this.distance) / CM_PER_METRE
+        instruction = sentence(maneuver, mode, name or ref, sign)
+        return Step(instruction, maneuver, name, ref, sign, mode, seconds, metres, line, crossings)
+
+    manoeuvres = list(map(Manoeuvre._make, found.tolist()))
+    crossings = intersections_of(found, shape, passages, bearings, is_open)
+    return list(map(step, manoeuvres, [*manoeuvres[1:], manoeuvres[-1]], crossings))
 
 
 def summary(steps: list[Step]) -> str:

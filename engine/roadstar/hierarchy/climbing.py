@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from roadstar.arrays import Array, record_type
-from roadstar.compiling import inline, int64, subroutine
+from roadstar.compiling.decorators import inline, int64, subroutine
+from roadstar.compiling.prefetching import prefetch
 from roadstar.hierarchy.structure import ROOT, Shortcuts, Tree
-from roadstar.prefetching import prefetch
 from roadstar.units import INFINITY
 
 AT_END = -1

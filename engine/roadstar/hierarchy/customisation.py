@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from roadstar.arrays import Array, frozen, offsets
-from roadstar.compiling import inline, int64, kernel
+from roadstar.compiling.decorators import inline, int64, kernel
 from roadstar.graph.metric import Metric
 from roadstar.graph.network import Network, Turns
 from roadstar.hierarchy.structure import DOWN, HALVES, LINK, UP, Shortcuts, Topology
@@ -53,9 +53,8 @@ def customise(topology: Topology, network: Network, metric: Metric) -> Shortcuts
     basic = np.empty((arc_count, 2), np.int64)
     perfect = np.empty((arc_count, 2), np.int32)
     kept = np.zeros((size, 2), np.uint32)
-    upwards(
-        lambda ranks: _basic(topology, lower, network.turns, metric.arc_cost, *ranks, _scratch(size), basic, perfect)
-    )
+    turns, arc_cost = network.turns, metric.arc_cost
+    upwards(lambda ranks: _basic(topology, lower, turns, arc_cost, *ranks, _scratch(size), basic, perfect))
     downwards(lambda ranks: _perfect(topology, lower, *ranks, _scratch(size), basic, perfect, kept))
 
     first = offsets(kept.ravel())

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from roadstar.arrays import Array
-from roadstar.compiling import inline, int64
+from roadstar.compiling.decorators import inline, int64
 from roadstar.hierarchy.climbing import Climb, climb_from, new_climb
 from roadstar.hierarchy.structure import ROOT, Shortcuts, Tree
 from roadstar.units import INFINITY

@@ -1,7 +1,7 @@
 """The `ch` search: climb from both ends, meet at the best common ancestor, and unpack the shortcuts."""
 
 from roadstar.arrays import Array
-from roadstar.compiling import inline, kernel
+from roadstar.compiling.decorators import inline, kernel
 from roadstar.hierarchy.climbing import AT_END, Climb, climb_from, list_ancestors, prefetch_arcs, relax_above
 from roadstar.hierarchy.structure import DOWN, UP, Shortcuts, Tree
 

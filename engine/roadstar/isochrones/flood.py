@@ -7,13 +7,15 @@ any vertex on demand, and the flood visits just those within the limit, and thei
 
 from typing import NamedTuple
 
+import numpy as np
+
 from roadstar.arrays import Array
-from roadstar.compiling import inline, int64, kernel
+from roadstar.compiling.decorators import inline, int64, kernel
 from roadstar.graph.network import Turns
 from roadstar.hierarchy.potentials import Potentials, aim, exact_cost
 from roadstar.hierarchy.structure import DOWN
 from roadstar.tables.extents import extent_of
-from roadstar.tables.labels import Hierarchy, hub_of, measure_climb
+from roadstar.tables.labels import HUB, Hierarchy, hub_of, measure_climb
 from roadstar.units import INFINITY
 
 UNSEEN = 0
@@ -25,6 +27,10 @@ class Flood(NamedTuple):
     rank_measure: Array
     hubs: Array
     stack: Array
+
+
+def new_flood(size: int, flooded: Array, stack: Array) -> Flood:
+    return Flood(np.zeros(size, np.int64), flooded, np.empty(size, np.int32), np.empty(size, HUB), stack)
 
 
 @kernel

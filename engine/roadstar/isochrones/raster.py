@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from roadstar.arrays import Array
-from roadstar.compiling import inline, kernel
+from roadstar.compiling.decorators import inline, kernel
 from roadstar.graph.network import FERRY, TUNNEL, Edges
 from roadstar.graph.roads import Points
 from roadstar.isochrones.flood import UNSEEN
@@ -36,21 +36,17 @@ class Reach(NamedTuple):
 def paint_roads(
     points: Points, edges: Edges, vertex_cost: Array, nearby: Array, reach: Reach, frame: Frame, grid: Array
 ) -> None:
-    middle = frame.west + frame.width * grid.shape[1] / 2
+    middle, first_vertex, offset = frame.west + frame.width * grid.shape[1] / 2, edges.dart_first_vertex, points.offset
     for edge in nearby:
         first, last = edges.dart_point[2 * edge], edges.dart_point[2 * edge + 1]
-        vertices = (
-            edges.dart_first_vertex[2 * edge],
-            edges.dart_first_vertex[2 * edge + 1],
-            edges.dart_first_vertex[2 * edge + 2],
-        )
+        vertices = first_vertex[2 * edge], first_vertex[2 * edge + 1], first_vertex[2 * edge + 2]
         is_seen = is_open = False
         for vertex in range(vertices[0], vertices[2]):
             is_seen, is_open = is_seen or reach.measure[vertex] != UNSEEN, is_open or vertex_cost[vertex] < INFINITY
         # A point over a road that it would not snap to belongs to the roads around.
         if not is_open or edges.flags[edge] & (TUNNEL | FERRY) or (edges.isolation[edge] and not is_seen):
             continue
-        length = points.offset[last] - points.offset[first]
+        length = offset[last] - offset[first]
         for point in range(first, last):
             a, b = points.location[point], points.location[point + 1]
             x, y = (middle + wrapped(a[0] - middle) - frame.west) / frame.width, (a[1] - frame.south) / frame.height
@@ -59,11 +55,7 @@ def paint_roads(
             samples = int(1.5 * max(abs(run), abs(rise)) * (high - low)) + 1 if low <= high else 0
             for sample in range(samples):
                 share = low + (high - low) * (sample + 0.5) / samples
-                along = (
-                    points.offset[point]
-                    - points.offset[first]
-                    + share * (points.offset[point + 1] - points.offset[point])
-                )
+                along = offset[point] - offset[first] + share * (offset[point + 1] - offset[point])
                 cell = int(y + share * rise + 0.5), int(x + share * run + 0.5)
                 grid[cell] = min(grid[cell], _measure_at(reach, vertices, along, length))
 

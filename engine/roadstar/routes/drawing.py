@@ -3,11 +3,11 @@
 import numpy as np
 
 from roadstar.arrays import Array, Record
-from roadstar.compiling import inline, int64, kernel
+from roadstar.compiling.decorators import inline, int64, kernel
+from roadstar.compiling.prefetching import prefetch
 from roadstar.conditions import Conditions
 from roadstar.graph.network import Turns, Vertices, arc_between
 from roadstar.graph.roads import Points
-from roadstar.prefetching import prefetch
 from roadstar.routes.paths import Path
 from roadstar.routes.shapes import SHAPE
 from roadstar.snapping.spots import Spot
@@ -16,14 +16,8 @@ _TYPICAL_POINTS_PER_VERTEX = 12
 
 
 def draw(conditions: Conditions, path: Path, start: Spot, end: Spot) -> Array:
-    network = conditions.profile.network
-    graph = (
-        conditions.roads.points,
-        network.edges.dart_point,
-        network.vertices,
-        network.turns,
-        conditions.costs.vertex_duration,
-    )
+    points, (edges, vertices, turns, _, _) = conditions.roads.points, conditions.profile.network
+    graph = points, edges.dart_point, vertices, turns, conditions.costs.vertex_duration
     measures = path.skipped_duration, path.skipped_distance, path.duration, path.distance
     ends = start.lon, start.lat, end.lon, end.lat
     size = len(path.vertices) * _TYPICAL_POINTS_PER_VERTEX + 2
@@ -78,11 +72,5 @@ def _draw(
 
 @inline
 def _fill(row: Record, lon: int, lat: int, point: int, position: int, duration: int, distance: int) -> None:
-    row.lon, row.lat, row.point, row.position, row.duration, row.distance = (
-        lon,
-        lat,
-        point,
-        position,
-        duration,
-        distance,
-    )
+    row.lon, row.lat, row.point, row.position = lon, lat, point, position
+    row.duration, row.distance = duration, distance

@@ -10,7 +10,7 @@ import numpy as np
 
 from roadstar.arrays import Array
 from roadstar.errors import NoRouteError
-from roadstar.queries import RouteQuery
+from roadstar.queries.models import RouteQuery
 from roadstar.routes.paths import Path, direct_path
 from roadstar.search.finder import PathFinder
 from roadstar.snapping.places import Places
@@ -40,9 +40,7 @@ def find_paths(finder: PathFinder, places: Places, query: RouteQuery) -> list[Pa
         if not places.share_a_component(start, start + 1):
             raise NoRouteError(f"No road joins points[{start}] to points[{start + 1}]: they lie on separate networks.")
         onward = _extend(finder, places, start, journeys, keeps_direction)
-        if (
-            not onward and journeys[0].arrival is not None and start not in passed
-        ):  # At a stop, one can always turn round.
+        if not onward and journeys[0].arrival is not None and start not in passed:  # At a stop, one may turn round.
             onward = _extend(finder, places, start, [_cheapest(journeys)], keeps_direction)
         if not onward:
             raise _no_way(start)
@@ -80,12 +78,9 @@ def _extend(
         origins = journeys * len(departures)
     else:
         least_cost, origins = min(journey.cost for journey in journeys), journeys
-        departures = np.concatenate(
-            [each.arrival for each in journeys if each.arrival is not None], dtype=arrivals.dtype
-        )
-        departures["cost"] -= [
-            journey.cost - least_cost for journey in journeys
-        ]  # A dearer journey starts further back.
+        arrived = [journey.arrival for journey in journeys if journey.arrival is not None]
+        departures = np.concatenate(arrived, dtype=arrivals.dtype)
+        departures["cost"] -= [journey.cost - least_cost for journey in journeys]  # A dearer one starts further back.
 
     onward = []
     for goals in np.split(arrivals, range(1, len(arrivals))) if keeps_direction else (arrivals,):

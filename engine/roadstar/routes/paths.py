@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from roadstar.arrays import Array
-from roadstar.compiling import int64, kernel
+from roadstar.compiling.decorators import int64, kernel
 from roadstar.errors import TooLargeError
 from roadstar.graph.metric import Metric
 from roadstar.graph.network import Turns, Vertices, arc_between
@@ -49,15 +49,7 @@ def complete_path(
     stop = length + (arrival.distance > 0)
     if seed.distance == 0 and stop > 1:  # It starts at a junction, with a turn.
         return 1, stop, duration, distance, -int64(seed.duration), 0, int64(seed.departure)
-    return (
-        0,
-        stop,
-        duration,
-        distance,
-        int64(departure.duration),
-        int64(departure.distance),
-        int64(seed.departure),
-    )
+    return 0, stop, duration, distance, int64(departure.duration), int64(departure.distance), int64(seed.departure)
 
 
 def direct_path(departures: Array, departure: int, arrival: Array) -> Path:

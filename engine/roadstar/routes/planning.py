@@ -10,7 +10,7 @@ from roadstar.conditions import Conditions
 from roadstar.graph.lines import edge_lines
 from roadstar.guidance.details import annotations, stretches
 from roadstar.guidance.steps import steps_along, summary
-from roadstar.queries import RouteQuery
+from roadstar.queries.models import RouteQuery
 from roadstar.results import Leg, Route
 from roadstar.routes.alternatives import find_alternatives
 from roadstar.routes.drawing import draw
@@ -39,9 +39,8 @@ def plan_route(conditions: Conditions, workspace: Workspace, query: RouteQuery, 
         legs, shapes = [], []
         duration = distance = cost = first_index = 0
         for number, path in enumerate(paths):
-            legs.append(
-                leg := Leg(path.duration / TICKS_PER_SECOND, path.distance / CM_PER_METRE, path.cost / COST_SCALE)
-            )
+            leg = Leg(path.duration / TICKS_PER_SECOND, path.distance / CM_PER_METRE, path.cost / COST_SCALE)
+            legs.append(leg)
             duration, distance, cost = duration + path.duration, distance + path.distance, cost + path.cost
             if query.geometry == "none" and not (query.steps or query.details or query.annotations):
                 continue
@@ -61,9 +60,8 @@ def plan_route(conditions: Conditions, workspace: Workspace, query: RouteQuery, 
 
     route = describe(paths)
     if query.alternatives and len(query.points) == 2 and paths[0].distance:
-        others = find_alternatives(
-            conditions, workspace, places.departures(0), places.arrivals(1), paths[0], query.alternatives
-        )
+        ends = places.departures(0), places.arrivals(1)
+        others = find_alternatives(conditions, workspace, *ends, paths[0], query.alternatives)
         route.alternatives = [describe([path]) for path in others]
     if finder.trace is not None:
         route.trace = _settled_roads(conditions, finder.trace)

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from roadstar.arrays import Array, record_type
-from roadstar.compiling import inline, int64, kernel
+from roadstar.compiling.decorators import inline, int64, kernel
 from roadstar.sphere import RADIANS_PER_UNIT, wrapped
 from roadstar.units import DEGREE
 
@@ -42,11 +42,8 @@ def simplified(shape: Array) -> Array:
 
 def chained(shapes: list[Array]) -> Array:
     """Legs as one line, in which each stop appears once."""
-    return (
-        shapes[0]
-        if len(shapes) == 1
-        else np.concatenate([shapes[0], *(shape[1:] for shape in shapes[1:])], dtype=SHAPE)
-    )
+    first, *later = shapes
+    return np.concatenate([first, *(shape[1:] for shape in later)], dtype=SHAPE) if later else first
 
 
 @kernel

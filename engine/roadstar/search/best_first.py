@@ -3,10 +3,10 @@
 from typing import NamedTuple
 
 from roadstar.arrays import Array
-from roadstar.compiling import inline, int64, kernel
+from roadstar.compiling.decorators import inline, int64, kernel
+from roadstar.compiling.prefetching import prefetch
 from roadstar.graph.network import Turns
 from roadstar.hierarchy.potentials import Potentials
-from roadstar.prefetching import prefetch
 from roadstar.search.frontier import SETTLED, UNSEEN, Frontier, clear, is_empty, least_key, pop, reach
 from roadstar.search.heuristics import LANDMARKS, TO_GOALS, Heuristics, estimate, prepare
 from roadstar.units import INFINITY

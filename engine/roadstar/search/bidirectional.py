@@ -6,7 +6,7 @@ doubled to stay whole.
 """
 
 from roadstar.arrays import Array
-from roadstar.compiling import int64, kernel
+from roadstar.compiling.decorators import int64, kernel
 from roadstar.hierarchy.potentials import Potentials
 from roadstar.search.best_first import NO_PARENT, OUT_OF_WORK, Arcs, write_path_to
 from roadstar.search.frontier import UNSEEN, Frontier, clear, is_empty, least_key, pop, reach

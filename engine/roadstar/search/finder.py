@@ -4,7 +4,7 @@ from roadstar.arrays import Array
 from roadstar.conditions import Conditions
 from roadstar.errors import InvalidRequestError, SearchLimitError
 from roadstar.hierarchy.query import search_hierarchy
-from roadstar.queries import RouteQuery
+from roadstar.queries.models import RouteQuery
 from roadstar.results import Search
 from roadstar.routes.paths import Path, complete_path, direct_path
 from roadstar.search.best_first import OUT_OF_WORK, Arcs, Order, best_first

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from roadstar.arrays import Array, record_type
-from roadstar.compiling import inline
+from roadstar.compiling.decorators import inline
 
 # `slot` is a position in the heap, counted from 1, or one of these.
 UNSEEN, SETTLED = 0, -1

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from roadstar.arrays import Array
-from roadstar.compiling import inline, int64
+from roadstar.compiling.decorators import inline, int64
 from roadstar.hierarchy.potentials import Potentials, aim, exact_cost
 from roadstar.hierarchy.structure import DOWN, UP, Shortcuts, Tree
 from roadstar.sphere import metres_between

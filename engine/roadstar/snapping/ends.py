@@ -9,7 +9,7 @@ like any other. Only a goal just ahead of the start needs a test of its own.
 import numpy as np
 
 from roadstar.arrays import Array, Record, record_type
-from roadstar.compiling import inline, kernel
+from roadstar.compiling.decorators import inline, kernel
 from roadstar.graph.metric import Metric
 from roadstar.graph.network import Edges, Turns, Vertices
 from roadstar.snapping.spots import NO_EDGE, NO_JUNCTION, Usable, is_usable
@@ -26,28 +26,22 @@ def list_ends(
     count = first_end[0] = 0
     for run in range(2 * len(spots)):
         spot, arriving = spots[run // 2], run % 2
-        if spot.edge != NO_EDGE:
-            first, stop = 2 * spot.edge, 2 * spot.edge + 2
-            if spot.junction != NO_JUNCTION:
-                first, stop = edges.junction_first_dart[spot.junction], edges.junction_first_dart[spot.junction + 1]
-            for position in range(first, stop):
-                dart = position if spot.junction == NO_JUNCTION else edges.junction_dart[position] ^ arriving
-                if is_usable(edges, usable, dart) and (
-                    spot.junction != NO_JUNCTION or spot.directions >> (dart & 1) & 1
-                ):
-                    # A trip may arrive with any history, but it sets out with none.
-                    plain = edges.dart_first_vertex[dart]
-                    for vertex in range(plain, edges.dart_first_vertex[dart + 1] if arriving else plain + 1):
-                        length = vertices.length[vertex]
-                        along = length - spot.offset if dart & 1 else spot.offset
-                        _fill(
-                            ends[count],
-                            metric,
-                            vertex,
-                            along if spot.junction == NO_JUNCTION else length * arriving,
-                            length,
-                        )
-                        count += 1
+        is_at_junction, first, stop = spot.junction != NO_JUNCTION, 2 * spot.edge, 2 * spot.edge + 2
+        if spot.edge == NO_EDGE:
+            stop = first
+        elif is_at_junction:
+            first, stop = edges.junction_first_dart[spot.junction], edges.junction_first_dart[spot.junction + 1]
+        for position in range(first, stop):
+            dart = edges.junction_dart[position] ^ arriving if is_at_junction else position
+            if not (is_usable(edges, usable, dart) and (is_at_junction or spot.directions >> (dart & 1) & 1)):
+                continue
+            # A trip may arrive with any history, but it sets out with none.
+            plain = edges.dart_first_vertex[dart]
+            for vertex in range(plain, edges.dart_first_vertex[dart + 1] if arriving else plain + 1):
+                length = vertices.length[vertex]
+                along = length * arriving if is_at_junction else length - spot.offset if dart & 1 else spot.offset
+                _fill(ends[count], metric, vertex, along, length)
+                count += 1
         first_end[run + 1] = count
 
 
@@ -91,11 +85,8 @@ def set_out(
         for arrival_number, arrival in enumerate(arrivals):
             is_ahead = arrival.vertex == departure.vertex and arrival.distance >= departure.distance
             if is_ahead and arrival.cost - departure.cost < direct_cost:
-                direct_cost, direct_departure, direct_arrival = (
-                    arrival.cost - departure.cost,
-                    departure_number,
-                    arrival_number,
-                )
+                direct_cost = arrival.cost - departure.cost
+                direct_departure, direct_arrival = departure_number, arrival_number
     return sow(turns, vertices, metric, closed_arcs, departures, seeds), direct_cost, direct_departure, direct_arrival
 
 

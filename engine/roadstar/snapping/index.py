@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from roadstar.arrays import Array
-from roadstar.compiling import inline
+from roadstar.compiling.decorators import inline
 
 FANOUT = 8
 STACK_SIZE = FANOUT * 12  # Enough for a depth-first walk over 2^32 segments.

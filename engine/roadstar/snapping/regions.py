@@ -3,7 +3,7 @@
 import numpy as np
 
 from roadstar.arrays import Array
-from roadstar.compiling import inline, kernel
+from roadstar.compiling.decorators import inline, kernel
 from roadstar.errors import SearchLimitError
 from roadstar.graph.roads import Points
 from roadstar.snapping.index import STACK_SIZE, SegmentIndex, children
@@ -19,15 +19,8 @@ def edges_meeting(
     `marks` has a flag for each edge, and is clear before and after.
     """
     found = np.empty(min(limit, len(marks)), np.uint32)
-    count = _find(
-        points,
-        index,
-        np.ascontiguousarray(shapes, np.float64) * DEGREE,
-        as_boxes,
-        np.empty((STACK_SIZE, 2), np.int64),
-        marks,
-        found,
-    )
+    shapes, stack = np.ascontiguousarray(shapes, np.float64) * DEGREE, np.empty((STACK_SIZE, 2), np.int64)
+    count = _find(points, index, shapes, as_boxes, stack, marks, found)
     marks[found[:count]] = False
     if count > len(found):
         raise SearchLimitError("The area covers more roads than one search may visit.")
@@ -57,19 +50,12 @@ def _find(
                 if level:
                     stack[size, 0], stack[size, 1], size = level - 1, child, size + 1
                     continue
-                edge, a, b = (
-                    index.edge[child],
-                    points.location[index.point[child]],
-                    points.location[index.point[child] + 1],
-                )
+                edge, point = index.edge[child], index.point[child]
+                a, b = points.location[point], points.location[point + 1]
                 a_x = middle + wrapped(a[0] - middle)
                 b_x = a_x + wrapped(b[0] - a[0])
-                is_near = (
-                    min(a_x, b_x) <= middle + reach
-                    and max(a_x, b_x) >= middle - reach
-                    and min(a[1], b[1]) <= north
-                    and max(a[1], b[1]) >= south
-                )
+                is_near = min(a_x, b_x) <= middle + reach and max(a_x, b_x) >= middle - reach
+                is_near &= min(a[1], b[1]) <= north and max(a[1], b[1]) >= south
                 if is_near and not marks[edge] and (as_boxes or _cross(shape, a_x, 1.0 * a[1], b_x, 1.0 * b[1])):
                     if count == len(found):
                         return count + 1
@@ -88,9 +74,8 @@ def _passes_by(line: Array, middle: float, reach: float, box: Array) -> bool:
 def _cross(line: Array, a_x: float, a_y: float, b_x: float, b_y: float) -> bool:
     """For two segments whose boxes overlap: whether each has its ends on both sides of the other."""
     a_to_b = _side(line[0], line[1], line[2], line[3], a_x, a_y) * _side(line[0], line[1], line[2], line[3], b_x, b_y)
-    return (
-        a_to_b <= 0 and _side(a_x, a_y, b_x, b_y, line[0], line[1]) * _side(a_x, a_y, b_x, b_y, line[2], line[3]) <= 0
-    )
+    along = _side(a_x, a_y, b_x, b_y, line[0], line[1]) * _side(a_x, a_y, b_x, b_y, line[2], line[3])
+    return a_to_b <= 0 and along <= 0
 
 
 @inline

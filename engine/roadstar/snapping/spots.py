@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from roadstar.arrays import Array, Record, record_type
-from roadstar.compiling import inline, kernel
+from roadstar.compiling.decorators import inline, kernel
 from roadstar.graph.network import FERRY, TUNNEL, Edges
 from roadstar.graph.roads import Points
 from roadstar.snapping.index import SegmentIndex, children
@@ -185,11 +185,8 @@ def _settle(points: Points, edges: Edges, spot: Record, lon: float, lat: float, 
     if min(spot.offset, length - spot.offset) <= _AT_JUNCTION_CM:
         dart = 2 * spot.edge + (2 * spot.offset > length)
         point = edges.dart_point[dart]
-        spot.offset, spot.lon, spot.lat = (
-            points.offset[point] - start,
-            points.location[point, 0],
-            points.location[point, 1],
-        )
+        spot.offset = points.offset[point] - start
+        spot.lon, spot.lat = points.location[point, 0], points.location[point, 1]
         if wish[SPREAD] >= 180 and (wish[SIDE] == ANY_SIDE or spot.directions == FORWARD | BACKWARD):
             spot.junction = edges.dart_junction[dart]
     spot.distance_m = np.rint(metres_between(lon, lat, 1.0 * spot.lon, 1.0 * spot.lat) * CM_PER_METRE) / CM_PER_METRE

@@ -3,14 +3,12 @@
 import os
 import zlib
 from pathlib import Path
-from typing import Any, TypeVar, cast, get_type_hints
+from typing import Any, cast, get_type_hints
 
 import numpy as np
 
-from roadstar.arrays import Array
+from roadstar.arrays import Array, Bundle
 from roadstar.storage.manifest import FileFacts
-
-Bundle = TypeVar("Bundle")
 
 
 def write_bundle(folder: Path, name: str, bundle: Any) -> dict[str, FileFacts]:

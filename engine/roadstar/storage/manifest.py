@@ -70,9 +70,7 @@ def read_manifest(directory: Path) -> Manifest:
     if not directory.exists():
         raise GraphError(f"{directory} does not exist. Make a graph with `roadstar build MAP -o {directory}`.")
     if not path.is_file():
-        raise GraphError(
-            f"{directory} is not a graph directory: it has no {MANIFEST_NAME}. `roadstar build` makes one."
-        )
+        raise GraphError(f"{directory} is not a graph directory: it has no {MANIFEST_NAME}. See `roadstar build`.")
     try:
         fields = json.loads(path.read_bytes())
     except OSError as error:

@@ -9,8 +9,9 @@ from pathlib import Path
 
 import filelock
 
+from roadstar.arrays import Bundle
 from roadstar.errors import GraphError
-from roadstar.storage.files import Bundle, flush_to_disk, write_bundle
+from roadstar.storage.files import flush_to_disk, write_bundle
 from roadstar.storage.manifest import BUILD_FOLDER_PATTERN, FORMAT_NAME, MANIFEST_NAME, FileFacts, Manifest
 
 _LOCK_NAME = ".build.lock"

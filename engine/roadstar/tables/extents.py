@@ -7,7 +7,7 @@ first wanted, and remembered. Threads may share the memory: they write equal val
 from typing import NamedTuple
 
 from roadstar.arrays import Array
-from roadstar.compiling import inline, int64
+from roadstar.compiling.decorators import inline, int64
 from roadstar.graph.network import Turns, arc_between
 from roadstar.hierarchy.structure import Shortcuts
 
@@ -26,9 +26,8 @@ def extent_of(shortcuts: Shortcuts, extents: Extents, wanted: int, stack: Array)
         shortcut = stack[depth - 1]
         first, second = shortcuts.halves[shortcut].first, shortcuts.halves[shortcut].second
         if first < 0:
-            duration = (
-                extents.vertex_duration[~first] + extents.turns.duration[arc_between(extents.turns, ~first, second)]
-            )
+            arc = arc_between(extents.turns, ~first, second)
+            duration = extents.vertex_duration[~first] + extents.turns.duration[arc]
             known[shortcut], depth = int64(duration) << 32 | extents.vertex_length[~first], depth - 1
         elif known[first] and known[second]:
             known[shortcut], depth = known[first] + known[second], depth - 1

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from roadstar.arrays import Array
-from roadstar.compiling import inline, kernel
+from roadstar.compiling.decorators import inline, kernel
 from roadstar.tables.labels import Labels
 from roadstar.tables.lanes import COST, DISTANCE, DURATION, LANES, new_rows, relax_lanes
 from roadstar.units import CM_PER_METRE, INFINITY, TICKS_PER_SECOND
@@ -52,10 +52,8 @@ def join_batches(
                 if rank_row[hub.rank]:
                     relax_lanes(best, rows[rank_row[hub.rank]], hub.cost, hub.duration, hub.distance)
             for lane in range(len(batch)):
-                cell, is_joined = (
-                    first_cell + batch[lane] * strides[0] + point * strides[1],
-                    best[COST, lane] < INFINITY,
-                )
+                cell = first_cell + batch[lane] * strides[0] + point * strides[1]
+                is_joined = best[COST, lane] < INFINITY
                 cells.cost[cell] = best[COST, lane]
                 cells.duration_s[cell] = best[DURATION, lane] / TICKS_PER_SECOND if is_joined else np.nan
                 cells.distance_m[cell] = best[DISTANCE, lane] / CM_PER_METRE if is_joined else np.nan

@@ -5,10 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from roadstar.arrays import Array, record_type
-from roadstar.compiling import inline, kernel, subroutine
+from roadstar.compiling.decorators import inline, kernel, subroutine
+from roadstar.compiling.prefetching import prefetch
 from roadstar.hierarchy.climbing import AT_END, Climb, climb_from
 from roadstar.hierarchy.structure import Shortcuts, Tree
-from roadstar.prefetching import prefetch
 from roadstar.snapping.ends import cheapest_at
 from roadstar.tables.extents import Extents, extent_of
 from roadstar.units import INFINITY
@@ -33,11 +33,11 @@ def label_points(
 ) -> Labels:
     first_hub, done = np.zeros(len(first_end), np.int64), 0
     hubs = np.empty(len(first_end) * _USUAL_HUBS, HUB)
-    while (
-        done := _label_from(done, hierarchy, direction, first_end, ends, climb, stack, Labels(first_hub, hubs))
-    ) < len(first_end) - 1:
+    while True:
+        done = _label_from(done, hierarchy, direction, first_end, ends, climb, stack, Labels(first_hub, hubs))
+        if done == len(first_end) - 1:
+            return Labels(first_hub, hubs[: first_hub[-1]])
         hubs = np.concatenate([hubs, hubs], dtype=HUB)
-    return Labels(first_hub, hubs[: first_hub[-1]])
 
 
 @kernel

@@ -3,12 +3,12 @@
 import numpy as np
 
 from roadstar.arrays import Array, members, offsets, owners
-from roadstar.compiling import kernel
+from roadstar.compiling.decorators import kernel
 from roadstar.conditions import Conditions
 from roadstar.graph.metric import Metric
 from roadstar.graph.network import Turns, Vertices
 from roadstar.hierarchy.structure import DOWN, UP
-from roadstar.queries import TableQuery
+from roadstar.queries.models import TableQuery
 from roadstar.results import Table
 from roadstar.snapping.ends import END, sow
 from roadstar.snapping.places import Places
@@ -33,16 +33,12 @@ def tabulate(conditions: Conditions, workspace: Workspace, query: TableQuery, *,
 def cells_between(
     conditions: Conditions, workspace: Workspace, places: Places, sources: Array, targets: Array
 ) -> Cells:
-    network, costs = conditions.profile.network, conditions.costs
-    (first_departure, departures), (first_arrival, arrivals) = (
-        _runs(places, 2 * sources),
-        _runs(places, 2 * targets + 1),
-    )
+    first_departure, departures = _runs(places, 2 * sources)
+    first_arrival, arrivals = _runs(places, 2 * targets + 1)
     seeds = np.empty(len(departures) * conditions.profile.facts.most_ends, END)
     first_seed = np.zeros(len(sources) + 1, np.uint32)
-    _sow_all(
-        network.turns, network.vertices, costs, workspace.closed_arcs, first_departure, departures, first_seed, seeds
-    )
+    graph = conditions.profile.network.turns, conditions.profile.network.vertices, conditions.costs
+    _sow_all(*graph, workspace.closed_arcs, first_departure, departures, first_seed, seeds)
 
     def label(direction: int, first_end: Array, ends: Array) -> Labels:
         return label_points(conditions.hierarchy, direction, first_end, ends, workspace.climbs[0], workspace.path)
@@ -50,9 +46,9 @@ def cells_between(
     shape = len(sources), len(targets)
     cells = Cells(np.empty(shape, np.int32), np.empty(shape), np.empty(shape))
     sides = [((UP, first_seed, seeds), len(targets)), ((DOWN, first_arrival, arrivals), 1)]
-    (near_side, near_stride), ((direction, first_end, ends), stride) = (
-        sides if len(sources) <= len(targets) else sides[::-1]
-    )
+    if len(sources) > len(targets):  # The smaller side is labelled once, and kept.
+        sides.reverse()
+    (near_side, near_stride), ((direction, first_end, ends), stride) = sides
     near = label(*near_side)
     for first in range(0, len(first_end) - 1, _FAR_POINTS_AT_ONCE):
         far = label(direction, first_end[first : first + _FAR_POINTS_AT_ONCE + 1], ends)
@@ -83,9 +79,8 @@ def _sow_all(
 ) -> None:
     for point in range(len(first_seed) - 1):
         own = departures[first_departure[point] : first_departure[point + 1]]
-        first_seed[point + 1] = first_seed[point] + sow(
-            turns, vertices, metric, closed_arcs, own, seeds[first_seed[point] :]
-        )
+        first = first_seed[point]
+        first_seed[point + 1] = first + sow(turns, vertices, metric, closed_arcs, own, seeds[first:])
 
 
 @kernel

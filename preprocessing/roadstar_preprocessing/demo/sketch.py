@@ -29,9 +29,8 @@ class Sketch:
 
     def relation(self, members: Iterable[tuple[str, int, str]], tags: Mapping[str, str]) -> int:
         """A member is a type, an id and a role."""
-        return self._add(
-            "relation", {}, [Element("member", type=kind, ref=str(ref), role=role) for kind, ref, role in members], tags
-        )
+        children = [Element("member", type=kind, ref=str(ref), role=role) for kind, ref, role in members]
+        return self._add("relation", {}, children, tags)
 
     def save(self, path: Path) -> None:
         root = Element("osm", version="0.6", generator="roadstar")

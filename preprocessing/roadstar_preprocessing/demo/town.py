@@ -22,13 +22,17 @@ _LINES = range(-_REACH, _REACH + 1)
 _OLD_TOWN = 6  # blocks from the centre
 _RING_M = 3150
 _AVENUE_EVERY = 8
+# The ways over the river, by the column of the grid.
 _BRIDGES = {
     -16: {"bridge": "yes"},
     0: {"bridge": "yes"},
     8: {"bridge": "yes", "maxweight": "7.5"},
     16: {"tunnel": "yes", "maxheight": "3.5"},
 }
-_FERRY_COLUMN, _FOOTBRIDGE_COLUMN = -8, 4
+_OTHER_CROSSINGS = {
+    -8: {"route": "ferry", "name": "Starford Ferry", "motor_vehicle": "yes", "duration": "00:04"},
+    4: {"highway": "cycleway", "foot": "designated", "bridge": "yes", "name": "Otter Footbridge"},
+}
 _PARKS = {"Heron Park": (-12 + 12j, 3.4), "Orchard Common": (12 + 20j, 3.2), "Mill Green": (4 - 20j, 3.3)}
 _ROUNDABOUTS = {(16, 16), (-16, 16), (-16, -24), (16, -24), (0, 24), (24, 0), (-24, 0)}
 _NAMES = """
@@ -52,9 +56,9 @@ def write_town(path: Path, seed: int = 7) -> None:
 
 def _place(corner: tuple[float, float]) -> complex:
     x, y = corner
-    return _BLOCK_M * complex(
-        x + 1.3 * math.sin(y / 6) + 0.5 * math.sin(x / 2.3), y + 1.1 * math.sin(x / 7.5) + 0.4 * math.sin(y / 1.9)
-    )
+    east = x + 1.3 * math.sin(y / 6) + 0.5 * math.sin(x / 2.3)
+    north = y + 1.1 * math.sin(x / 7.5) + 0.4 * math.sin(y / 1.9)
+    return _BLOCK_M * complex(east, north)
 
 
 def _river_row(column: float) -> float:
@@ -67,13 +71,7 @@ class _Town:
         self._places: dict[int, complex] = {}
         self._block_ways: dict[frozenset[Corner], int] = {}
         self._names = {runs_east: chance.sample(_NAMES.split(), 2 * _REACH + 1) for runs_east in (True, False)}
-        self._corners = {
-            corner: self._node(
-                _place(corner) + complex(chance.gauss(0, 4), chance.gauss(0, 4)), self._corner_tags(corner)
-            )
-            for corner in product(_LINES, _LINES)
-            if self._is_built_up(corner)
-        }
+        self._corners = {spot: self._lay_corner(spot) for spot in product(_LINES, _LINES) if self._is_built_up(spot)}
         self._roundabouts = {corner: self._lay_roundabout(corner) for corner in sorted(_ROUNDABOUTS)}
 
     def lay_street(self, line: int, runs_east: bool) -> None:
@@ -84,37 +82,22 @@ class _Town:
             if tags:
                 along = [block for block, _ in run]
                 stops = [along[0][0], *(end for _, end in along)]
-                nodes = [
-                    self._mouth(stops[0], stops[1]),
-                    *map(self._corners.__getitem__, stops[1:-1]),
-                    self._mouth(stops[-1], stops[-2]),
-                ]
+                inner = [self._corners[stop] for stop in stops[1:-1]]
+                nodes = [self._mouth(stops[0], stops[1]), *inner, self._mouth(stops[-1], stops[-2])]
                 way = self.sketch.way(nodes[::-1] if tags.get("oneway") and line % 2 else nodes, tags)
                 self._block_ways.update(dict.fromkeys(map(frozenset, along), way))
 
     def cross_river(self) -> None:
         crossings = {column: self._street_tags(column, runs_east=False) | extra for column, extra in _BRIDGES.items()}
-        crossings[_FERRY_COLUMN] = {
-            "route": "ferry",
-            "name": "Starford Ferry",
-            "motor_vehicle": "yes",
-            "duration": "00:04",
-        }
-        crossings[_FOOTBRIDGE_COLUMN] = {
-            "highway": "cycleway",
-            "foot": "designated",
-            "bridge": "yes",
-            "name": "Otter Footbridge",
-        }
+        crossings |= _OTHER_CROSSINGS
         columns = [column for column in _LINES if self._bank(column, 1) and self._bank(column, -1)]
         quays = {
             side: {column: self._node(_place((column, _river_row(column) + side))) for column in columns}
             for side in (-1, 1)
         }
         for side, quay in quays.items():
-            self.sketch.way(
-                quay.values(), {"highway": "unclassified", "name": "North Quay" if side > 0 else "South Quay"}
-            )
+            name = "North Quay" if side > 0 else "South Quay"
+            self.sketch.way(quay.values(), {"highway": "unclassified", "name": name})
             for column, node in quay.items():
                 self.sketch.way([node, *self._bank(column, side)], self._street_tags(column, runs_east=False))
         for column, tags in crossings.items():
@@ -124,30 +107,23 @@ class _Town:
         """Two carriageways, joined to the end of each main avenue by four ramps."""
         tags = {"highway": "motorway", "name": "Starford Ring", "ref": "M1", "toll": "yes", "maxspeed": "110"}
         rings = {}
-        for sense, radius in (
-            (1, _RING_M + 12),
-            (-1, _RING_M - 12),
-        ):  # Traffic keeps right, so outside runs anticlockwise.
-            rings[sense] = [self._node(cmath.rect(radius, math.radians(degree))) for degree in range(360)]
+        for sense in (1, -1):  # Traffic keeps right, so the outer one runs anticlockwise.
+            rings[sense] = [self._ring_node(12 * sense, degree) for degree in range(360)]
             self.sketch.way([*rings[sense], rings[sense][0]][::sense], tags)
         for line, runs_east, outwards in [(0, True, 1), (0, True, -1), *product((-16, 0, 16), [False], (1, -1))]:
             along = [corner for corner in self._corners if corner[runs_east] == line]
             end = self._corners[max(along, key=lambda corner: corner[not runs_east] * outwards)]
             degree = round(math.degrees(cmath.phase(self._places[end])))
-            gates = {sense: self._node(cmath.rect(_RING_M + 110 * sense, math.radians(degree))) for sense in rings}
+            gates = {sense: self._ring_node(110 * sense, degree) for sense in rings}
             street = self._street_tags(line, runs_east)
             self.sketch.way([end, gates[-1]], street)
             self.sketch.way([gates[-1], gates[1]], street | {"bridge": "yes"})
             for sense, ring in rings.items():
                 ramp = {"highway": "motorway_link", "oneway": "yes", "toll": "yes"}
-                bends = [
-                    self._node(cmath.rect(_RING_M + 35 * sense, math.radians(degree + 2 * turn * sense)))
-                    for turn in (-1, 1)
-                ]
-                self.sketch.way(
-                    [ring[(degree - 5 * sense) % 360], bends[0], gates[sense]], ramp | {"destination": street["name"]}
-                )
-                self.sketch.way([gates[sense], bends[1], ring[(degree + 5 * sense) % 360]], ramp)
+                off, on = (self._ring_node(35 * sense, degree + 2 * turn * sense) for turn in (-1, 1))
+                sign = {"destination": street["name"]}
+                self.sketch.way([ring[(degree - 5 * sense) % 360], off, gates[sense]], ramp | sign)
+                self.sketch.way([gates[sense], on, ring[(degree + 5 * sense) % 360]], ramp)
 
     def lay_paths(self) -> None:
         for name, (middle, radius) in _PARKS.items():
@@ -155,21 +131,16 @@ class _Town:
             for degree in range(0, 360, 45):
                 spot = middle + cmath.rect(radius + 0.8, math.radians(degree))
                 if gate := self._corners.get((round(spot.real), round(spot.imag))):
-                    bend = self._node(
-                        self._places[fountain] + (self._places[gate] - self._places[fountain]) * (0.5 + 0.12j)
-                    )
-                    self.sketch.way(
-                        [fountain, bend, gate], {"highway": "footway" if degree % 90 else "cycleway", "name": name}
-                    )
+                    start, end = self._places[fountain], self._places[gate]
+                    nodes = [fountain, self._node(start + (end - start) * (0.5 + 0.12j)), gate]
+                    self.sketch.way(nodes, {"highway": "footway" if degree % 90 else "cycleway", "name": name})
 
     def ban_left_turns(self) -> None:
         """Off the main east-west avenue, at the first avenue on either side of the centre."""
         for heading in (1, -1):
             x = heading * _AVENUE_EVERY
-            before, after = (
-                self._block_ways[frozenset({(x - heading, 0), (x, 0)})],
-                self._block_ways[frozenset({(x, 0), (x, heading)})],
-            )
+            before = self._block_ways[frozenset({(x - heading, 0), (x, 0)})]
+            after = self._block_ways[frozenset({(x, 0), (x, heading)})]
             members = [("way", before, "from"), ("node", self._corners[x, 0], "via"), ("way", after, "to")]
             self.sketch.relation(members, {"type": "restriction", "restriction": "no_left_turn"})
 
@@ -178,29 +149,27 @@ class _Town:
         self._places[node] = place
         return node
 
+    def _ring_node(self, outwards_m: float, degree: int) -> int:
+        return self._node(cmath.rect(_RING_M + outwards_m, math.radians(degree)))
+
     def _is_built_up(self, corner: Corner) -> bool:
         spot = complex(*corner)
         is_in_park = any(abs(spot - middle) < radius for middle, radius in _PARKS.values())
         edge_of_town = _REACH * (0.95 + 0.05 * math.sin(5 * cmath.phase(spot)))
         return abs(spot) <= edge_of_town and abs(corner[1] - _river_row(corner[0])) > 1.5 and not is_in_park
 
-    def _corner_tags(self, corner: Corner) -> dict[str, str]:
+    def _lay_corner(self, corner: Corner) -> int:
         has_signals = not any(step % _AVENUE_EVERY for step in corner) and corner not in _ROUNDABOUTS
-        return {"highway": "traffic_signals"} if has_signals else {}
+        wobble = complex(self._chance.gauss(0, 4), self._chance.gauss(0, 4))
+        return self._node(_place(corner) + wobble, {"highway": "traffic_signals"} if has_signals else {})
 
     def _street_tags(self, line: int, runs_east: bool) -> dict[str, str]:
         name = self._names[runs_east][line]
         if line % _AVENUE_EVERY:
-            return {
-                "highway": "tertiary" if line % 4 == 0 else "residential",
-                "name": f"{name} {'Street' if runs_east else 'Lane'}",
-            }
-        rank = "secondary" if line % (2 * _AVENUE_EVERY) else "primary"
-        return {
-            "highway": rank,
-            "name": f"{name} {'Avenue' if runs_east else 'Road'}",
-            "maxspeed": "50" if line else "60",
-        }
+            rank = "residential" if line % 4 else "tertiary"
+            return {"highway": rank, "name": f"{name} {'Street' if runs_east else 'Lane'}"}
+        rank, limit = "secondary" if line % (2 * _AVENUE_EVERY) else "primary", "50" if line else "60"
+        return {"highway": rank, "name": f"{name} {'Avenue' if runs_east else 'Road'}", "maxspeed": limit}
 
     def _block_tags(self, start: Corner, end: Corner, line: int, runs_east: bool) -> dict[str, str] | None:
         """None where there is no street."""
@@ -216,9 +185,8 @@ class _Town:
         return tags | {"surface": "gravel"} if remoteness > 0.9 * _REACH else tags
 
     def _lay_roundabout(self, corner: Corner) -> list[int]:
-        ring = [
-            self._node(self._places[self._corners[corner]] + cmath.rect(24, step * math.pi / 6)) for step in range(12)
-        ]
+        middle = self._places[self._corners[corner]]
+        ring = [self._node(middle + cmath.rect(24, step * math.pi / 6)) for step in range(12)]
         self.sketch.way([*ring, ring[0]], {"highway": "primary", "junction": "roundabout"})
         return ring
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from roadstar.arrays import Array, frozen, offsets
-from roadstar.compiling import int64, kernel
+from roadstar.compiling.decorators import int64, kernel
 from roadstar.graph.network import Network, Turns
 from roadstar.graph.roads import Points
 from roadstar.hierarchy.structure import ROOT, Topology, Tree

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from roadstar.arrays import Array
-from roadstar.compiling import inline, int64, subroutine
+from roadstar.compiling.decorators import inline, int64, subroutine
 
 DIRECTIONS = 4
 TERMINAL_PERCENTAGES = (20, 32, 42)

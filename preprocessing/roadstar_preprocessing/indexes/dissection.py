@@ -7,7 +7,7 @@ turn graph. They rank above both sides, and each side is cut in the same way.
 import numpy as np
 
 from roadstar.arrays import Array, members, offsets
-from roadstar.compiling import inline, int64, kernel
+from roadstar.compiling.decorators import inline, int64, kernel
 from roadstar.graph.network import Edges
 from roadstar.graph.roads import Points
 from roadstar.sphere import RADIANS_PER_UNIT, wrapped

@@ -11,14 +11,12 @@ from typing import NamedTuple
 import numpy as np
 
 from roadstar.arrays import Array, frozen, offsets, owners
-from roadstar.compiling import kernel
+from roadstar.compiling.decorators import kernel
 from roadstar.graph.metric import Metric
 from roadstar.graph.network import Network
 from roadstar.search.heuristics import landmark_gap
+from roadstar_preprocessing.indexes.trees import FAR, NONE, Arcs, Tree, grow, new_tree
 from roadstar_preprocessing.network.components import strong_components
-
-FAR = np.iinfo(np.uint16).max  # This cost, or more, or no path at all.
-_NONE = -1
 
 
 class Candidates(NamedTuple):
@@ -26,23 +24,6 @@ class Candidates(NamedTuple):
 
     first: Array
     vertices: Array
-
-
-class _Arcs(NamedTuple):
-    first: Array
-    neighbour: Array
-    cost: Array
-
-
-class _Tree(NamedTuple):
-    """Shortest paths from some roots, and the bucket queue that finds them."""
-
-    cost: Array
-    parent: Array
-    order: Array
-    bucket: Array
-    entry_vertex: Array
-    next_entry: Array
 
 
 def find_candidates(network: Network) -> Candidates:
@@ -64,47 +45,42 @@ def find_candidates(network: Network) -> Candidates:
 def landmark_table(network: Network, metric: Metric, candidates: Candidates, count: int) -> tuple[Array, int]:
     """The table, and the cost that one of its units stands for."""
     turns, size = network.turns, len(metric.vertex_cost)
-    entries = len(turns.head) + len(candidates.first)
-    tree = _Tree(*(np.empty(length, np.int32) for length in (size, size, size, FAR, entries, entries)))
+    tree = new_tree(size, len(turns.head) + len(candidates.first))
     random = np.random.default_rng(0)
 
     def random_roots() -> Array:
         return candidates.vertices[random.integers(candidates.first[:-1], candidates.first[1:])]
 
-    def outward(unit: int) -> _Arcs:
-        return frozen(_Arcs(turns.first_out, turns.head, np.minimum(metric.arc_cost // unit, FAR).astype(np.uint16)))
+    def outward(unit: int) -> Arcs:
+        return frozen(Arcs(turns.first_out, turns.head, np.minimum(metric.arc_cost // unit, FAR).astype(np.uint16)))
 
     # Costs past FAR all look alike, so the unit must span the map, and a penalty on top.
     unit, roots, diameter = 1, random_roots(), 0
     for _ in range(2):  # The farthest vertex from a farthest vertex is about as far as any two can be.
-        _grow(outward(unit), roots, tree)
+        grow(outward(unit), roots, tree)
         while tree.cost[candidates.vertices].max() == FAR:
             unit *= 4
-            _grow(outward(unit), roots, tree)
-        roots, diameter = (
-            _greatest(tree.cost, candidates),
-            max(diameter, unit * int(tree.cost[candidates.vertices].max())),
-        )
+            grow(outward(unit), roots, tree)
+        roots = _greatest(tree.cost, candidates)
+        diameter = max(diameter, unit * int(tree.cost[roots].max()))
     unit = int(diameter + metric.arc_cost[network.penalties.arc].max(initial=0)) // FAR + 1
 
     forward = outward(unit)
-    backward = frozen(_Arcs(turns.first_in, turns.in_tail, forward.cost[turns.in_arc]))
+    backward = frozen(Arcs(turns.first_in, turns.in_tail, forward.cost[turns.in_arc]))
     table = np.zeros((size, 2 * count), np.uint16)
     is_candidate, is_landmark = np.zeros(size, np.bool_), np.zeros(size, np.bool_)
-    is_candidate[candidates.vertices] = True
+    is_candidate[candidates.vertices], root = True, np.empty(size, np.int32)
     for column in range(count):
         # Find the subtree whose costs the table so far bounds worst, and take the leaf at its heart.
-        reached = _grow(forward, random_roots(), tree)
-        need, heaviest_child = np.zeros(size, np.int64), np.full(size, _NONE, np.int32)
-        _weigh_subtrees(
-            frozen(table), tree, reached, is_candidate, is_landmark, np.empty(size, np.int32), need, heaviest_child
-        )
+        reached = grow(forward, random_roots(), tree)
+        need, heaviest_child = np.zeros(size, np.int64), np.full(size, NONE, np.int32)
+        _weigh_subtrees(frozen(table), tree, reached, is_candidate, is_landmark, root, need, heaviest_child)
         landmarks = _greatest(need, candidates)
         _descend(heaviest_child, landmarks)
         is_landmark[landmarks] = True
-        _grow(backward, landmarks, tree)
+        grow(backward, landmarks, tree)
         table[:, column] = tree.cost
-        _grow(forward, landmarks, tree)
+        grow(forward, landmarks, tree)
         table[:, count + column] = FAR - tree.cost
     return frozen(table), unit
 
@@ -112,44 +88,15 @@ def landmark_table(network: Network, metric: Metric, candidates: Candidates, cou
 def _greatest(values: Array, candidates: Candidates) -> Array:
     """The candidate with the greatest value in each component."""
     values = values[candidates.vertices]
-    hits = np.flatnonzero(
-        values == np.repeat(np.maximum.reduceat(values, candidates.first[:-1]), np.diff(candidates.first))
-    )
+    greatest = np.maximum.reduceat(values, candidates.first[:-1])
+    hits = np.flatnonzero(values == np.repeat(greatest, np.diff(candidates.first)))
     return candidates.vertices[hits[np.searchsorted(hits, candidates.first[:-1])]]
-
-
-@kernel
-def _grow(arcs: _Arcs, roots: Array, tree: _Tree) -> int:
-    """Dial's algorithm: Dijkstra's, with a list of vertices for each cost. Gives the number of vertices reached."""
-    for vertex in range(len(tree.cost)):
-        tree.cost[vertex] = FAR
-    for cost in range(FAR):
-        tree.bucket[cost] = _NONE
-    for entry, root in enumerate(roots):
-        tree.cost[root], tree.parent[root] = 0, _NONE
-        tree.entry_vertex[entry], tree.next_entry[entry], tree.bucket[0] = root, tree.bucket[0], entry
-    entries, reached = len(roots), 0
-    for cost in range(FAR):
-        while tree.bucket[cost] != _NONE:
-            vertex, tree.bucket[cost] = tree.entry_vertex[tree.bucket[cost]], tree.next_entry[tree.bucket[cost]]
-            if tree.cost[vertex] != cost:
-                continue
-            tree.order[reached] = vertex
-            reached += 1
-            for arc in range(arcs.first[vertex], arcs.first[vertex + 1]):
-                neighbour, onward = arcs.neighbour[arc], cost + arcs.cost[arc]
-                if onward < tree.cost[neighbour]:
-                    tree.cost[neighbour], tree.parent[neighbour] = onward, vertex
-                    tree.entry_vertex[entries], tree.next_entry[entries] = neighbour, tree.bucket[onward]
-                    tree.bucket[onward] = entries
-                    entries += 1
-    return reached
 
 
 @kernel
 def _weigh_subtrees(
     table: Array,
-    tree: _Tree,
+    tree: Tree,
     reached: int,
     is_candidate: Array,
     is_landmark: Array,
@@ -159,21 +106,21 @@ def _weigh_subtrees(
 ) -> None:
     """`need` sums by how much the table underestimates a subtree. It is negative if the subtree has a landmark."""
     for vertex in tree.order[:reached]:
-        root[vertex] = vertex if tree.parent[vertex] == _NONE else root[tree.parent[vertex]]
+        root[vertex] = vertex if tree.parent[vertex] == NONE else root[tree.parent[vertex]]
     for vertex in range(len(need)):
         if is_candidate[vertex] and tree.cost[vertex] < FAR:
             need[vertex] = -1 if is_landmark[vertex] else tree.cost[vertex] - landmark_gap(table, root[vertex], vertex)
     for position in range(reached - 1, -1, -1):
         vertex = tree.order[position]
         parent = tree.parent[vertex]
-        if parent != _NONE and is_candidate[vertex]:
+        if parent != NONE and is_candidate[vertex]:
             need[parent] = -1 if min(need[parent], need[vertex]) < 0 else need[parent] + need[vertex]
-            if heaviest_child[parent] == _NONE or need[vertex] > need[heaviest_child[parent]]:
+            if heaviest_child[parent] == NONE or need[vertex] > need[heaviest_child[parent]]:
                 heaviest_child[parent] = vertex
 
 
 @kernel
 def _descend(heaviest_child: Array, vertices: Array) -> None:
     for position in range(len(vertices)):
-        while heaviest_child[vertices[position]] != _NONE:
+        while heaviest_child[vertices[position]] != NONE:
             vertices[position] = heaviest_child[vertices[position]]

@@ -16,9 +16,8 @@ from roadstar_preprocessing.profiles.schema import Profile
 
 def assemble_network(graph: JunctionGraph, rules: Rules, bans: Bans, left_hand_traffic: bool) -> Network:
     dart_turns = find_turns(graph, rules, bans, left_hand_traffic)
-    histories = legal_histories(
-        sequence for sequence in bans.sequences if len(sequence) > 2 and graph.dart_is_open[sequence[-1]]
-    )
+    long_bans = [sequence for sequence in bans.sequences if len(sequence) > 2 and graph.dart_is_open[sequence[-1]]]
+    histories = legal_histories(long_bans)
     dart_first_vertex, history_vertex = _number_vertices(graph.dart_is_open, histories)
     vertex_dart = owners(dart_first_vertex)
     vertex_edge = vertex_dart // 2
@@ -52,9 +51,8 @@ def _number_vertices(dart_is_open: Array, histories: list[History]) -> tuple[Arr
         positions.append(int(counts[history.dart]) if history.depth > 1 else 0)
         counts[history.dart] += history.depth > 1
     first = offsets(counts)
-    return first, {
-        history: first.item(history.dart) + place for history, place in zip(histories, positions, strict=True)
-    }
+    vertices = (first.item(history.dart) + place for history, place in zip(histories, positions, strict=True))
+    return first, dict(zip(histories, vertices, strict=True))
 
 
 def _connect_vertices(
@@ -82,13 +80,11 @@ def _penalties(profile: Profile, dart_turns: DartTurns, arc_turn: Array) -> Pena
     restricted, ferry = dart_turns.enters_restricted[arc_turn[arc]], dart_turns.boards_ferry[arc_turn[arc]]
     seconds = restricted * profile.access.restricted_penalty_s + ferry * profile.ferries.boarding_penalty_s
     metres = restricted * profile.access.restricted_penalty_m
-    return Penalties(
-        arc.astype(np.uint32), (seconds * TICKS_PER_SECOND).astype(np.int32), (metres * CM_PER_METRE).astype(np.int32)
-    )
+    costs = (seconds * TICKS_PER_SECOND).astype(np.int32), (metres * CM_PER_METRE).astype(np.int32)
+    return Penalties(arc.astype(np.uint32), *costs)
 
 
 def _limited(limits: Array, item_tags: Array) -> tuple[Array, Array]:
     items = np.flatnonzero(np.isfinite(limits.min(axis=1))[item_tags])
-    return items.astype(np.uint32), np.minimum(np.rint(limits[item_tags[items]] * SIZE_SCALE), INFINITY).astype(
-        np.int32
-    )
+    scaled = np.minimum(np.rint(limits[item_tags[items]] * SIZE_SCALE), INFINITY)
+    return items.astype(np.uint32), scaled.astype(np.int32)

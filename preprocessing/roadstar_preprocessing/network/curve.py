@@ -3,7 +3,7 @@
 import numpy as np
 
 from roadstar.arrays import Array
-from roadstar.compiling import kernel
+from roadstar.compiling.decorators import kernel
 
 _BITS = 24
 

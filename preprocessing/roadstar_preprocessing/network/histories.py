@@ -8,7 +8,7 @@ from collections import deque
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from roadstar_preprocessing.network.restrictions import Darts
+from roadstar_preprocessing.network.members import Darts
 
 
 @dataclass(eq=False)

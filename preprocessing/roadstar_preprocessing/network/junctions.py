@@ -48,12 +48,11 @@ def build_junction_graph(layout: Layout, rules: Rules) -> JunctionGraph:
     np.maximum.at(junction_tags, dart_junction, layout.point_tags[dart_point])
 
     kmh, restricted = rules.ways["kmh"][edge_tags], rules.ways["restricted"][edge_tags]
+    flags = rules.ways["flags"][edge_tags] | RESTRICTED * (restricted | (kmh == 0)).all(axis=1)
     return JunctionGraph(
         edge_way=edge_way,
         edge_tags=edge_tags,
-        edge_flags=(rules.ways["flags"][edge_tags] | RESTRICTED * (restricted | (kmh == 0)).all(axis=1)).astype(
-            np.uint16
-        ),
+        edge_flags=flags.astype(np.uint16),
         edge_length=edge_length,
         dart_point=dart_point,
         dart_junction=dart_junction,
@@ -71,11 +70,8 @@ def _cut_ways(layout: Layout, rules: Rules, point_way: Array) -> Array:
     """The first and last point of each edge, in one flat array."""
     first_point, node, nodes = layout.roads.ways.first_point, layout.point_node, rules.nodes
     is_used = rules.is_usable[layout.way_tags][point_way]
-    matters = (
-        (nodes["permission"] != Permission.ALLOWED)
-        | nodes["wait_s"].any(axis=1)
-        | np.isfinite(nodes["limits"].min(axis=1))
-    )
+    matters = (nodes["permission"] != Permission.ALLOWED) | nodes["wait_s"].any(axis=1)
+    matters |= np.isfinite(nodes["limits"].min(axis=1))
     is_cut = (np.bincount(node[is_used], minlength=node.max() + 1) > 1)[node] | matters[layout.point_tags]
     is_cut[first_point[:-1]] = is_cut[first_point[1:] - 1] = True
 

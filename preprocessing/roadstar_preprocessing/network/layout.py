@@ -84,7 +84,5 @@ def _describe_ways(extract: Extract, way: Array, first_point: Array) -> tuple[Wa
     texts = Texts(offsets(np.array(list(map(len, encoded)))), np.frombuffer(b"".join(encoded), np.uint8))
     ids, tags = extract.way_id[way], extract.way_tags[way]
     by_id = np.argsort(ids, kind="stable").astype(np.uint32)
-    ways = Ways(
-        ids, first_point, classes[tags], limits[tags].astype(np.float32), name, ref, destination, ids[by_id], by_id
-    )
-    return ways, texts
+    rules = classes[tags], limits[tags].astype(np.float32)
+    return Ways(ids, first_point, *rules, name, ref, destination, ids[by_id], by_id), texts

@@ -36,10 +36,8 @@ def apply_profile(profile: Profile, extract: Extract) -> Rules:
         judge: Callable[[Profile, Tags, set[str]], WayRule | NodeRule],
         unused: WayRule | NodeRule,
     ) -> dict[str, Array]:
-        rules = []
-        for tags, count in zip(
-            extract.tag_sets, np.bincount(uses, minlength=len(extract.tag_sets)).tolist(), strict=True
-        ):
+        rules, counts = [], np.bincount(uses, minlength=len(extract.tag_sets)).tolist()
+        for tags, count in zip(extract.tag_sets, counts, strict=True):
             doubts: set[str] = set()
             rules.append(judge(profile, tags, doubts) if count else unused)
             dropped.update({f"{subject}: {doubt}": count for doubt in doubts})

@@ -56,9 +56,8 @@ def _candidates(graph: JunctionGraph, bans: Bans) -> tuple[Array, Array]:
     banned = np.array([pair for pair in bans.sequences if len(pair) == 2], np.int64).reshape(-1, 2)
     is_allowed = graph.dart_is_open[after]
     suspects = np.flatnonzero(np.isin(before, banned[:, 0]))
-    is_allowed[suspects] &= ~np.isin(
-        before[suspects].astype(np.int64) << 32 | after[suspects], banned[:, 0] << 32 | banned[:, 1]
-    )
+    pairs = before[suspects].astype(np.int64) << 32 | after[suspects]
+    is_allowed[suspects] &= ~np.isin(pairs, banned[:, 0] << 32 | banned[:, 1])
     return before[is_allowed], after[is_allowed]
 
 

@@ -5,12 +5,14 @@ from collections.abc import Container, Mapping
 from enum import IntEnum
 from itertools import product
 
+from roadstar.graph.network import SIZE_NAMES
 from roadstar_preprocessing.profiles import values
 from roadstar_preprocessing.profiles.schema import Profile
 from roadstar_preprocessing.readers.extract import Tags
 
-NO_LIMITS = (math.inf,) * 4
-SIZE_KEYS = (
+NO_LIMITS = (math.inf,) * len(SIZE_NAMES)
+# In the order of SIZE_NAMES.
+_SIZE_KEYS = (
     (("maxheight", "maxheight:physical"), values.size_m),
     (("maxwidth", "maxwidth:physical"), values.size_m),
     (("maxlength",), values.size_m),
@@ -53,7 +55,7 @@ def size_limits(profile: Profile, tags: Tags, doubts: set[str]) -> tuple[float, 
         return NO_LIMITS
     modes = [f":{mode}" for mode in profile.turns.restriction_modes]
     limits = []
-    for keys, parse in SIZE_KEYS:
+    for keys, parse in _SIZE_KEYS:
         tightest = math.inf
         for key, side in product(keys, (":forward", ":backward")):  # The tighter direction holds for both.
             value = next((tags[key + suffix] for suffix in (*modes, side, "") if key + suffix in tags), "none")

@@ -1,15 +1,15 @@
 """What a profile's TOML file may say. `builtin/car.toml` explains each key."""
 
-from collections.abc import Mapping
 from functools import cached_property
 from typing import Annotated, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
+from roadstar.queries.avoidance import Vehicle
+
 Speed = Annotated[float, Field(ge=0, le=500)]
 PositiveSpeed = Annotated[float, Field(ge=0.1, le=500)]
 Seconds = Annotated[float, Field(ge=0, le=86_400)]
-Size = Annotated[float, Field(gt=0, le=1000)]
 Factor = Annotated[float, Field(ge=0.1, le=100)]
 TagValues = dict[str, list[str]]
 
@@ -67,13 +67,6 @@ class Turns(Section):
     signal_s: Seconds = 0
 
 
-class Vehicle(Section):
-    height_m: Size | None = None
-    width_m: Size | None = None
-    length_m: Size | None = None
-    weight_t: Size | None = None
-
-
 class Profile(Section):
     name: Annotated[str, Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9_-]{0,39}$")]
     travel_mode: Literal["driving", "cycling", "walking"] = "driving"
@@ -104,13 +97,6 @@ class Profile(Section):
     def tag_keys(self) -> set[str]:
         """The keys that this profile's own rules mention."""
         access = self.access
-        tables: list[Mapping[str, object]] = [
-            self.speed_caps,
-            self.preferences,
-            access.closed,
-            access.needs_permission,
-            access.local_only,
-        ]
-        tables += [self.oneway.contraflow, self.pushing.ways]
-        keys = {key for table in tables for key in table}
+        keys = {*self.speed_caps, *self.preferences, *self.oneway.contraflow, *self.pushing.ways}
+        keys |= {*access.closed, *access.needs_permission, *access.local_only}
         return keys | {*access.keys, *self.oneway.keys, *self.speed_limits.keys}

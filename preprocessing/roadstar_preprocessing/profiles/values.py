@@ -59,10 +59,8 @@ def duration_s(value: str) -> float | None:
     if clock := _CLOCK.fullmatch(value):
         return int(clock[1]) * 3600 + int(clock[2]) * 60 + int(clock[3] or 0) or None
     if (period := _ISO_DURATION.fullmatch(value)) and all(_QUANTITY.fullmatch(part) for part in period.groups("0")):
-        return (
-            sum(float(part) * unit for part, unit in zip(period.groups("0"), (86_400, 3600, 60, 1), strict=True))
-            or None
-        )
+        days, hours, minutes, seconds = map(float, period.groups("0"))
+        return ((days * 24 + hours) * 60 + minutes) * 60 + seconds or None
     return _quantity(value, {"": 60, "min": 60, "h": 3600})
 
 

@@ -12,27 +12,9 @@ from roadstar_preprocessing.readers.extract import CROSSING_ROUTES, Tags
 
 SIDES = (":forward", ":backward")
 FAST_ROADS = ("motorway", "trunk")
-UNPAVED_SURFACES = frozenset(
-    [
-        "unpaved",
-        "compacted",
-        "fine_gravel",
-        "gravel",
-        "pebblestone",
-        "rock",
-        "ground",
-        "dirt",
-        "earth",
-        "grass",
-        "mud",
-        "sand",
-        "woodchips",
-        "snow",
-        "ice",
-        "salt",
-        "clay",
-    ]
-)
+_STONY_SURFACES = {"compacted", "fine_gravel", "gravel", "pebblestone", "rock"}
+_SOFT_SURFACES = {"ground", "dirt", "earth", "grass", "mud", "sand", "woodchips", "snow", "ice", "salt", "clay"}
+UNPAVED_SURFACES = {"unpaved", *_STONY_SURFACES, *_SOFT_SURFACES}
 _FOOT_FERRY_KINDS = ("footway", "path", "cycleway", "pedestrian", "no")
 _IMPLIED_LIMIT_KEYS = ("maxspeed:type", "source:maxspeed", "zone:maxspeed", "zone:traffic")
 
@@ -82,9 +64,8 @@ def way_rule(profile: Profile, tags: Tags, doubts: set[str]) -> WayRule:
     if pushed:
         permissions = [_signed_permission(profile, tags, side, doubts) for side in SIDES]
     oneway = next((tags[key] for key in profile.oneway.keys if key in tags), "")
-    is_open = [
-        bool(given) and along for given, along in zip(permissions, _directions(profile, tags, oneway), strict=True)
-    ]
+    directions = _directions(profile, tags, oneway)
+    is_open = [bool(given) and along for given, along in zip(permissions, directions, strict=True)]
     kmh = tuple(_speed(profile, tags, side, pushed, doubts) * used for side, used in zip(SIDES, is_open, strict=True))
     if not any(kmh):
         doubts.add("left out: reversible one-way" if oneway == "reversible" else "left out: no access")

@@ -7,8 +7,8 @@ import tempfile
 from pathlib import Path, PurePosixPath
 from urllib.parse import urlsplit
 
-from roadstar.compiling import cache_folder
 from roadstar.errors import MapError
+from roadstar.folders import cache_folder
 from roadstar.urls import public_form
 from roadstar_preprocessing.progress import Progress
 

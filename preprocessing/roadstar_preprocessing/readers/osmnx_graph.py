@@ -11,8 +11,8 @@ from xml.etree.ElementTree import ParseError
 
 import numpy as np
 
-from roadstar.compiling import cache_folder
 from roadstar.errors import MapError
+from roadstar.folders import cache_folder
 from roadstar_preprocessing.readers.extract import CROSSING_ROUTES, LABEL_KEYS, PLACED_NODE, ExtractBuilder, Tags
 
 if TYPE_CHECKING:
@@ -71,9 +71,8 @@ def read_graph(graph: "Graph[Any]", builder: ExtractBuilder, *, raw_tags: bool =
 
     for start, end, data, direction in _streets(graph, raw_tags):
         shape = data.get("geometry")
-        line = shapely.get_coordinates(
-            shapely.from_wkt(shape, on_invalid="ignore") if isinstance(shape, str) else shape
-        )
+        shape = shapely.from_wkt(shape, on_invalid="ignore") if isinstance(shape, str) else shape
+        line = shapely.get_coordinates(shape)
         if len(line) and np.hypot(*(line[0] - spots[start])) > np.hypot(*(line[0] - spots[end])):
             line = line[::-1]
         inner = [(next(invented_ids), x, y) for x, y in line[1:-1].tolist()]

@@ -4,7 +4,9 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, Field, WithJsonSchema, create_model
 
-from roadstar.queries import NearestQuery, Options, Point, RouteQuery
+from roadstar.queries.models import NearestQuery, RouteQuery
+from roadstar.queries.parsing import Options
+from roadstar.queries.points import Point
 
 TextPoint = Annotated[Point, WithJsonSchema({"type": "string"}), Field(description="lon,lat")]
 _NESTED = {"points", "point", "radiuses_m", "bearings", "approaches", "pass_through", "avoid", "vehicle"}

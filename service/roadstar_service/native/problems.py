@@ -3,7 +3,8 @@
 from http import HTTPStatus
 
 from roadstar.errors import RoadstarError
-from roadstar_service.exchange import STATUS_HEADERS, Reply, to_json
+from roadstar_service.exchange import STATUS_HEADERS, Reply
+from roadstar_service.replies import to_json
 
 MEDIA_TYPE = "application/problem+json"
 STATUSES = {

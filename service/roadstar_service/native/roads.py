@@ -7,12 +7,13 @@ from pydantic import Field, PlainValidator, WithJsonSchema
 from roadstar.atlas.atlas import Drawing
 from roadstar.atlas.sheets import Viewport
 from roadstar.engine import Engine
-from roadstar.queries import parse
+from roadstar.queries.parsing import parse
 from roadstar_service.dispatcher import Dispatcher
-from roadstar_service.exchange import Reply, Request, json_reply
+from roadstar_service.exchange import Reply, Request
 from roadstar_service.native.api import Api, query_string
 from roadstar_service.native.parameters import ProfileParameter
 from roadstar_service.native.schema import Document, MultiLineString
+from roadstar_service.replies import json_reply
 
 
 def _box(text: Any) -> tuple[float, float, float, float]:
@@ -67,13 +68,8 @@ def _draw(engine: Engine, asked: RoadsParameters) -> Reply:
     profile, viewport = engine.profile(asked.profile), Viewport(*asked.bbox, asked.width_px)
     roads = Drawing([], True) if asked.traffic_only else engine.atlas.roads(profile, viewport)
     traffic = engine.atlas.traffic(profile, engine.traffic.get(profile.name), viewport)
-    return json_reply(
-        {
-            "type": "FeatureCollection",
-            "features": roads.features + traffic.features,
-            "complete": roads.is_complete and traffic.is_complete,
-        }
-    )
+    features, is_complete = roads.features + traffic.features, roads.is_complete and traffic.is_complete
+    return json_reply({"type": "FeatureCollection", "features": features, "complete": is_complete})
 
 
 def add_roads(api: Api, dispatcher: Dispatcher) -> None:
@@ -83,5 +79,5 @@ def add_roads(api: Api, dispatcher: Dispatcher) -> None:
 
         Roads and traffic have at most 100,000 points each. A large box gets only the main classes, simplified.
         """
-        engine, asked = dispatcher.engine(), parse(RoadsParameters, query_string(request))
+        engine, asked = await dispatcher.engine(), parse(RoadsParameters, query_string(request))
         return await dispatcher.pool.run(lambda: _draw(engine, asked))

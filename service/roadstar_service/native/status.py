@@ -1,19 +1,20 @@
 """The endpoints that describe the service."""
 
-from roadstar.warming import example_trip
+from roadstar.examples import example_trip
 from roadstar_service.dispatcher import Dispatcher
-from roadstar_service.exchange import Reply, Request, json_reply
+from roadstar_service.exchange import Reply, Request
 from roadstar_service.native import schema
 from roadstar_service.native.api import Api
 from roadstar_service.native.documents import info_document
 from roadstar_service.operations.metrics import CONTENT_TYPE, Metrics
+from roadstar_service.replies import json_reply
 
 
 def add_status(api: Api, dispatcher: Dispatcher, metrics: Metrics) -> None:
     @api.endpoint("GET", "/v1/info", gives=schema.InfoReply)
     async def info(_: Request) -> Reply:
         """The graph that is being served."""
-        engine = dispatcher.engine()
+        engine = await dispatcher.engine()
         return json_reply(info_document(engine.graph.manifest) | {"example": example_trip(engine)})
 
     @api.endpoint("GET", "/healthz", gives=schema.Status, audience="anyone")
@@ -27,7 +28,7 @@ def add_status(api: Api, dispatcher: Dispatcher, metrics: Metrics) -> None:
 
         The service accepts no connection until its graph is open and its kernels are warm.
         """
-        dispatcher.engine()
+        await dispatcher.engine()
         return json_reply({"status": "ready"})
 
     @api.endpoint("GET", "/metrics", gives=None, audience="anyone", responses={"200": {"content": {"text/plain": {}}}})

@@ -49,9 +49,7 @@ class Access:
         elif audience == "users" and self._api_keys:
             key = unquote_to_bytes(in_query[1]) if in_query else header(scope, b"x-api-key") or _bearer_token(scope)
             if not _is_among(key, self._api_keys):
-                raise UnauthorizedError(
-                    "Send a valid API key: as X-API-Key, as a bearer token, or as `api_key` in the URL."
-                )
+                raise UnauthorizedError("Send a valid API key: as X-API-Key, a bearer token, or `api_key` in the URL.")
 
     def cors_headers(self, scope: Scope) -> Headers:
         if b"*" in self._origins:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from roadstar.engine import Engine
 from roadstar.errors import RoadstarError
-from roadstar.storage.manifest import MANIFEST_NAME
+from roadstar.storage.manifest import MANIFEST_NAME, read_manifest
 from roadstar.storage.reading import CHECKED_ON_OPEN_BYTES, check_files, open_graph
 from roadstar.warming import warm
 from roadstar_service.operations.metrics import Metrics
@@ -35,6 +35,11 @@ class LiveEngine:
     def engine(self) -> Engine:
         return self.view().engine
 
+    def current_engine(self) -> Engine | None:
+        """It never waits, and so gives None where there is traffic to catch up with."""
+        engine, snapshot = self._view
+        return None if self._store and snapshot and self._store.changes() != snapshot.changes else engine
+
     def view(self) -> View:
         while self._store and (snapshot := self._view.snapshot) and self._store.changes() != snapshot.changes:
             self._reload(snapshot)
@@ -48,7 +53,7 @@ class LiveEngine:
             if manifest == self._manifest_seen and time.monotonic() < self._retry_at:
                 return
             self._manifest_seen, self._retry_at = manifest, float("inf")
-            if open_graph(self._directory, checksums=False).manifest == serving.graph.manifest:
+            if read_manifest(self._directory) == serving.graph.manifest:
                 self._check_served_graph()
                 return
             engine = Engine(open_graph(self._directory, checksums=True), serving.cached_metrics)

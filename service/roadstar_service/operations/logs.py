@@ -19,10 +19,8 @@ _MOST_WAITING_LINES = 100_000
 
 
 def _line(moment: float, level: str, pid: int, fields: dict[str, object]) -> bytes:
-    return orjson.dumps(
-        {"time": datetime.fromtimestamp(moment, UTC), "level": level, "pid": pid, **fields},
-        option=orjson.OPT_APPEND_NEWLINE,
-    )
+    entry = {"time": datetime.fromtimestamp(moment, UTC), "level": level, "pid": pid, **fields}
+    return orjson.dumps(entry, option=orjson.OPT_APPEND_NEWLINE)
 
 
 class _JsonFormatter(logging.Formatter):
@@ -64,9 +62,7 @@ class AccessLog:
         for _ in range(len(self._waiting)):
             moment, fields = self._waiting.popleft()
             line = _line(moment, "info", pid, fields)
-            if (
-                len(batch) + len(line) > select.PIPE_BUF
-            ):  # A write up to this size is never mixed with another worker's.
+            if len(batch) + len(line) > select.PIPE_BUF:  # A write up to this size never mixes with another worker's.
                 _write(batch)
                 batch = b""
             batch += line

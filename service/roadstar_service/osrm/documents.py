@@ -100,13 +100,11 @@ def table_document(table: Table, options: dict[str, Any], sources: list[Any], de
     durations, distances = table.durations_s, table.distances_m
     if "fallback_speed" in options:
         if options.get("fallback_coordinate") == "snapped":
-            sources, destinations = (
-                [waypoint.location for waypoint in side] for side in (table.sources, table.destinations)
-            )
+            sources = [waypoint.location for waypoint in table.sources]
+            destinations = [waypoint.location for waypoint in table.destinations]
         cells = rows, columns = np.nonzero(np.isnan(durations))
-        distances[cells] = metres_between(
-            *(np.array(sources)[rows] * DEGREE).T, *(np.array(destinations)[columns] * DEGREE).T
-        ).round(2)
+        starts, ends = np.array(sources)[rows] * DEGREE, np.array(destinations)[columns] * DEGREE
+        distances[cells] = metres_between(*starts.T, *ends.T).round(2)
         durations[cells] = (distances[cells] / options["fallback_speed"]).round(2)
         document["fallback_speed_cells"] = np.column_stack(cells)
     if "scale_factor" in options:
@@ -114,7 +112,6 @@ def table_document(table: Table, options: dict[str, Any], sources: list[Any], de
     for name in options.get("annotations") or ["duration"]:
         document[f"{name}s"] = durations if name == "duration" else distances
     if not options.get("skip_waypoints"):
-        document["sources"], document["destinations"] = (
-            list(map(waypoint_document, side)) for side in (table.sources, table.destinations)
-        )
+        document["sources"] = list(map(waypoint_document, table.sources))
+        document["destinations"] = list(map(waypoint_document, table.destinations))
     return document

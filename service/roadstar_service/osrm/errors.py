@@ -1,7 +1,8 @@
 """Errors in OSRM's form: status 400, a `code` and a `message`."""
 
 from roadstar.errors import NoRoadNearbyError, RoadstarError
-from roadstar_service.exchange import JSON, STATUS_HEADERS, Reply, to_json
+from roadstar_service.exchange import JSON, STATUS_HEADERS, Reply
+from roadstar_service.replies import to_json
 
 _ENGINE_CODES = {
     "invalid_request": (400, "InvalidValue"),
@@ -22,13 +23,10 @@ class OsrmError(RoadstarError):
 
 
 def refuse(error: RoadstarError) -> Reply:
-    status, code = (
-        (400, error.code) if isinstance(error, OsrmError) else _ENGINE_CODES.get(error.code, (500, "InternalError"))
-    )
-    # VROOM reads the number out of these very words.
-    message = (
-        f"Could not find a matching segment for coordinate {error.index}"
-        if isinstance(error, NoRoadNearbyError)
-        else str(error)
-    )
+    status, code = _ENGINE_CODES.get(error.code, (500, "InternalError"))
+    message = str(error)
+    if isinstance(error, OsrmError):
+        status, code = 400, error.code
+    elif isinstance(error, NoRoadNearbyError):  # VROOM reads the number out of these very words.
+        message = f"Could not find a matching segment for coordinate {error.index}"
     return Reply(status, [to_json({"code": code, "message": message})], JSON + STATUS_HEADERS.get(status, ()))

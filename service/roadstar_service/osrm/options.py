@@ -103,8 +103,6 @@ def _check_ranges(options: dict[str, Any], point_count: int) -> None:
     for name in ("fallback_speed", "scale_factor", "number"):
         if options.get(name, 1) <= 0:
             raise OsrmError("InvalidOptions", f"{name} must be above 0.")
-    if any(
-        not (0 <= heading <= 360 and 0 <= spread <= 180)
-        for heading, spread in filter(None, options.get("bearings", ()))
-    ):
-        raise OsrmError("InvalidOptions", "A bearing is 0 to 360, and its range 0 to 180.")
+    for heading, spread in filter(None, options.get("bearings", ())):
+        if not (0 <= heading <= 360 and 0 <= spread <= 180):
+            raise OsrmError("InvalidOptions", "A bearing is 0 to 360, and its range 0 to 180.")

@@ -5,9 +5,10 @@ from functools import lru_cache
 from typing import Any
 
 from roadstar.engine import Engine
-from roadstar.queries import MOST_ALTERNATIVES, RouteQuery, parse
+from roadstar.queries.models import MOST_ALTERNATIVES, MOST_NEAREST, NearestQuery, RouteQuery, TableQuery
+from roadstar.queries.parsing import parse
 from roadstar_service.osrm.errors import OsrmError
-from roadstar_service.osrm.options import ROUTE, read_options
+from roadstar_service.osrm.options import NEAREST, ROUTE, TABLE, read_options
 from roadstar_service.osrm.wire import Call
 
 TRAVEL_MODES = {
@@ -20,7 +21,7 @@ _PER_POINT_OPTIONS = {"bearings": "bearings", "radiuses": "radiuses_m", "approac
 _MOST_REMEMBERED_CHARACTERS = 200
 
 
-def profile_for(engine: Engine, word: str) -> str:
+def _profile_for(engine: Engine, word: str) -> str:
     profiles = engine.graph.profiles
     if len(profiles) == 1:
         return next(iter(profiles))
@@ -32,7 +33,7 @@ def profile_for(engine: Engine, word: str) -> str:
     raise OsrmError("InvalidValue", f"This graph has the profiles {', '.join(profiles)}, and none for {word[:40]!r}.")
 
 
-def shared_fields(profile: str, options: dict[str, Any], order: Iterable[int]) -> dict[str, Any]:
+def _shared_fields(profile: str, options: dict[str, Any], order: Iterable[int]) -> dict[str, Any]:
     """What all services take. `order` lists the coordinates as the query will."""
     fields: dict[str, Any] = {"profile": profile, "radius_m": None, "snapping": options.get("snapping", "default")}
     if any(options.get("exclude", ())):
@@ -45,7 +46,7 @@ def shared_fields(profile: str, options: dict[str, Any], order: Iterable[int]) -
 
 def route_query(engine: Engine, call: Call) -> tuple[RouteQuery, dict[str, Any]]:
     """The query, and the options as read. A client sends the same options each time, so short ones are remembered."""
-    profile = engine.profile(profile_for(engine, call.profile))
+    profile = engine.profile(_profile_for(engine, call.profile))
     texts = tuple(call.options.items())
     is_short = len(call.points) == 2 and (not texts or len(str(texts)) <= _MOST_REMEMBERED_CHARACTERS)
     translate = _route_template if is_short else _route_template.__wrapped__
@@ -64,7 +65,7 @@ def _route_template(
     if (stops[0], stops[-1]) != (0, count - 1) or list(stops) != sorted(stops):
         raise OsrmError("InvalidValue", "waypoints must rise from the first coordinate to the last.")
     keeps_direction = options.get("continue_straight")
-    fields = shared_fields(profile, options, range(count)) | {
+    fields = _shared_fields(profile, options, range(count)) | {
         "points": [(0, 0)] * count,
         "geometry": options.get("geometries", "polyline") if overview != "false" or options.get("steps") else "none",
         "simplify": overview == "simplified",
@@ -75,3 +76,24 @@ def _route_template(
         "pass_through": sorted(set(range(count)).difference(stops)),
     }
     return parse(RouteQuery, fields), options
+
+
+def table_query(engine: Engine, call: Call) -> tuple[TableQuery, dict[str, Any], list[int]]:
+    """The query, the options as read, and which coordinate each of the query's points is."""
+    options = read_options(call.options, TABLE, len(call.points), least_points=2)
+    rows, columns = (options.get(side) or list(range(len(call.points))) for side in ("sources", "destinations"))
+    sources, destinations = ([call.points[index] for index in side] for side in (rows, columns))
+    order = rows if rows == columns else rows + columns
+    fields = _shared_fields(_profile_for(engine, call.profile), options, order)
+    fields |= {"sources": sources, "destinations": None if rows == columns else destinations}
+    return parse(TableQuery, fields), options, order
+
+
+def nearest_query(engine: Engine, call: Call) -> tuple[NearestQuery, dict[str, Any]]:
+    options = read_options(call.options, NEAREST, len(call.points), least_points=1)
+    if len(call.points) > 1:
+        raise OsrmError("InvalidOptions", "The nearest service takes one coordinate.")
+    if options.get("number", 1) > MOST_NEAREST:
+        raise OsrmError("TooBig", f"number can be {MOST_NEAREST} at most.")
+    fields = _shared_fields(_profile_for(engine, call.profile), options, [0])
+    return parse(NearestQuery, fields | {"point": call.points[0], "count": options.get("number", 1)}), options

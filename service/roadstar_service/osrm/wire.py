@@ -32,10 +32,7 @@ def read_call(request: Request) -> Call:
     target = scope["path"] + ("?" + unquote(scope["query_string"]) if scope["query_string"] else "")
     match = (_POST_TARGET if scope["method"] == "POST" else _GET_TARGET).fullmatch(target)
     if not match:
-        raise OsrmError(
-            "InvalidUrl",
-            "The URL should be /{service}/v1/{profile}/{coordinates}, or without the coordinates for a POST.",
-        )
+        raise OsrmError("InvalidUrl", "A URL is /{service}/v1/{profile}/{coordinates}; a POST has no coordinates.")
     service, version, profile, coordinates, query = match.groups()
     if service not in SERVICES:
         raise OsrmError("InvalidService", f"There is no service {service[:40]!r}.")
@@ -74,9 +71,7 @@ def _points(text: str) -> list[tuple[float, float]]:
         else:
             points = _decode_polyline(text)
     except ValueError:
-        raise OsrmError(
-            "InvalidQuery", "Coordinates must be lon,lat;lon,lat... or polyline(...) or polyline6(...)."
-        ) from None
+        raise OsrmError("InvalidQuery", "Coordinates are lon,lat;lon,lat, polyline(...) or polyline6(...).") from None
     for index, (lon, lat) in enumerate(points):
         if not (-180 <= lon <= 180 and -90 <= lat <= 90):
             if abs(lat) > 90 or abs(lon) > 540:
@@ -92,6 +87,5 @@ def _decode_polyline(text: str) -> list[tuple[float, float]]:
         raise ValueError
     zigzags = [sum((ord(letter) - 63 & 31) << 5 * place for place, letter in enumerate(number)) for number in numbers]
     steps, scale = [~(bits >> 1) if bits & 1 else bits >> 1 for bits in zigzags], 1e6 if match[1] else 1e5
-    return [
-        (lon / scale, lat / scale) for lat, lon in zip(accumulate(steps[::2]), accumulate(steps[1::2]), strict=True)
-    ]
+    lats, lons = accumulate(steps[::2]), accumulate(steps[1::2])
+    return [(lon / scale, lat / scale) for lon, lat in zip(lons, lats, strict=True)]

@@ -72,9 +72,8 @@ class TrafficStore:
                 if not self._link.is_symlink():
                     self._publish(State())
         except OSError as error:
-            raise StateError(
-                f"Traffic cannot be kept in {folder}: {error.strerror}. Set ROADSTAR_STATE_DIR."
-            ) from error
+            message = f"Traffic cannot be kept in {folder}: {error.strerror}. Set ROADSTAR_STATE_DIR."
+            raise StateError(message) from error
 
     def changes(self) -> int:
         """Rises with each update. It is in shared memory, and so cheap enough to ask on every request."""
@@ -91,19 +90,10 @@ class TrafficStore:
             changes, name = self.changes(), self.current_name()
             try:
                 state = self._read_state(name)
-                folders = {
-                    profile: self.folder / state.folders[profile]
-                    for profile in graph.profiles
-                    if profile in state.folders
-                }
+                folders = {key: self.folder / folder for key, folder in state.folders.items() if key in graph.profiles}
                 layers = {profile: map_bundle(Layers, folder) for profile, folder in folders.items()}
-                return Snapshot(
-                    changes,
-                    name,
-                    state,
-                    layers,
-                    {profile: self._map(graph, profile, folders[profile], checksums) for profile in folders},
-                )
+                traffic = {profile: self._map(graph, profile, folder, checksums) for profile, folder in folders.items()}
+                return Snapshot(changes, name, state, layers, traffic)
             except (OSError, ValueError, EOFError) as error:
                 if self.current_name() == name:  # Otherwise an update has just cleared those files away.
                     raise self._unreadable(error) from error
@@ -112,9 +102,8 @@ class TrafficStore:
         """Replace a profile's reports with what `change` makes of them, unless that is None. Expired ones go too."""
         with self._lock:
             state = self._read_state(self.current_name())
-            layers = change(
-                map_bundle(Layers, self.folder / state.folders[profile]) if profile in state.folders else Layers()
-            )
+            earlier = state.folders.get(profile)
+            layers = change(map_bundle(Layers, self.folder / earlier) if earlier else Layers())
             if layers is None:
                 return
             layers = Layers(*(layer[layer["expires_at"] > time.time()] for layer in layers))
@@ -132,9 +121,7 @@ class TrafficStore:
                 self._remove_unused()
 
     def _unreadable(self, error: Exception) -> StateError:
-        return StateError(
-            f"The traffic state in {self.folder} cannot be read ({error}). Restore or remove it, and restart."
-        )
+        return StateError(f"The traffic state in {self.folder} cannot be read ({error}). Restore or remove it.")
 
     def _read_state(self, name: str) -> State:
         state = State.model_validate_json((self.folder / name).read_bytes())

@@ -6,7 +6,7 @@ from pytest import approx
 from roadstar import InvalidRequestError, NoRoadNearbyError, NoRouteError
 from roadstar.changes import scenarios
 from roadstar.errors import SearchLimitError
-from roadstar.queries import RouteQuery
+from roadstar.queries.models import RouteQuery
 from roadstar.search import finder
 from tests.support.trips import ACROSS_TOWN
 

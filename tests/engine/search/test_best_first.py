@@ -6,7 +6,7 @@ import pytest
 from roadstar.arrays import frozen, grouped, offsets
 from roadstar.graph.network import Turns
 from roadstar.hierarchy.potentials import new_potentials
-from roadstar.queries import RouteQuery
+from roadstar.queries.models import RouteQuery
 from roadstar.search.best_first import OUT_OF_WORK, Arcs, Order, best_first
 from roadstar.search.frontier import UNSEEN, new_frontier
 from roadstar.search.heuristics import LANDMARKS, Landmarks

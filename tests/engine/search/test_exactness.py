@@ -10,12 +10,12 @@ import pytest
 
 from roadstar import NoRouteError
 from roadstar.changes import scenarios
-from roadstar.queries import RouteQuery, TableQuery
+from roadstar.queries.models import RouteQuery, TableQuery
 from roadstar.routes.itinerary import find_paths
 from roadstar.search import finder
 from roadstar.snapping.places import Places
 from roadstar.tables import labels, tabulation
-from roadstar.verification import verify
+from roadstar.verification.checks import verify
 from tests.support.oracle import Oracle, expected_costs
 from tests.support.random_map import RandomMap
 

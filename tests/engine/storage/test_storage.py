@@ -8,7 +8,8 @@ import pytest
 
 from roadstar import GraphError, MapError, Router
 from roadstar.storage import writing
-from roadstar.verification import verify
+from roadstar.storage.manifest import read_manifest
+from roadstar.verification.checks import verify
 from roadstar_preprocessing import Progress, build
 
 
@@ -90,7 +91,7 @@ def test_verify_finds_faults_that_checksums_cannot(built, name, spoil, words):
 
 
 def test_a_rebuild_replaces_the_graph_and_open_routers_carry_on(built):
-    manifest = build(built.file, built.directory, profile="foot")
+    manifest = read_manifest(build(built.file, built.directory, profile="foot"))
     assert Router.open(built.directory).profiles == ["foot"]
     assert [path.name for path in built.directory.glob("build-*")] == [manifest.folder]
     assert built.route("a", "c") == "abc"

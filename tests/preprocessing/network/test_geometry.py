@@ -4,6 +4,7 @@ import pytest
 from pytest import approx
 
 from roadstar import NoRouteError, Router
+from roadstar.storage.manifest import read_manifest
 from roadstar_preprocessing import build
 from roadstar_preprocessing.demo.sketch import Sketch
 from tests.support.drawn_map import ONEWAY
@@ -67,7 +68,7 @@ def test_snapping_looks_across_the_antimeridian(tmp_path):
 def test_nothing_bridges_a_node_that_was_clipped_away(draw, tmp_path):
     town = draw("a---b---c---d---e", ["abcde"])
     town.file.write_text(re.sub(r'<node id="3"[^>]*>', "", town.file.read_text()))
-    manifest = build(town.file, tmp_path / "clipped")
+    manifest = read_manifest(build(town.file, tmp_path / "clipped"))
     router = Router.open(tmp_path / "clipped")
     assert [router.route([town[a], town[b]]).distance_m for a, b in ("ab", "de")] == approx([100, 100], abs=0.1)
     with pytest.raises(NoRouteError):

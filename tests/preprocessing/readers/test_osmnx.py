@@ -7,6 +7,7 @@ import shapely
 from pytest import approx
 
 from roadstar import MapError, Router
+from roadstar.storage.manifest import read_manifest
 from roadstar_preprocessing import Place, build
 from tests.preprocessing.readers.test_files import as_json
 from tests.support.web_server import web_server
@@ -43,7 +44,7 @@ def saved(graph, folder):
 )
 def test_an_osmnx_graph_keeps_its_directions_shapes_and_speeds(draw, tmp_path, form):
     town = draw(PICTURE, WAYS)
-    manifest = build(form(osmnx.graph_from_xml(town.file, simplify=False), tmp_path), tmp_path / "graph")
+    manifest = read_manifest(build(form(osmnx.graph_from_xml(town.file, simplify=False), tmp_path), tmp_path / "graph"))
     assert spelled(town, tmp_path / "graph", "a", "d") == "abced"
     assert Router.open(tmp_path / "graph").route([town["g"], town["a"]]).duration_s == approx(
         town.trip("g", "a").duration_s, abs=0.05

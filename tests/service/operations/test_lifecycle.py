@@ -8,6 +8,7 @@ import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
 from roadstar.engine import Engine
+from roadstar.storage.manifest import read_manifest
 from roadstar_preprocessing import build
 from roadstar_service.operations import live
 from roadstar_service.operations.metrics import Metrics
@@ -43,7 +44,7 @@ def test_a_rebuilt_graph_takes_over_with_no_failed_request_and_a_damaged_one_is_
             build(longer.file, town.directory)
             eventually(lambda: seen[-1] == 600)
 
-            damaged = build(town.file, tmp_path / "damaged")
+            damaged = read_manifest(build(town.file, tmp_path / "damaged"))
             flip_last_byte(tmp_path / "damaged" / damaged.folder / "base/networks/car/turns/head.npy")
             for name in (damaged.folder, "manifest.json"):
                 (tmp_path / "damaged" / name).replace(town.directory / name)

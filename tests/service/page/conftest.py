@@ -1,41 +1,21 @@
-import os
-import re
 import shutil
-import subprocess
-import sys
-from contextlib import contextmanager
 
-import httpx
 import pytest
 
 from tests.support.drawn_map import DrawnMap
-
-
-@contextmanager
-def serving(directory, **settings):
-    """Gives a client for a server of this graph."""
-    variables = {f"ROADSTAR_{name.upper()}": str(value) for name, value in (settings | {"access_log": False}).items()}
-    command = [sys.executable, "-m", "roadstar_cli", "serve", str(directory), "--port", "0"]
-    with subprocess.Popen(command, env=os.environ | variables, stdout=subprocess.PIPE, text=True) as process:
-        try:
-            address = re.search(r"http://[\d.:]+", process.stdout.readline())[0]
-            with httpx.Client(base_url=address, timeout=60, trust_env=False) as client:
-                yield client
-        finally:
-            process.terminate()
+from tests.support.live_server import ADMIN, live_server
 
 
 @pytest.fixture(scope="session")
-def town_server(town_directory, tmp_path_factory):
-    with serving(town_directory, admin_token="admin", state_dir=tmp_path_factory.mktemp("state")) as client:
+def town_server(town_directory):
+    with live_server(town_directory, admin_token="sesame") as client:
         yield client
 
 
 @pytest.fixture
 def set_traffic(town_server):
-    admin = {"Authorization": "Bearer admin"}
-    yield lambda *speeds: town_server.put("/v1/traffic", json={"speeds": speeds}, headers=admin).raise_for_status()
-    town_server.delete("/v1/traffic", headers=admin).raise_for_status()
+    yield lambda *speeds: town_server.put("/v1/traffic", json={"speeds": speeds}, headers=ADMIN).raise_for_status()
+    town_server.delete("/v1/traffic", headers=ADMIN).raise_for_status()
 
 
 @pytest.fixture(scope="session")
@@ -48,9 +28,8 @@ def awkward_server(tmp_path_factory, markup):
     """It wants a key and has a base map. Its one street crosses the antimeridian, and has markup for a name."""
     folder = tmp_path_factory.mktemp("awkward") / "map"
     drawn = DrawnMap(folder, "a-------b-------c", {"abc": {"name": markup}}, origin=(179.999, -16))
-    with serving(
-        drawn.directory, api_keys="sesame", tile_url="tiles/{z}/{x}/{y}.png", tile_attribution=markup
-    ) as client:
+    base_map = {"tile_url": "tiles/{z}/{x}/{y}.png", "tile_attribution": markup}
+    with live_server(drawn.directory, api_keys="sesame", **base_map) as client:
         yield client
 
 

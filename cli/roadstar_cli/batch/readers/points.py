@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from roadstar.arrays import Array
+from roadstar.queries.points import on_earth
 from roadstar_cli.batch.errors import BatchError
 
 # No coordinate reaches a thousand, so a lone comma or point can only be the decimal mark.
@@ -68,12 +69,7 @@ def _text(value: object) -> str:
 def _location(row: Row) -> tuple[float, float]:
     if row.fault:
         raise ValueError(row.fault)
-    lon, lat = _degrees(row.lon, "longitude", "EW"), _degrees(row.lat, "latitude", "NS")
-    if abs(lon) <= 180 and abs(lat) <= 90:
-        return lon, lat
-    if abs(lon) <= 90 and abs(lat) <= 180:
-        raise ValueError(f"latitude {lat} is beyond 90 degrees. Longitude and latitude look swapped.")
-    raise ValueError(f"({lon}, {lat}) is not in degrees. Is it projected, or was a decimal mark lost?")
+    return on_earth(_degrees(row.lon, "longitude", "EW"), _degrees(row.lat, "latitude", "NS"))
 
 
 def _degrees(value: object, axis: str, hemispheres: str) -> float:

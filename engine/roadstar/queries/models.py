@@ -1,56 +1,20 @@
-"""What can be asked. The library, the command line and both HTTP dialects all validate with these models."""
+"""The four kinds of query."""
 
 from abc import abstractmethod
-from collections.abc import Mapping
-from typing import Annotated, Any, Literal, Self, TypeVar
+from typing import Annotated, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, PlainValidator, ValidationError, WithJsonSchema, model_validator
+from pydantic import Field, model_validator
 
-from roadstar.changes.areas import Area
-from roadstar.errors import InvalidRequestError, explain
 from roadstar.graph.metric import MetricName
+from roadstar.queries.avoidance import Avoid, Vehicle
+from roadstar.queries.parsing import Options
+from roadstar.queries.points import Point
 
 MOST_ALTERNATIVES = 3
 MOST_NEAREST = 100
 MOST_LIMITS = 20
 
 
-def _point(value: Any) -> tuple[float, float]:
-    try:
-        if isinstance(value, str):
-            value = value.split(",")
-        elif isinstance(value, dict):
-            value = (value["lon"], value["lat"]) if len(value) == 2 else ()
-        lon, lat = value
-        if bool in (type(lon), type(lat)):
-            raise TypeError
-        lon, lat = float(lon), float(lat)
-    except (TypeError, ValueError, KeyError, OverflowError):
-        raise ValueError('a point is two numbers: [lon, lat], {"lon": ..., "lat": ...} or "lon,lat"') from None
-    if -180 <= lon <= 180 and -90 <= lat <= 90:
-        return lon, lat
-    if -90 <= lon <= 90 and -180 <= lat <= 180:
-        raise ValueError(f"latitude {lat} is beyond 90 degrees. Longitude comes first: are the two swapped?")
-    raise ValueError(f"({lon}, {lat}) is not on Earth: longitude runs from -180 to 180, and latitude from -90 to 90")
-
-
-_LON = {"type": "number", "minimum": -180, "maximum": 180}
-_LAT = {"type": "number", "minimum": -90, "maximum": 90}
-_POINT_SCHEMA = {
-    "anyOf": [
-        {"type": "array", "prefixItems": [_LON, _LAT], "minItems": 2, "maxItems": 2},
-        {
-            "type": "object",
-            "properties": {"lon": _LON, "lat": _LAT},
-            "required": ["lon", "lat"],
-            "additionalProperties": False,
-        },
-        {"type": "string", "description": "lon,lat"},
-    ]
-}
-Point = Annotated[tuple[float, float], PlainValidator(_point), WithJsonSchema(_POINT_SCHEMA)]
-OsmId = Annotated[int, Field(gt=-(2**63), lt=2**63)]
-Size = Annotated[float, Field(gt=0, le=1000)]
 Radius = Annotated[float, Field(ge=0)] | None
 Limits = Annotated[list[Annotated[float, Field(gt=0, le=2e7)]], Field(min_length=1, max_length=MOST_LIMITS)]
 Bearing = tuple[Annotated[float, Field(ge=0, le=360)], Annotated[float, Field(ge=0, le=180)]]
@@ -58,27 +22,6 @@ Approach = Literal["unrestricted", "curb", "opposite"]
 Algorithm = Literal["auto", "astar", "bidirectional", "dijkstra", "greedy", "ch"]
 Heuristic = Literal["auto", "great_circle", "landmarks", "hierarchy", "zero"]
 GeometryFormat = Literal["geojson", "polyline", "polyline6", "none"]
-
-
-class Options(BaseModel):
-    model_config = ConfigDict(extra="forbid", allow_inf_nan=False, use_attribute_docstrings=True)
-
-
-class Avoid(Options):
-    classes: list[Literal["toll", "motorway", "ferry", "tunnel", "unpaved"]] = []
-    areas: list[Area] = []
-    """GeoJSON polygons. A road that touches one is closed from junction to junction."""
-    ways: list[OsmId] = []
-    """OpenStreetMap way ids."""
-
-
-class Vehicle(Options):
-    """Sizes that are left out are those of the profile's own vehicle."""
-
-    height_m: Size | None = None
-    width_m: Size | None = None
-    length_m: Size | None = None
-    weight_t: Size | None = None
 
 
 class Query(Options):
@@ -123,11 +66,9 @@ class Query(Options):
     def _validate(self) -> Self:
         self._check()
         for name in ("radiuses_m", "bearings", "approaches") if self.has_point_options else ():
-            values = getattr(self, name)
-            if values is not None and len(values) != len(self.all_points):
-                raise ValueError(
-                    f"{name}: give one value for each of the {len(self.all_points)} points, not {len(values)}"
-                )
+            values, count = getattr(self, name), len(self.all_points)
+            if values is not None and len(values) != count:
+                raise ValueError(f"{name}: give one value for each of the {count} points, not {len(values)}")
         return self
 
 
@@ -233,18 +174,3 @@ class IsochroneQuery(PointQuery):
             raise ValueError("limits_s, limits_m: give one of the two")
         if self.limits_m and "metric" not in self.model_fields_set:
             self.metric = "distance"
-
-
-Model = TypeVar("Model", bound=BaseModel)
-
-
-def parse(model: type[Model], fields: Mapping[str, Any] | bytes) -> Model:
-    """Validate keyword options, or a JSON document."""
-    validator = model.__pydantic_validator__
-    try:
-        parsed: Model = (
-            validator.validate_json(fields) if isinstance(fields, bytes) else validator.validate_python(fields)
-        )
-        return parsed
-    except ValidationError as error:
-        raise InvalidRequestError(explain(error)) from None

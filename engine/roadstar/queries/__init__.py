@@ -1,0 +1,1 @@
+"""What can be asked. The library, the command line and both HTTP dialects all validate with these models."""

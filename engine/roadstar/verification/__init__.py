@@ -1,0 +1,1 @@
+"""Checking a graph directory, from its bytes up to its heuristics."""

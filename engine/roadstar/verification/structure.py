@@ -1,0 +1,81 @@
+"""Whether every index in a graph points where it should. Each check may rely on those before it."""
+
+from collections.abc import Iterator
+from itertools import chain
+from typing import TypeAlias
+
+import numpy as np
+
+from roadstar.arrays import Array, owners
+from roadstar.graph.graph import ProfileGraph
+from roadstar.graph.roads import ROAD_CLASSES, Roads
+from roadstar.units import INFINITY
+
+Checks: TypeAlias = Iterator[tuple[str, bool]]  # A part of the graph, and whether it passed.
+
+
+def unsound_part(roads: Roads, profile: ProfileGraph) -> str | None:
+    checks = chain(_roads(roads), _edges(roads, profile), _turns(profile), _hierarchy(profile))
+    return next((part for part, is_sound in checks if not is_sound), None)
+
+
+def _roads(roads: Roads) -> Checks:
+    points, ways, texts = roads
+    point_count, way_count, text_count = len(points.location), len(ways.id), len(texts.first_byte) - 1
+    yield "points", len(points.offset) == len(points.node_id) == point_count
+    yield "ways", _is_ragged(ways.first_point, way_count, point_count)
+    yield "ways", _is_within(ways.road_class, way_count, len(ROAD_CLASSES))
+    yield "texts", _is_ragged(texts.first_byte, text_count, len(texts.utf8))
+    yield "names", all(_is_within(text, way_count, text_count) for text in (ways.name, ways.ref, ways.destination))
+
+
+def _edges(roads: Roads, profile: ProfileGraph) -> Checks:
+    facts, segments, edges, vertices = profile.facts, profile.segments, profile.network.edges, profile.network.vertices
+    offset, darts = roads.points.offset, 2 * facts.edges
+    yield "edges", _is_within(edges.way, facts.edges, len(roads.ways.id))
+    yield "edges", _is_within(edges.dart_point, darts, len(offset))
+    yield "junctions", _is_ragged(edges.junction_first_dart, facts.junctions, darts)
+    yield "junctions", _is_within(edges.junction_dart, darts, darts)
+    yield "junctions", np.array_equal(edges.dart_junction[edges.junction_dart], owners(edges.junction_first_dart))
+    yield "vertices", _is_ragged(edges.dart_first_vertex, darts, facts.vertices)
+    yield "vertices", np.array_equal(vertices.dart, owners(edges.dart_first_vertex))
+    yield "lengths", np.array_equal(vertices.length, np.diff(offset[edges.dart_point])[::2][vertices.dart // 2])
+    yield "segments", _is_within(segments.point, len(segments.edge), len(offset) - 1)
+    yield "segments", _is_within(segments.edge, len(segments.point), facts.edges)
+
+
+def _turns(profile: ProfileGraph) -> Checks:
+    edges, vertices, turns, penalties, limits = profile.network
+    size, arcs = profile.facts.vertices, profile.facts.arcs
+    yield "turns", _is_ragged(turns.first_out, size, arcs) and _is_within(turns.head, arcs, size)
+    yield "turns", _is_ragged(turns.first_in, size, arcs) and _is_within(turns.in_arc, arcs, arcs)
+    tail, junction = owners(turns.first_out), edges.dart_junction
+    yield "turns", np.array_equal(junction[vertices.dart[tail] ^ 1], junction[vertices.dart[turns.head]])
+    yield "turns", np.array_equal(tail[turns.in_arc], turns.in_tail)
+    yield "turns", np.array_equal(turns.head[turns.in_arc], owners(turns.first_in))
+    yield "penalties", _is_within(penalties.arc, len(penalties.time), arcs)
+    yield "limits", _is_within(limits.edge, len(limits.edge_limit), profile.facts.edges)
+    yield "limits", _is_within(limits.arc, len(limits.arc_limit), arcs)
+
+
+def _hierarchy(profile: ProfileGraph) -> Checks:
+    facts, size, (tree, first_higher, higher, _) = profile.facts, profile.facts.vertices, profile.topology
+    yield "ranks", _is_within(tree.rank, size, size) and np.array_equal(tree.vertex[tree.rank], np.arange(size))
+    yield "ranks", _is_within(tree.parent, size, size, least=-1)
+    yield "ranks", bool(((tree.parent < 0) | (tree.parent > np.arange(size))).all())
+    yield "ranks", _is_ragged(first_higher, size, len(higher)) and _is_within(higher, len(higher), size)
+    for costs, (first, link, halves), landmarks in profile.metrics.values():
+        yield "costs", _is_within(costs.vertex_cost, size, INFINITY + 1, least=1)
+        yield "costs", _is_within(costs.arc_cost, facts.arcs, INFINITY + 1, least=1)
+        yield "landmarks", landmarks.shape == (size, 2 * facts.landmarks)
+        yield "shortcuts", _is_ragged(first, 2 * size, len(link)) and _is_within(link["head"], len(halves), size)
+        joins_earlier_ones = np.maximum(halves["first"], halves["second"]) < np.arange(len(halves))
+        yield "shortcuts", bool(np.where(halves["first"] < 0, halves["second"] < size, joins_earlier_ones).all())
+
+
+def _is_ragged(first: Array, runs: int, items: int) -> bool:
+    return bool(first.shape == (runs + 1,) and first[0] == 0 and first[-1] == items and (first[1:] >= first[:-1]).all())
+
+
+def _is_within(values: Array, length: int, stop: int, least: int = 0) -> bool:
+    return bool(len(values) == length and (not values.size or (least <= values.min() and values.max() < stop)))
