@@ -40,33 +40,31 @@ def choose_cut(cells: Cells, start: int, stop: int) -> None:
     """Set `is_first_side` on some of the cell's junctions, not on all."""
     if _split_components(cells, start, stop):
         return
-    size, best_ratio = stop - start, np.inf
+    size, best_ratio, queue = stop - start, np.inf, cells.queue[start:stop]
     for direction in range(DIRECTIONS):
         lineup = cells.lineup[direction, start:stop]
         for junction in lineup:
-            cells.role[junction] = _FREE
+            cells.role[junction], cells.level[junction] = _FREE, _UNREACHED
             for slot in range(cells.first_slot[junction], cells.stop_slot[junction]):
                 cells.flow[cells.slot_dart[slot]] = 0
-        terminals = flow = 0
+        terminals = flow = rim = 0
         for percentage in TERMINAL_PERCENTAGES:
             wanted = max(1, size * percentage // 100)
             if wanted == terminals:
                 continue
-            for position in range(terminals, wanted):
-                cells.role[lineup[position]], cells.role[lineup[size - 1 - position]] = _SOURCE, _SINK
-            terminals = wanted
+            rim, terminals = _add_terminals(cells, lineup, terminals, wanted, queue, rim), wanted
             # Even a cut into equal halves must have fewer edges than this to win.
-            while flow < best_ratio * (size // 2):
-                reached = _explore(cells, lineup, terminals, cells.queue[start:stop])
-                gained = _augment(cells, lineup[size - terminals :], cells.trail[start:stop])
-                flow += gained
-                if gained == 0:
-                    ratio = flow / min(reached, size - reached)
-                    if ratio < best_ratio:
-                        best_ratio = ratio
-                        for junction in lineup:
-                            cells.is_first_side[junction] = cells.level[junction] != _UNREACHED
-                    break
+            gained = 1
+            while gained and flow < best_ratio * (size // 2):
+                explored, first_sink = _explore(cells, queue, rim)
+                gained = _augment(cells, queue[first_sink:], cells.trail[start:stop])
+                flow, reached = flow + gained, terminals + explored - rim
+                if gained == 0 and flow / min(reached, size - reached) < best_ratio:
+                    best_ratio = flow / min(reached, size - reached)
+                    for junction in lineup:
+                        cells.is_first_side[junction] = cells.level[junction] != _UNREACHED
+                _forget_levels(cells, queue[rim:explored])
+                _forget_levels(cells, queue[first_sink:])
 
 
 @inline
@@ -95,13 +93,27 @@ def _split_components(cells: Cells, start: int, stop: int) -> bool:
 
 
 @inline
-def _explore(cells: Cells, lineup: Array, sources: int, queue: Array) -> int:
-    """Number junctions by their distance from the sources, over darts with room for more flow. Give the count."""
-    for position in range(len(lineup)):
-        cells.level[lineup[position]] = 0 if position < sources else _UNREACHED
-    for position in range(sources):
-        queue[position] = lineup[position]
-    done, count = 0, sources
+def _add_terminals(cells: Cells, lineup: Array, earlier: int, wanted: int, queue: Array, rim: int) -> int:
+    """Put the *rim*, the sources that border on something else, at the front of the queue. Give its new size."""
+    for position in range(earlier, wanted):
+        source = queue[rim + position - earlier] = lineup[position]
+        cells.role[source], cells.level[source], cells.role[lineup[-1 - position]] = _SOURCE, 0, _SINK
+    count = 0
+    for source in queue[: rim + wanted - earlier]:
+        for slot in range(cells.first_slot[source], cells.stop_slot[source]):
+            if cells.role[cells.slot_neighbour[slot]] != _SOURCE:
+                queue[count], count = source, count + 1
+                break
+    return count
+
+
+@inline
+def _explore(cells: Cells, queue: Array, rim: int) -> tuple[int, int]:
+    """Number junctions by their distance from the rim, over darts with room for more flow.
+
+    Free ones join the front of the queue, and sinks its back. Gives where the former stop and the latter start.
+    """
+    done, count, first_sink = 0, rim, len(queue)
     while done < count:
         junction = queue[done]
         done += 1
@@ -109,10 +121,18 @@ def _explore(cells: Cells, lineup: Array, sources: int, queue: Array) -> int:
             neighbour = cells.slot_neighbour[slot]
             if cells.level[neighbour] == _UNREACHED and cells.flow[cells.slot_dart[slot]] < 1:
                 cells.level[neighbour] = cells.level[junction] + 1
-                if cells.role[neighbour] != _SINK:
-                    queue[count] = neighbour
-                    count += 1
-    return count
+                if cells.role[neighbour] == _SINK:
+                    first_sink -= 1
+                    queue[first_sink] = neighbour
+                else:
+                    queue[count], count = neighbour, count + 1
+    return count, first_sink
+
+
+@inline
+def _forget_levels(cells: Cells, junctions: Array) -> None:
+    for junction in junctions:
+        cells.level[junction] = _UNREACHED
 
 
 @inline
@@ -122,7 +142,7 @@ def _augment(cells: Cells, sinks: Array, trail: Array) -> int:
     Unlike Dinic's algorithm this takes paths of every length at once, and so needs far fewer rounds.
     """
     gained = 0
-    for sink in sinks:
+    for sink in sinks[::-1]:  # The nearest first.
         depth, junction = 0, sink
         while cells.level[sink] != _UNREACHED:
             slot = _slot_downhill(cells, junction)
