@@ -15,7 +15,7 @@ from roadstar.compiling.decorators import inline, int64, subroutine
 
 DIRECTIONS = 4
 TERMINAL_PERCENTAGES = (20, 32, 42)
-_SOURCE, _SINK, _FREE = 1, -1, 0
+_FREE, _SOURCE, _SINK, _ON_TRAIL = range(4)
 _UNREACHED = -1
 
 
@@ -137,34 +137,47 @@ def _forget_levels(cells: Cells, junctions: Array) -> None:
 
 @inline
 def _augment(cells: Cells, sinks: Array, trail: Array) -> int:
-    """Send a unit of flow along each path found by descending the levels from a sink. Give their number.
+    """Send a unit of flow along each path found by walking back from a sink. Give their number.
 
-    Unlike Dinic's algorithm this takes paths of every length at once, and so needs far fewer rounds.
+    The walk prefers the lowest level, but unlike Dinic's it will also climb round a road that has just
+    filled up. So a few rounds are enough, however wide the cut.
     """
     gained = 0
     for sink in sinks[::-1]:  # The nearest first.
         depth, junction = 0, sink
-        while cells.level[sink] != _UNREACHED:
-            slot = _slot_downhill(cells, junction)
-            if slot < 0:  # A dead end, for the rest of this round.
-                cells.level[junction] = _UNREACHED
-                depth = max(depth - 1, 0)
+        while True:
+            slot = _lowest_slot(cells, junction)
+            if slot >= 0:
+                trail[depth], depth, junction = slot, depth + 1, cells.slot_neighbour[slot]
+                if cells.role[junction] == _SOURCE:
+                    _fill(cells, trail[:depth])
+                    gained, depth, junction = gained + 1, 0, sink
+                else:
+                    cells.role[junction] = _ON_TRAIL
+            elif depth:  # A dead end, for the rest of this round.
+                cells.role[junction], cells.level[junction], depth = _FREE, _UNREACHED, depth - 1
                 junction = cells.slot_neighbour[trail[depth - 1]] if depth else sink
-                continue
-            trail[depth], depth, junction = slot, depth + 1, cells.slot_neighbour[slot]
-            if cells.role[junction] == _SOURCE:
-                for taken in trail[:depth]:
-                    cells.flow[cells.slot_dart[taken]] -= 1
-                    cells.flow[cells.slot_dart[taken] ^ 1] += 1
-                gained, depth, junction = gained + 1, 0, sink
+            else:
+                break
     return gained
 
 
 @inline
-def _slot_downhill(cells: Cells, junction: int) -> int:
+def _lowest_slot(cells: Cells, junction: int) -> int:
+    """Of the slots whose neighbour could send more flow here; or -1."""
+    best, lowest = -1, len(cells.level)
     for slot in range(cells.first_slot[junction], cells.stop_slot[junction]):
         neighbour = cells.slot_neighbour[slot]
-        is_downhill = 0 <= cells.level[neighbour] < cells.level[junction] and cells.role[neighbour] != _SINK
-        if is_downhill and cells.flow[cells.slot_dart[slot]] > -1:
-            return int64(slot)
-    return -1
+        is_lower = 0 <= cells.level[neighbour] < lowest and cells.role[neighbour] in (_FREE, _SOURCE)
+        if is_lower and cells.flow[cells.slot_dart[slot]] > -1:
+            best, lowest = int64(slot), int64(cells.level[neighbour])
+    return best
+
+
+@inline
+def _fill(cells: Cells, trail: Array) -> None:
+    for slot in trail:
+        cells.flow[cells.slot_dart[slot]] -= 1
+        cells.flow[cells.slot_dart[slot] ^ 1] += 1
+    for slot in trail[:-1]:
+        cells.role[cells.slot_neighbour[slot]] = _FREE
