@@ -12,11 +12,13 @@ import numpy as np
 
 from roadstar.arrays import Array
 from roadstar.compiling.decorators import inline, int64, subroutine
+from roadstar.compiling.prefetching import prefetch
 
 DIRECTIONS = 4
 TERMINAL_PERCENTAGES = (20, 32, 42)
 _FREE, _SOURCE, _SINK, _ON_TRAIL = range(4)
 _UNREACHED = -1
+_WIDE_FRONT = 256  # junctions; what a wider search touches does not stay in the nearest cache
 
 
 class Cells(NamedTuple):
@@ -117,6 +119,8 @@ def _explore(cells: Cells, queue: Array, rim: int) -> tuple[int, int]:
     while done < count:
         junction = queue[done]
         done += 1
+        if count - done > _WIDE_FRONT:
+            _prefetch_ahead(cells, queue[done:])
         for slot in range(cells.first_slot[junction], cells.stop_slot[junction]):
             neighbour = cells.slot_neighbour[slot]
             if cells.level[neighbour] == _UNREACHED and cells.flow[cells.slot_dart[slot]] < 1:
@@ -127,6 +131,15 @@ def _explore(cells: Cells, queue: Array, rim: int) -> tuple[int, int]:
                 else:
                     queue[count], count = neighbour, count + 1
     return count, first_sink
+
+
+@inline
+def _prefetch_ahead(cells: Cells, waiting: Array) -> None:
+    """In two steps, since one load gives the address of the next."""
+    prefetch(cells.first_slot[waiting[16] :])
+    prefetch(cells.stop_slot[waiting[16] :])
+    prefetch(cells.slot_neighbour[cells.first_slot[waiting[8]] :])
+    prefetch(cells.slot_dart[cells.first_slot[waiting[8]] :])
 
 
 @inline
