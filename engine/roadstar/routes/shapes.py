@@ -16,6 +16,7 @@ SHAPE = record_type(lon=np.int32, lat=np.int32, point=np.int32, position=np.int3
 POLYLINE_UNITS = {"polyline": DEGREE // 10**5, "polyline6": DEGREE // 10**6}
 _MOST_BYTES_PER_POINT = 12
 _OVERVIEW_PIXELS = 700  # A simplified line is off by a pixel at most, on a map this wide.
+_OFF_PER_PIXEL = 1000
 
 
 def coordinates_of(shape: Array) -> Array:
@@ -37,7 +38,7 @@ def geometry_of(shape: Array, form: str) -> dict[str, Any] | str | None:
 
 def simplified(shape: Array) -> Array:
     kept = np.empty(len(shape), SHAPE)
-    return kept[: _simplify(shape, np.empty((len(shape), 2)), np.empty(len(shape), np.uint32), kept)]
+    return kept[: _simplify(shape, np.empty((2, len(shape)), np.float32), np.empty((2, len(shape)), np.int32), kept)]
 
 
 def chained(shapes: list[Array]) -> Array:
@@ -73,32 +74,52 @@ def _append_step(text: Array, size: int, step: int) -> int:
 
 
 @kernel
-def _simplify(shape: Array, plane: Array, pending: Array, kept: Array) -> int:
+def _simplify(shape: Array, plane: Array, numbers: Array, kept: Array) -> int:
     """Douglas-Peucker, from left to right: `pending` is a stack of the points that are to be kept further on."""
-    east_scale = np.cos(shape[0].lat * RADIANS_PER_UNIT)
-    west = east = south = north = 0.0
-    for row in range(len(shape)):
-        x, y = wrapped(shape[row].lon - shape[0].lon) * east_scale, 1.0 * shape[row].lat - shape[0].lat
-        west, east, south, north = min(west, x), max(east, x), min(south, y), max(north, y)
-        plane[row, 0], plane[row, 1] = x, y
-    tolerance = (max(east - west, north - south) / _OVERVIEW_PIXELS) ** 2
-
+    xs, ys, pending, offs = plane[0], plane[1], numbers[0], numbers[1]
+    _to_pixels(shape, xs, ys)
     kept[0], pending[0] = shape[0], len(shape) - 1
     count, depth, first = 1, 1, 0
     while depth:
         last = int64(pending[depth - 1])
-        along_x, along_y = plane[last, 0] - plane[first, 0], plane[last, 1] - plane[first, 1]
-        scale = 1 / max(along_x * along_x + along_y * along_y, 1.0)
-        farthest, most = last, tolerance
-        for middle in range(first + 1, last):
-            x, y = plane[middle, 0] - plane[first, 0], plane[middle, 1] - plane[first, 1]
-            share = min(1.0, max(0.0, (x * along_x + y * along_y) * scale))
-            off_line = (x - share * along_x) ** 2 + (y - share * along_y) ** 2
-            if off_line > most:
-                farthest, most = middle, off_line
-        if farthest == last:
+        most = _measure_offs(xs[first : last + 1], ys[first : last + 1], offs)
+        if most <= _OFF_PER_PIXEL:
             kept[count], first = shape[last], last
             count, depth = count + 1, depth - 1
         else:
-            pending[depth], depth = farthest, depth + 1
+            farthest = 0
+            while offs[farthest] != most:
+                farthest += 1
+            pending[depth], depth = first + farthest, depth + 1
     return count
+
+
+@inline
+def _to_pixels(shape: Array, xs: Array, ys: Array) -> None:
+    east_scale = np.cos(shape[0].lat * RADIANS_PER_UNIT)
+    west = east = south = north = 0
+    for row in range(len(shape)):
+        x, y = int(wrapped(shape[row].lon - shape[0].lon) * east_scale), shape[row].lat - shape[0].lat
+        west, east, south, north = min(west, x), max(east, x), min(south, y), max(north, y)
+        xs[row], ys[row] = x, y
+    scale = np.float32(_OVERVIEW_PIXELS / max(east - west, north - south, 1))
+    for row in range(len(shape)):
+        xs[row], ys[row] = xs[row] * scale, ys[row] * scale
+
+
+@inline
+def _measure_offs(xs: Array, ys: Array, offs: Array) -> int:
+    """Each point's squared distance from the segment between the first and the last. Gives the greatest.
+
+    With 32 bits throughout and whole results, the loop takes eight points at a time.
+    """
+    zero, one, start_x, start_y = np.float32(0), np.float32(1), xs[0], ys[0]
+    along_x, along_y, most = xs[-1] - start_x, ys[-1] - start_y, np.int32(0)
+    scale = one / max(along_x * along_x + along_y * along_y, np.float32(1e-9))
+    for row in range(len(xs)):
+        x, y = xs[row] - start_x, ys[row] - start_y
+        share = min(one, max(zero, (x * along_x + y * along_y) * scale))
+        x, y = x - share * along_x, y - share * along_y
+        offs[row] = off = np.int32((x * x + y * y) * np.float32(_OFF_PER_PIXEL))
+        most = max(most, off)
+    return int(most)
