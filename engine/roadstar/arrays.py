@@ -1,6 +1,9 @@
 """Array types, and the few operations on ragged (CSR) arrays that NumPy lacks."""
 
-from typing import Any, TypeAlias, TypeVar
+from collections.abc import Callable
+from functools import partial
+from struct import Struct
+from typing import Any, TypeAlias, TypeVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +15,13 @@ Bundle = TypeVar("Bundle")
 
 def record_type(**fields: type[np.generic]) -> np.dtype[Any]:
     return np.dtype(list(fields.items()), align=True)
+
+
+def record_reader(row_type: type[Bundle], records: np.dtype[Any]) -> Callable[[Array], list[Bundle]]:
+    """A function from an array of records to named tuples. It is several times as fast as `tolist`."""
+    unpack = Struct("".join(records[field].char for field in records.names or ())).iter_unpack
+    make = partial(tuple.__new__, cast(Any, row_type))
+    return lambda array: list(map(make, unpack(array.tobytes())))
 
 
 def frozen(bundle: Bundle) -> Bundle:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from roadstar.arrays import Array, Record, record_type
+from roadstar.arrays import Array, Record, record_reader, record_type
 from roadstar.compiling.decorators import inline, int64, kernel
 from roadstar.graph.network import Edges
 from roadstar.graph.roads import Ways
@@ -51,6 +51,7 @@ class Manoeuvre(NamedTuple):
 
 
 MANOEUVRE = record_type(**dict.fromkeys(Manoeuvre._fields, np.int32))
+read_manoeuvres = record_reader(Manoeuvre, MANOEUVRE)
 
 
 @kernel

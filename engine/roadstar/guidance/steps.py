@@ -8,7 +8,7 @@ from roadstar.graph.network import FERRY, PUSHED
 from roadstar.guidance.classification import KINDS
 from roadstar.guidance.intersections import Intersections, intersections_of
 from roadstar.guidance.junctions import survey
-from roadstar.guidance.manoeuvres import MANOEUVRE, MODIFIERS, Manoeuvre, find_manoeuvres
+from roadstar.guidance.manoeuvres import MANOEUVRE, MODIFIERS, Manoeuvre, find_manoeuvres, read_manoeuvres
 from roadstar.guidance.sentences import sentence
 from roadstar.queries.models import GeometryFormat
 from roadstar.results import Maneuver, Step
@@ -36,7 +36,7 @@ def steps_along(conditions: Conditions, path: Path, shape: Array, geometry: Geom
         instruction = sentence(maneuver, mode, name or ref, sign)
         return Step(instruction, maneuver, name, ref, sign, mode, seconds, metres, line, crossings)
 
-    manoeuvres = list(map(Manoeuvre._make, found.tolist()))
+    manoeuvres = read_manoeuvres(found)
     crossings = intersections_of(found, shape, passages, bearings, is_open)
     return list(map(step, manoeuvres, [*manoeuvres[1:], manoeuvres[-1]], crossings))
 

@@ -27,7 +27,7 @@ def coordinates_of(shape: Array) -> Array:
 
 def polyline_of(shape: Array, precision: str) -> str:
     text = np.empty(len(shape) * _MOST_BYTES_PER_POINT, np.uint8)
-    return str(text.data[: _encode(shape, POLYLINE_UNITS[precision], text)], "ascii")
+    return text[: _encode(shape, POLYLINE_UNITS[precision], text)].tobytes().decode()
 
 
 def geometry_of(shape: Array, form: str) -> dict[str, Any] | str | None:

@@ -5,11 +5,7 @@ from roadstar.queries.models import NearestQuery
 from roadstar.results import NearbyRoad
 from roadstar.snapping.places import Places, waypoints_at
 from roadstar.snapping.snapper import snap, wishes_of
-from roadstar.snapping.spots import (
-    NO_EDGE,
-    Preferences,
-    Spot,
-)
+from roadstar.snapping.spots import NO_EDGE, Preferences, Spot, read_spots
 from roadstar.workspace import Workspace
 
 
@@ -29,6 +25,6 @@ def _nearest_spots(conditions: Conditions, workspace: Workspace, query: NearestQ
     # The search measures on a plane, and so a hair differently.
     beyond = Preferences(False, False, spot.distance_m * 0.99 - 0.2)
     found = snap(conditions, workspace, [query.point], wishes_of(query, conditions), beyond, query.count + 8)
-    others = [other for other in map(Spot._make, found.tolist()) if other.edge not in (NO_EDGE, spot.edge)]
+    others = [other for other in read_spots(found) if other.edge not in (NO_EDGE, spot.edge)]
     further = [other for other in others if other.distance_m >= spot.distance_m]
     return [spot, *sorted(further, key=lambda other: other.distance_m)][: query.count]

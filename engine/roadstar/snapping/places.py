@@ -10,13 +10,7 @@ from roadstar.queries.models import Query
 from roadstar.results import Waypoint
 from roadstar.snapping.ends import END, list_ends, set_out
 from roadstar.snapping.snapper import no_road_nearby, snap, wishes_of
-from roadstar.snapping.spots import (
-    NO_EDGE,
-    NO_JUNCTION,
-    Preferences,
-    Spot,
-    Usable,
-)
+from roadstar.snapping.spots import NO_EDGE, NO_JUNCTION, Preferences, Spot, Usable, read_spots
 from roadstar.units import DEGREE
 from roadstar.workspace import Workspace
 
@@ -31,7 +25,7 @@ class Places:
         profile, points = conditions.profile, query.all_points
         self._conditions = conditions
         self.records = snap(conditions, workspace, points, wishes_of(query, conditions), _PREFERENCES[query.snapping])
-        self.spots = list(map(Spot._make, self.records.tolist()))
+        self.spots = read_spots(self.records)
         if strict:
             for index, spot in enumerate(self.spots):
                 if spot.edge == NO_EDGE:
@@ -54,29 +48,26 @@ class Places:
         return a.lon == b.lon and a.lat == b.lat and max(a.junction, b.junction) != NO_JUNCTION
 
     def share_a_component(self, first: int, second: int) -> bool:
-        network = self._conditions.profile.network
-        component = network.edges.component
-        if component.item(self.spots[first].edge) == component.item(self.spots[second].edge):
+        if self.spots[first].component == self.spots[second].component:
             return True
         # The roads at one junction can lie in different components, as on the two sides of a bollard.
-        a, b = (
-            self.ends["vertex"][self._first_end[2 * index] : self._first_end[2 * index + 2]]
-            for index in (first, second)
-        )
-        return bool(np.isin(component[network.vertices.dart[a] // 2], component[network.vertices.dart[b] // 2]).any())
+        return not self._components(first).isdisjoint(self._components(second))
+
+    def _components(self, index: int) -> set[int]:
+        network, ends = self._conditions.profile.network, np.concatenate([self.departures(index), self.arrivals(index)])
+        return set(network.edges.component[network.vertices.dart[ends["vertex"]] // 2].tolist())
 
     def waypoints(self) -> list[Waypoint]:
         return waypoints_at(self._conditions, self.spots)
 
 
 def waypoints_at(conditions: Conditions, spots: list[Spot]) -> list[Waypoint]:
-    roads, way_of = conditions.roads, conditions.profile.network.edges.way.item
-    name_of, read = roads.ways.name.item, roads.texts.read
+    read = conditions.roads.texts.read
     return [
-        Waypoint((math.nan, math.nan), math.nan, "")
-        if edge == NO_EDGE
-        else Waypoint((lon / DEGREE, lat / DEGREE), metres, read(name_of(way_of(edge))))
-        for edge, _, _, _, _, lon, lat, metres, _ in spots
+        Waypoint((spot.lon / DEGREE, spot.lat / DEGREE), spot.distance_m, read(spot.name))
+        if spot.edge != NO_EDGE
+        else Waypoint((math.nan, math.nan), math.nan, "")
+        for spot in spots
     ]
 
 

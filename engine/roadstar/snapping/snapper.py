@@ -16,9 +16,9 @@ from roadstar.snapping.spots import (
     ON_THE_RIGHT,
     SPOT,
     Preferences,
-    Spot,
     Usable,
     find_spots,
+    read_spots,
 )
 from roadstar.workspace import Workspace
 
@@ -35,7 +35,7 @@ def snap(
 ) -> Array:
     profile, found = conditions.profile, np.empty((len(points), count), SPOT)
     usable = Usable(conditions.costs.vertex_cost, workspace.closed_vertices)
-    roads = conditions.roads.points, profile.network.edges, profile.segments
+    roads = conditions.roads.points, conditions.roads.ways.name, profile.network.edges, profile.segments
     find_spots(*roads, usable, np.array(points), wishes, preferences, workspace.pending_boxes, found)
     return found.ravel()
 
@@ -74,7 +74,7 @@ def no_road_nearby(conditions: Conditions, workspace: Workspace, query: Query, i
     radius_m, _, spread, _ = wishes[index % len(wishes)]
     both_ways = [(lon, lat), (lat, max(-90, min(90, lon)))]
     found = snap(conditions, workspace, both_ways, _within(None), Preferences(False, False, 0.0))
-    nearest, if_swapped = map(Spot._make, found.tolist())
+    nearest, if_swapped = read_spots(found)
 
     message = f"{query.point_name(index)} ({lon}, {lat}) has no usable {conditions.profile.name} road"
     message += f" within {radius_m:,g} m" if math.isfinite(radius_m) else ""

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from roadstar.arrays import Array, Record, record_type
+from roadstar.arrays import Array, Record, record_reader, record_type
 from roadstar.compiling.decorators import inline, kernel
 from roadstar.graph.network import FERRY, TUNNEL, Edges
 from roadstar.graph.roads import Points
@@ -29,6 +29,8 @@ class Spot(NamedTuple):
     offset: int  # centimetres from the start of the edge
     junction: int  # set where any road of a junction will do
     directions: int
+    component: int
+    name: int  # a text
     lon: int
     lat: int
     distance_m: float
@@ -36,6 +38,7 @@ class Spot(NamedTuple):
 
 
 SPOT = record_type(**dict.fromkeys(Spot._fields[:-2], np.int32), distance_m=np.float64, score=np.float64)
+read_spots = record_reader(Spot, SPOT)
 PENDING_BOX = record_type(level=np.int32, box=np.int32, distance_m=np.float64)
 
 
@@ -61,6 +64,7 @@ def is_usable(edges: Edges, usable: Usable, dart: int) -> bool:
 @kernel
 def find_spots(
     points: Points,
+    way_name: Array,
     edges: Edges,
     index: SegmentIndex,
     usable: Usable,
@@ -96,6 +100,7 @@ def find_spots(
                     _consider(points, edges, usable, edge, point, lon, lat, east_scale, wish, preferences, found)
         for spot in found:
             if spot.edge != NO_EDGE:
+                spot.component, spot.name = edges.component[spot.edge], way_name[edges.way[spot.edge]]
                 _settle(points, edges, spot, lon, lat, wish)
 
 

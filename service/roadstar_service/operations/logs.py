@@ -41,34 +41,31 @@ class AccessLog:
 
     def __init__(self, with_coordinates: bool) -> None:
         self._with_coordinates = with_coordinates
-        self._waiting: deque[tuple[float, dict[str, object]]] = deque(maxlen=_MOST_WAITING_LINES)
+        self._waiting: deque[tuple[float, str, str, int, float, dict[str, str]]] = deque(maxlen=_MOST_WAITING_LINES)
 
     def add(self, request: Request, endpoint: str, status: int, seconds: float) -> None:
-        scope = request.scope
-        fields = {
-            "method": scope["method"],
-            "endpoint": endpoint,
-            "status": status,
-            "duration_ms": int(seconds * 1e6) / 1e3,
-        }
-        if self._with_coordinates:
-            query = _API_KEY.sub("api_key=", scope["query_string"].decode(errors="replace"))
-            fields["target"] = f"{scope['path']}?{query}"[:_LOGGED_CHARACTERS]
-            fields["body"] = request.body[:_LOGGED_CHARACTERS].decode(errors="replace")
-        self._waiting.append((time.time(), fields))
+        asked = _what_was_asked(request) if self._with_coordinates else {}
+        self._waiting.append((time.time(), request.scope["method"], endpoint, status, seconds, asked))
 
     def flush(self) -> None:
-        batch, pid = b"", os.getpid()
+        batch, pid = bytearray(), os.getpid()
         for _ in range(len(self._waiting)):
-            moment, fields = self._waiting.popleft()
-            line = _line(moment, "info", pid, fields)
+            moment, method, endpoint, status, seconds, asked = self._waiting.popleft()
+            fields = {"method": method, "endpoint": endpoint, "status": status, "duration_ms": int(seconds * 1e6) / 1e3}
+            line = _line(moment, "info", pid, fields | asked)
             if len(batch) + len(line) > select.PIPE_BUF:  # A write up to this size never mixes with another worker's.
                 _write(batch)
-                batch = b""
+                batch.clear()
             batch += line
         _write(batch)
 
 
-def _write(lines: bytes) -> None:
+def _what_was_asked(request: Request) -> dict[str, str]:
+    query = _API_KEY.sub("api_key=", request.scope["query_string"].decode(errors="replace"))
+    target, body = f"{request.scope['path']}?{query}", request.body[:_LOGGED_CHARACTERS].decode(errors="replace")
+    return {"target": target[:_LOGGED_CHARACTERS], "body": body}
+
+
+def _write(lines: bytearray) -> None:
     sys.stderr.buffer.write(lines)
     sys.stderr.buffer.flush()
