@@ -26,6 +26,7 @@ from roadstar_service.osrm.endpoints import OsrmDialect
 from roadstar_service.settings import Settings
 from roadstar_service.traffic.feed import Feed, forget_feed
 from roadstar_service.traffic.store import TrafficStore
+from roadstar_service.operations.memory import release_free_memory
 
 
 def create_app(directory: Path, engine: Engine, settings: Settings) -> ASGIApp:
@@ -43,6 +44,7 @@ def create_app(directory: Path, engine: Engine, settings: Settings) -> ASGIApp:
 
     chores, access_log = Chores(), AccessLog(settings.log_coordinates) if settings.access_log else None
     chores.every(1, live.follow_graph)
+    chores.every(1, release_free_memory)
     if access_log:
         chores.every(0.25, access_log.flush, at_exit=True)
     if store:
