@@ -21,12 +21,12 @@ from roadstar_service.operations.access import Access
 from roadstar_service.operations.chores import Chores
 from roadstar_service.operations.live import LiveEngine
 from roadstar_service.operations.logs import AccessLog
+from roadstar_service.operations.memory import release_free_memory
 from roadstar_service.operations.metrics import Metrics
 from roadstar_service.osrm.endpoints import OsrmDialect
 from roadstar_service.settings import Settings
 from roadstar_service.traffic.feed import Feed, forget_feed
 from roadstar_service.traffic.store import TrafficStore
-from roadstar_service.operations.memory import release_free_memory
 
 
 def create_app(directory: Path, engine: Engine, settings: Settings) -> ASGIApp:

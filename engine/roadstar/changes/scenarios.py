@@ -100,11 +100,11 @@ class Scenarios:
 
 def _compare_sizes(built: Conditions, sizes: dict[str, float]) -> _Sizes:
     network, default = built.profile.network, built.profile.facts.vehicle
-    default_edges, default_arcs = too_small_for(network, default)
-    edges, arcs = too_small_for(network, default | sizes)
-    if not (np.isin(default_edges, edges).all() and np.isin(default_arcs, arcs).all()):
-        return _Sizes(network.edges.vertices(edges), arcs, True)
-    return _Sizes(network.edges.vertices(np.setdiff1d(edges, default_edges)), np.setdiff1d(arcs, default_arcs), False)
+    default_vertices, default_arcs = too_small_for(network, default)
+    vertices, arcs = too_small_for(network, default | sizes)
+    if not (np.isin(default_vertices, vertices).all() and np.isin(default_arcs, arcs).all()):
+        return _Sizes(vertices, arcs, True)
+    return _Sizes(np.setdiff1d(vertices, default_vertices), np.setdiff1d(arcs, default_arcs), False)
 
 
 def _under_traffic(built: Conditions, traffic: Traffic) -> Conditions:

@@ -48,15 +48,14 @@ def closure_of(network: Network, vertices: Array, *arcs: Array) -> Closure:
 
 
 def too_small_for(network: Network, sizes: dict[str, float]) -> tuple[Array, Array]:
-    """The edges and the arcs that a vehicle of these sizes cannot pass."""
-    limits = network.size_limits
+    """The vertices and the arcs that a vehicle of these sizes cannot pass."""
+    vertex, vertex_limit, arc, arc_limit = network.size_limits
     scaled = np.rint([sizes.get(name, 0) * SIZE_SCALE for name in SIZE_NAMES])
-    return limits.edge[(limits.edge_limit < scaled).any(axis=1)], limits.arc[(limits.arc_limit < scaled).any(axis=1)]
+    return vertex[(vertex_limit < scaled).any(axis=1)], arc[(arc_limit < scaled).any(axis=1)]
 
 
 def closure_for(network: Network, sizes: dict[str, float]) -> Closure:
-    edges, arcs = too_small_for(network, sizes)
-    return closure_of(network, network.edges.vertices(edges), arcs)
+    return closure_of(network, *too_small_for(network, sizes))
 
 
 def with_closed(metric: Metric, *closures: Closure) -> Metric:

@@ -70,10 +70,10 @@ class Penalties(NamedTuple):
 
 
 class SizeLimits(NamedTuple):
-    """The few edges and arcs that large vehicles cannot pass. Columns follow SIZE_NAMES."""
+    """The few vertices and arcs that large vehicles cannot pass. Columns follow SIZE_NAMES."""
 
-    edge: Array  # uint32
-    edge_limit: Array  # int32 [row, size]
+    vertex: Array  # uint32
+    vertex_limit: Array  # int32 [row, size]
     arc: Array  # uint32
     arc_limit: Array  # int32 [row, size]
 

@@ -12,9 +12,8 @@ def _position(position: list[float]) -> list[float]:
     return position[:2]
 
 
-Ring: TypeAlias = Annotated[
-    list[Annotated[list[float], Field(min_length=2, max_length=4), AfterValidator(_position)]], Field(min_length=3)
-]
+Position: TypeAlias = Annotated[list[float], Field(min_length=2, max_length=4), AfterValidator(_position)]
+Ring: TypeAlias = Annotated[list[Position], Field(min_length=3)]
 Rings: TypeAlias = Annotated[list[Ring], Field(min_length=1)]
 
 

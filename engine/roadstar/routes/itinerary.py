@@ -54,9 +54,8 @@ def find_paths(finder: PathFinder, places: Places, query: RouteQuery) -> list[Pa
 
 
 def _no_way(start: int) -> NoRouteError:
-    return NoRouteError(
-        f"One-ways, banned turns or closed roads leave no route from points[{start}] to points[{start + 1}]."
-    )
+    trip = f"from points[{start}] to points[{start + 1}]"
+    return NoRouteError(f"One-ways, banned turns or closed roads leave no route {trip}.")
 
 
 def _cheapest(journeys: list[_Journey]) -> _Journey:

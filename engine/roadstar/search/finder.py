@@ -13,7 +13,7 @@ from roadstar.search.heuristics import KINDS
 from roadstar.snapping.ends import set_out
 from roadstar.workspace import Workspace
 
-_PATIENCE = 30_000
+_PATIENCE = 30_000  # vertices that A* may settle round a closure, before it tries from both ends
 
 
 def _names_astar(query: RouteQuery) -> bool:
@@ -40,17 +40,14 @@ class PathFinder:
         self.conditions, self.workspace, self.search = conditions, workspace, _choose_search(query, conditions)
         self.trace: list[Array] | None = [] if query.trace else None
         self._work_limit = work_limit
-        self._may_turn_two_sided = (
-            conditions.closure is not None and query.algorithm == "auto" and not _names_astar(query)
-        )
+        is_free_to_choose = query.algorithm == "auto" and not _names_astar(query)
+        self._may_turn_two_sided = is_free_to_choose and conditions.closure is not None
 
     def between(self, departures: Array, arrivals: Array) -> Path | None:
-        network, costs, workspace = self.conditions.profile.network, self.conditions.costs, self.workspace
-        graph = network.turns, network.vertices, costs
-        seed_count, bound, departure, arrival = set_out(
-            *graph, workspace.closed_arcs, departures, arrivals, workspace.seeds
-        )
-        seeds = workspace.seeds[:seed_count]
+        network, workspace, seeds = self.conditions.profile.network, self.workspace, self.workspace.seeds
+        graph = network.turns, network.vertices, self.conditions.costs
+        seed_count, bound, departure, arrival = set_out(*graph, workspace.closed_arcs, departures, arrivals, seeds)
+        seeds = seeds[:seed_count]
         cost, length = self._run(seeds, arrivals, bound) if bound else (0, 0)
         if length:
             first, stop, *measures = complete_path(*graph, departures, seeds, arrivals, workspace.path, length)
@@ -59,10 +56,11 @@ class PathFinder:
 
     def _run(self, seeds: Array, goals: Array, bound: int) -> tuple[int, int]:
         search = self.search
-        remaining = self._work_limit - search.settled
-        cost, length = self._run_for(
-            min(remaining, _PATIENCE) if self._may_turn_two_sided else remaining, seeds, goals, bound
-        )
+        if search.heuristic is None:
+            cost, length, count = self._climb(seeds, goals, bound)
+        else:
+            cost, length, count = self._explore(KINDS[search.heuristic], seeds, goals, bound)
+        search.settled += count
         if length == OUT_OF_WORK and search.settled < self._work_limit and self._may_turn_two_sided:
             # A* would search the whole map for a goal that is cut off. From the goal's side that shows at once.
             search.algorithm, self._may_turn_two_sided = "bidirectional", False
@@ -74,28 +72,25 @@ class PathFinder:
             )
         return cost, length
 
-    def _run_for(self, work: int, seeds: Array, goals: Array, bound: int) -> tuple[int, int]:
-        heuristics, workspace, search = self.conditions.heuristics, self.workspace, self.search
-        path = workspace.searched_path
-        if search.heuristic is None:
-            cost, length, count = search_hierarchy(
-                heuristics.tree, heuristics.shortcuts, seeds, goals, bound, *workspace.climbs, path
-            )
-            if self.trace is not None:
-                self.trace += [heuristics.tree.vertex[climb.ranks[climb.first[0] :]] for climb in workspace.climbs]
+    def _climb(self, seeds: Array, goals: Array, bound: int) -> tuple[int, int, int]:
+        (_, _, tree, shortcuts), climbs = self.conditions.heuristics, self.workspace.climbs
+        found = search_hierarchy(tree, shortcuts, seeds, goals, bound, *climbs, self.workspace.searched_path)
+        if self.trace is not None:
+            self.trace += [tree.vertex[climb.ranks[climb.first[0] :]] for climb in climbs]
+        return found
+
+    def _explore(self, kind: int, seeds: Array, goals: Array, bound: int) -> tuple[int, int, int]:
+        conditions, workspace, search = self.conditions, self.workspace, self.search
+        work = self._work_limit - search.settled
+        settled = workspace.settled[: min(work, _PATIENCE) if self._may_turn_two_sided else work]
+        arcs = Arcs(conditions.profile.network.turns, conditions.costs.arc_cost, workspace.closed_arcs)
+        if search.algorithm == "bidirectional":
+            both = workspace.frontiers, workspace.potentials, settled, workspace.searched_path
+            found = bidirectional(arcs, conditions.heuristics, kind, seeds, goals, bound, *both)
         else:
-            arcs = Arcs(self.conditions.profile.network.turns, self.conditions.costs.arc_cost, workspace.closed_arcs)
-            kind, settled = KINDS[search.heuristic], workspace.settled[:work]
-            if search.algorithm == "bidirectional":
-                scratch = workspace.frontiers, workspace.potentials
-                cost, length, count = bidirectional(
-                    arcs, heuristics, kind, seeds, goals, bound, *scratch, settled, path
-                )
-            else:
-                order = Order(kind, 0.0, 1.0) if search.bound is None else Order(kind, 1.0, search.bound)
-                alone = workspace.frontiers[0], workspace.potentials[0]
-                cost, length, count = best_first(arcs, heuristics, order, seeds, goals, bound, *alone, settled, path)
-            if self.trace is not None:
-                self.trace.append(settled[:count].copy())
-        search.settled += count
-        return cost, length
+            order = Order(kind, 0.0, 1.0) if search.bound is None else Order(kind, 1.0, search.bound)
+            alone = workspace.frontiers[0], workspace.potentials[0], settled, workspace.searched_path
+            found = best_first(arcs, conditions.heuristics, order, seeds, goals, bound, *alone)
+        if self.trace is not None:
+            self.trace.append(settled[: found[2]].copy())
+        return found

@@ -54,7 +54,7 @@ def _turns(profile: ProfileGraph) -> Checks:
     yield "turns", np.array_equal(tail[turns.in_arc], turns.in_tail)
     yield "turns", np.array_equal(turns.head[turns.in_arc], owners(turns.first_in))
     yield "penalties", _is_within(penalties.arc, len(penalties.time), arcs)
-    yield "limits", _is_within(limits.edge, len(limits.edge_limit), profile.facts.edges)
+    yield "limits", _is_within(limits.vertex, len(limits.vertex_limit), size)
     yield "limits", _is_within(limits.arc, len(limits.arc_limit), arcs)
 
 

@@ -37,10 +37,9 @@ def assemble_network(graph: JunctionGraph, rules: Rules, bans: Bans, left_hand_t
     )
     preference = rules.ways["preference"].astype(np.float32)[graph.edge_tags[vertex_edge]]
     vertices = Vertices(vertex_dart, graph.edge_length[vertex_edge], graph.dart_duration[vertex_dart], preference)
-    size_limits = SizeLimits(
-        *_limited(rules.ways["limits"], graph.edge_tags),
-        *_limited(rules.nodes["limits"], dart_turns.passes_tags[arc_turn]),
-    )
+    limits_by_side = np.concatenate(rules.ways["limits"])  # A row for each side of each tag set.
+    on_vertices = _limited(limits_by_side, 2 * graph.edge_tags[vertex_edge] + vertex_dart % 2)
+    size_limits = SizeLimits(*on_vertices, *_limited(rules.nodes["limits"], dart_turns.passes_tags[arc_turn]))
     return frozen(Network(edges, vertices, turns, _penalties(rules.profile, dart_turns, arc_turn), size_limits))
 
 
@@ -84,7 +83,7 @@ def _penalties(profile: Profile, dart_turns: DartTurns, arc_turn: Array) -> Pena
     return Penalties(arc.astype(np.uint32), *costs)
 
 
-def _limited(limits: Array, item_tags: Array) -> tuple[Array, Array]:
-    items = np.flatnonzero(np.isfinite(limits.min(axis=1))[item_tags])
-    scaled = np.minimum(np.rint(limits[item_tags[items]] * SIZE_SCALE), INFINITY)
+def _limited(limits: Array, item_row: Array) -> tuple[Array, Array]:
+    items = np.flatnonzero(np.isfinite(limits.min(axis=1))[item_row])
+    scaled = np.minimum(np.rint(limits[item_row[items]] * SIZE_SCALE), INFINITY)
     return items.astype(np.uint32), scaled.astype(np.int32)

@@ -9,7 +9,8 @@ from roadstar.graph.roads import Points, Roads, Texts, Ways
 from roadstar.sphere import metres_between
 from roadstar.units import CM_PER_METRE, DEGREE
 from roadstar_preprocessing.network.curve import curve_order
-from roadstar_preprocessing.profiles.ways import SIDES, road_class, speed_limit
+from roadstar_preprocessing.profiles.access import SIDES
+from roadstar_preprocessing.profiles.ways import road_class, speed_limit
 from roadstar_preprocessing.readers.extract import NOWHERE, Extract
 
 _SEAM_TOLERANCE = 50  # About half a metre.

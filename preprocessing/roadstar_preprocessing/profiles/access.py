@@ -1,7 +1,7 @@
 """Who may pass, and how large they may be. Ways and nodes are tagged alike for both."""
 
 import math
-from collections.abc import Container, Mapping
+from collections.abc import Container, Iterable, Mapping
 from enum import IntEnum
 from itertools import product
 
@@ -10,6 +10,7 @@ from roadstar_preprocessing.profiles import values
 from roadstar_preprocessing.profiles.schema import Profile
 from roadstar_preprocessing.readers.extract import Tags
 
+SIDES = (":forward", ":backward")
 NO_LIMITS = (math.inf,) * len(SIZE_NAMES)
 # In the order of SIZE_NAMES.
 _SIZE_KEYS = (
@@ -49,15 +50,15 @@ def permission(profile: Profile, tags: Tags, keys: list[str], side: str, doubts:
     return None
 
 
-def size_limits(profile: Profile, tags: Tags, doubts: set[str]) -> tuple[float, ...]:
-    """Height, width, length and weight; a limit for the profile's own mode replaces the general one."""
+def size_limits(profile: Profile, tags: Tags, sides: Iterable[str], doubts: set[str]) -> tuple[float, ...]:
+    """The tightest on any of these sides. A limit for the profile's own mode replaces the general one."""
     if not profile.vehicle.model_fields_set:
         return NO_LIMITS
     modes = [f":{mode}" for mode in profile.turns.restriction_modes]
     limits = []
     for keys, parse in _SIZE_KEYS:
         tightest = math.inf
-        for key, side in product(keys, (":forward", ":backward")):  # The tighter direction holds for both.
+        for key, side in product(keys, sides):
             value = next((tags[key + suffix] for suffix in (*modes, side, "") if key + suffix in tags), "none")
             if limit := parse(value):
                 tightest = min(tightest, limit)

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from roadstar_preprocessing.profiles.access import NO_LIMITS, Permission, permission, size_limits
+from roadstar_preprocessing.profiles.access import NO_LIMITS, SIDES, Permission, permission, size_limits
 from roadstar_preprocessing.profiles.schema import Profile
 from roadstar_preprocessing.readers.extract import Tags
 
@@ -19,7 +19,7 @@ def node_rule(profile: Profile, tags: Tags, doubts: set[str]) -> NodeRule:
     wait_s = profile.turns.signal_s * (tags.get("highway") == "traffic_signals")
     faces = tags.get("traffic_signals:direction") or tags.get("direction")
     waits = wait_s * (faces != "backward"), wait_s * (faces != "forward")
-    return NodeRule(_passage(profile, tags, doubts), waits, size_limits(profile, tags, doubts))
+    return NodeRule(_passage(profile, tags, doubts), waits, size_limits(profile, tags, SIDES, doubts))
 
 
 def _passage(profile: Profile, tags: Tags, doubts: set[str]) -> Permission:

@@ -6,11 +6,10 @@ from typing import NamedTuple
 from roadstar.graph import network
 from roadstar.graph.roads import ROAD_CLASSES
 from roadstar_preprocessing.profiles import values
-from roadstar_preprocessing.profiles.access import NO_LIMITS, Permission, matches, permission, size_limits
+from roadstar_preprocessing.profiles.access import NO_LIMITS, SIDES, Permission, matches, permission, size_limits
 from roadstar_preprocessing.profiles.schema import Profile
 from roadstar_preprocessing.readers.extract import CROSSING_ROUTES, Tags
 
-SIDES = (":forward", ":backward")
 FAST_ROADS = ("motorway", "trunk")
 _STONY_SURFACES = {"compacted", "fine_gravel", "gravel", "pebblestone", "rock"}
 _SOFT_SURFACES = {"ground", "dirt", "earth", "grass", "mud", "sand", "woodchips", "snow", "ice", "salt", "clay"}
@@ -28,7 +27,7 @@ class WayRule(NamedTuple):
     flags: int = 0
     crossing_s: float = 0  # the time for the whole way, where a timetable gives it
     entry_wait_s: float = 0
-    limits: tuple[float, ...] = NO_LIMITS
+    limits: tuple[tuple[float, ...], ...] = (NO_LIMITS, NO_LIMITS)
 
 
 def is_crossing(tags: Tags) -> bool:
@@ -84,7 +83,7 @@ def way_rule(profile: Profile, tags: Tags, doubts: set[str]) -> WayRule:
         flags=_flags(profile, tags) | network.PUSHED * pushed,
         crossing_s=crossing_s or 0,
         entry_wait_s=profile.oneway.alternating_wait_s * (oneway == "alternating"),
-        limits=size_limits(profile, tags, doubts),
+        limits=tuple(size_limits(profile, tags, [side], doubts) for side in SIDES),
     )
 
 

@@ -2,6 +2,7 @@
 
 import os
 from functools import cache
+from typing import Any
 
 from prometheus_client import CollectorRegistry, Counter, Histogram, generate_latest, multiprocess
 
@@ -13,22 +14,17 @@ _BUCKETS_S = (0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.1, 0.25, 1, 2.5, 10)
 
 class Metrics:
     def __init__(self) -> None:
-        self._registry = registry = CollectorRegistry()
-        requests = Counter("roadstar_requests", "Requests answered.", ["endpoint", "status"], registry=registry)
-        seconds = Histogram(
-            "roadstar_request_seconds", "Time to answer.", ["endpoint"], buckets=_BUCKETS_S, registry=registry
-        )
-        self.graph_swaps = Counter(
-            "roadstar_graph_swaps", "Rebuilt graphs met, by each worker.", ["result"], registry=registry
-        )
-        self._recorders = cache(
-            lambda endpoint, status: (requests.labels(endpoint, status).inc, seconds.labels(endpoint).observe)
-        )
+        self._registry = CollectorRegistry()
+        shared: dict[str, Any] = {"namespace": "roadstar", "registry": self._registry}
+        requests = Counter("requests", "Requests answered.", ["endpoint", "status"], **shared)
+        seconds = Histogram("request_seconds", "Time to answer.", ["endpoint"], buckets=_BUCKETS_S, **shared)
+        self.graph_swaps = Counter("graph_swaps", "Rebuilt graphs met, by each worker.", ["result"], **shared)
+        self._series = cache(lambda endpoint, status: (requests.labels(endpoint, status), seconds.labels(endpoint)))
 
     def count_request(self, endpoint: str, status: int, seconds: float) -> None:
-        count, observe = self._recorders(endpoint, status)
-        count()
-        observe(seconds)
+        counter, histogram = self._series(endpoint, status)
+        counter.inc()
+        histogram.observe(seconds)
 
     def exposition(self) -> bytes:
         registry = self._registry

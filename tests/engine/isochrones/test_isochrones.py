@@ -70,7 +70,10 @@ def test_a_penalty_does_not_count_towards_the_limit(draw):
     assert holds(area, town.at("b", east=40), town.at("b", east=70)) == [True, False]
 
 
-def test_an_area_may_cross_the_antimeridian(draw):
+@pytest.mark.parametrize("start", "ad")
+def test_an_area_is_cut_at_the_antimeridian(draw, start):
     town = draw("a---b---c---d", ["abcd"], origin=(179.999, -17))
-    (area,) = areas(town.router, town["a"], limits_m=[250])
-    assert 180.001 < area.bounds[2] < 180.002
+    smaller, larger = areas(town.router, town[start], limits_m=[220, 250])
+    assert (larger.bounds[0], larger.bounds[2], len(larger.geoms)) == (-180, 180, 2)
+    assert larger.is_valid and larger.covers(smaller)
+    assert holds(larger, *(town[letter] for letter in "abcd")) == [start == "a", True, True, start == "d"]

@@ -57,7 +57,6 @@ def shortcut(draw, tags, **options):
         ("maxwidth=1.5", "bike foot"),
         ("maxlength=10", "car bike foot"),
         ("maxweight=7.5", "car bike foot"),
-        ("maxweight:forward=40 maxweight:backward=3.5", "car bike foot"),
         ("maxweight:hgv=12", "car bike foot"),
         ("route=ferry motor_vehicle=yes", "car bike foot truck"),
         ("route=ferry motor_vehicle=no", "bike foot"),
@@ -159,3 +158,10 @@ def test_the_summary_counts_what_was_left_out_or_not_understood(draw):
         1,
         1,
     ]
+
+
+@pytest.mark.parametrize("tags", ["maxweight:backward=3.5", "maxweight=3.5 maxweight:forward=40"])
+def test_a_size_limit_may_hold_in_one_direction(draw, tags):
+    town = shortcut(draw, tags)
+    assert (who_passes(town, "s", "t"), who_passes(town, "t", "s")) == ("car bike foot truck", "car bike foot")
+    assert [town.route(*trip, vehicle={"weight_t": 5}) for trip in ("st", "ts")] == ["sabt", "tbdcas"]

@@ -1,9 +1,18 @@
+import asyncio
 import json
 import time
 
 import pytest
 
+from roadstar import Router
+from roadstar.changes.reports import read_reports
+from roadstar.engine import Engine
 from roadstar_preprocessing import build
+from roadstar_service.dispatcher import Dispatcher
+from roadstar_service.operations.live import LiveEngine
+from roadstar_service.operations.metrics import Metrics
+from roadstar_service.settings import Settings
+from roadstar_service.traffic.store import Layers, TrafficStore
 from tests.support.live_server import ADMIN, eventually, live_server
 from tests.support.web_server import web_server
 
@@ -108,3 +117,20 @@ def test_a_feed_is_polled_and_its_failures_leave_the_last_good_state(two_roads, 
             assert distances(server, town) == {400}
             server.delete("/v1/traffic", headers=ADMIN)
             assert distances(server, town) == {600}
+
+
+def test_catching_up_with_traffic_leaves_the_event_loop_free(two_roads, tmp_path):
+    """The update is prepared for a newer graph, so this worker must prepare it again, and waits for the lock."""
+    store, old = TrafficStore(tmp_path / "traffic"), Engine.open(two_roads.directory)
+    dispatcher = Dispatcher(LiveEngine(two_roads.directory, old, store, Metrics()), Settings())
+    _, reports = read_reports(json.dumps(closing(two_roads)).encode(), now=0)
+    store.update(Engine.open(build(two_roads.file, tmp_path / "newer")).graph, "car", lambda _: Layers(posted=reports))
+
+    async def ask():
+        with store._lock:
+            asking = asyncio.create_task(dispatcher.engine())
+            await asyncio.sleep(0.1)
+            assert not asking.done()
+        return await asking
+
+    assert Router(asyncio.run(ask())).route([two_roads["s"], two_roads["t"]]).distance_m == pytest.approx(600, abs=1)
