@@ -1,7 +1,7 @@
 """Clocks and scales for the benchmarks."""
 
-import os
 import subprocess
+import sys
 import time
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
@@ -11,6 +11,15 @@ from typing import TypeVar
 import numpy as np
 
 Item = TypeVar("Item")
+
+# Linux counts a parent's memory towards the peak of its child, so a small process stands between them.
+LAUNCHER = """
+import resource, subprocess, sys, time
+
+started = time.perf_counter()
+subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+print(time.perf_counter() - started, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
 
 
 @dataclass(frozen=True)
@@ -26,13 +35,8 @@ class Usage:
 
 def run_measured(*command: str | Path) -> Usage:
     """Run a command to its end; give its wall time and its peak resident memory."""
-    started = time.perf_counter()
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    _, status, resources = os.wait4(process.pid, 0)
-    process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode:
-        raise subprocess.CalledProcessError(process.returncode, command)
-    return Usage(time.perf_counter() - started, resources.ru_maxrss * 1024)
+    seconds, kilobytes = subprocess.check_output([sys.executable, "-c", LAUNCHER, *command]).split()
+    return Usage(float(seconds), int(kilobytes) * 1024)
 
 
 def seconds_each(call: Callable[[Item], object], items: Sequence[Item], rounds: int = 1) -> float:
