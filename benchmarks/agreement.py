@@ -10,24 +10,15 @@ import numpy as np
 import osmium
 
 from benchmarks.peers import osrm
-from benchmarks.setting import arguments, build_graph, graph_folder, report
+from benchmarks.reporting import report
+from benchmarks.setting import build_graph, each_map, graph_folder
 from roadstar import NoRouteError, Router
 
 PAIRS = 500
-MOVED_TO_ANOTHER_ISLAND_M = (
-    250  # Every point lies on a street, so OSRM moves one this far only to reach another network.
-)
-STREETS = [
-    "motorway",
-    "trunk",
-    "primary",
-    "secondary",
-    "tertiary",
-    "unclassified",
-    "residential",
-    "living_street",
-    "service",
-]
+# Every point lies on a street, so OSRM moves one this far only to reach another network.
+MOVED_TO_ANOTHER_ISLAND_M = 250
+MAIN_ROADS = ("motorway", "trunk", "primary", "secondary", "tertiary")
+STREETS = (*MAIN_ROADS, "unclassified", "residential", "living_street", "service")
 
 
 def street_points(map_file: Path, count: int) -> list[tuple[float, float]]:
@@ -64,17 +55,9 @@ def compare(map_file: Path, work: Path, profile: str, points: list[tuple[float, 
 
     lengths, durations = (np.array([row[column] for row in rows]) for column in (0, 1))
     is_car = profile == "car"
-    report(
-        f"{profile}: % connected",
-        100 * len(rows) / (len(rows) + len(unconnected)),
-        at_least=99 if is_car else None,
-        note=f"{moved} pairs left aside",
-    )
-    report(
-        f"{profile}: % within 10 % of OSRM's length",
-        100 * np.mean(abs(lengths - 1) <= 0.1),
-        at_least=75 if is_car else None,
-    )
+    connected, alike = 100 * len(rows) / (len(rows) + len(unconnected)), 100 * np.mean(abs(lengths - 1) <= 0.1)
+    report(f"{profile}: % connected", connected, at_least=99 if is_car else None, note=f"{moved} pairs left aside")
+    report(f"{profile}: % within 10 % of OSRM's length", alike, at_least=75 if is_car else None)
     report(f"{profile}: median ratio of durations", float(np.median(durations)), note="(0.8 to 1.25)" * is_car)
     for ratio, _, trip in sorted(rows, key=lambda row: -abs(np.log(max(row[0], 1e-3))))[:2]:
         print(f"      length x {ratio:.2f}: {trip}")
@@ -83,9 +66,7 @@ def compare(map_file: Path, work: Path, profile: str, points: list[tuple[float, 
 
 
 if __name__ == "__main__":
-    given = arguments(__doc__)
-    for path in given.maps:
-        print(path.name)
+    for path, work in each_map(__doc__):
         sample = street_points(path, 2 * PAIRS)
         for name in osrm.PROFILES:
-            compare(path, given.work, name, sample)
+            compare(path, work, name, sample)

@@ -2,6 +2,7 @@
 
 import math
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -9,7 +10,8 @@ import shapely
 
 from benchmarks.measure import side_by_side
 from benchmarks.peers.valhalla import Valhalla
-from benchmarks.setting import arguments, graph_of, random_points, report, routable_trips
+from benchmarks.reporting import report, report_race
+from benchmarks.setting import each_map, graph_of, random_points, routable_trips
 from roadstar import NoRouteError, Router
 
 HALF_KM_IN_DEGREES = 0.5 / 111.195
@@ -42,50 +44,35 @@ def isochrone_agreement(router: Router, centres: list[Any], points: Any) -> floa
 
 
 def compare(router: Router, peer: Valhalla, trips: list[Any]) -> None:
+    def race(subject: str, ours: Any, theirs: Any, cases: list[Any], target: float) -> None:
+        our_s, their_s = side_by_side(ours, theirs, cases, rounds=3)
+        report_race(subject, our_s, "Valhalla", their_s, at_least=target)
+
     def around(case: Any) -> object:
-        return router.route(
-            case[0], geometry="polyline6", avoid={"areas": [{"type": "Polygon", "coordinates": [case[1]]}]}
-        ).geometry
+        trip, ring = case
+        area = {"type": "Polygon", "coordinates": [ring]}
+        return router.route(trip, geometry="polyline6", avoid={"areas": [area]}).geometry
+
+    def their_around(case: Any) -> object:
+        trip, ring = case
+        return peer.route(trip, exclude_polygons=[ring])
 
     def on_small_roads(trip: Any) -> object:
         with suppress(NoRouteError):
             return router.route(trip, geometry="polyline6", avoid={"classes": ["motorway", "toll"]}).geometry
         return None
 
-    small_roads = {"costing_options": {"auto": {"use_highways": 0, "use_tolls": 0}}}
-    contests = [
-        (
-            "around a 1 km area",
-            around,
-            lambda case: peer.route(case[0], exclude_polygons=[case[1]]),
-            blocked_trips(router, peer, trips),
-            10,
-        ),
-        ("without motorways and tolls", on_small_roads, lambda trip: peer.route(trip, **small_roads), trips, 20),
-        (
-            "15-minute isochrone",
-            lambda trip: router.isochrone(trip[0], limits_s=[900]),
-            lambda trip: peer.isochrone(trip[0], 15),
-            trips[:20],
-            3,
-        ),
-    ]
-    for name, ours, theirs, cases, target in contests:
-        our_s, their_s = side_by_side(ours, theirs, cases, rounds=3)
-        report(
-            f"{name}, times as fast as Valhalla",
-            their_s / our_s,
-            at_least=target,
-            note=f"{our_s * 1e3:.2f} ms, Valhalla {their_s * 1e3:.1f} ms",
-        )
+    their_small_roads = partial(peer.route, costing_options={"auto": {"use_highways": 0, "use_tolls": 0}})
+    isochrone, centres = partial(router.isochrone, limits_s=[900]), [start for start, _ in trips[:20]]
+    race("around a 1 km area", around, their_around, blocked_trips(router, peer, trips), 10)
+    race("without motorways and tolls", on_small_roads, their_small_roads, trips, 20)
+    race("15-minute isochrone", isochrone, lambda centre: peer.isochrone(centre, 15), centres, 3)
 
 
 if __name__ == "__main__":
-    given = arguments(__doc__)
-    for path in given.maps:
-        print(path.name)
-        folder = graph_of(path, given.work)
+    for path, work in each_map(__doc__):
+        folder = graph_of(path, work)
         opened = Router.open(folder)
-        compare(opened, Valhalla(path, given.work), routable_trips(folder, 150))
+        compare(opened, Valhalla(path, work), routable_trips(folder, 150))
         share = isochrone_agreement(opened, random_points(folder, 10, 1), np.array(random_points(folder, 5000, 2)))
         report("% of road points on the table's side of an isochrone", 100 * share, at_least=95)

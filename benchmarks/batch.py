@@ -4,7 +4,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks.measure import run_measured
-from benchmarks.setting import ROADSTAR, arguments, graph_of, random_points, report
+from benchmarks.reporting import report
+from benchmarks.setting import ROADSTAR, each_map, graph_of, random_points
 
 SIDE = 10_000
 
@@ -32,8 +33,6 @@ def measure(graph: Path, folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    given = arguments(__doc__)
-    for path in given.maps:
-        print(path.name)
-        with TemporaryDirectory(dir=given.work) as scratch:
-            measure(graph_of(path, given.work), Path(scratch))
+    for path, work in each_map(__doc__):
+        with TemporaryDirectory(dir=work) as scratch:
+            measure(graph_of(path, work), Path(scratch))

@@ -8,7 +8,8 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks.setting import arguments, report
+from benchmarks.reporting import report
+from benchmarks.setting import each_map
 from roadstar import GraphError
 from roadstar.storage.reading import open_graph
 from roadstar_preprocessing import Progress, build
@@ -59,9 +60,7 @@ def survives(map_file: Path, folder: Path, how: str, stage: int) -> bool:
 
 
 if __name__ == "__main__":
-    given = arguments(__doc__)
-    for path in given.maps:
-        print(path.name)
+    for path, _ in each_map(__doc__):
         with tempfile.TemporaryDirectory() as disk:
             subprocess.run(["mount", "-t", "tmpfs", "-o", "size=600m", "tmpfs", disk], check=True)
             try:

@@ -7,8 +7,9 @@ from typing import Any
 import requests
 
 from benchmarks.peers import osrm
+from benchmarks.reporting import report
 from benchmarks.servers import roadstar_command, running
-from benchmarks.setting import arguments, graph_of, report, routable_trips
+from benchmarks.setting import each_map, graph_of, routable_trips
 
 # Keys that OSRM documents as optional. Roadstar writes the last two where a road has them, and never the others.
 OPTIONAL_KEYS = {
@@ -84,22 +85,17 @@ def observe(url: str, targets: list[str]) -> set[tuple[str, Any]]:
 
 
 if __name__ == "__main__":
-    given = arguments(__doc__)
-    for path in given.maps:
-        print(path.name)
-        folder, dataset = graph_of(path, given.work), osrm.prepare(path, given.work)[0]
+    for path, work in each_map(__doc__):
+        folder, dataset = graph_of(path, work), osrm.prepare(path, work)[0]
         points = [f"{lon},{lat}" for trip in routable_trips(folder, 15) for lon, lat in trip]
+        triples = list(zip(points[::3], points[1::3], points[2::3], strict=True))
         with running(roadstar_command(folder)) as ours, running(partial(osrm.server_command, dataset)) as theirs:
             differing = 0
             for pattern in TARGETS.split():
-                filled = [
-                    pattern.replace("AB", f"{a};{b}").replace("C", c)
-                    for a, b, c in zip(*[iter(points)] * 3, strict=False)
-                ]
+                filled = [pattern.replace("AB", f"{a};{b}").replace("C", c) for a, b, c in triples]
                 our_facts, their_facts = observe(ours.url, filled), observe(theirs.url, filled)
                 if our_facts != their_facts:
                     differing += 1
-                    print(
-                        f"      {pattern}: only Roadstar {our_facts - their_facts}, only OSRM {their_facts - our_facts}"
-                    )
+                    print(f"      {pattern}")
+                    print(f"        only Roadstar {our_facts - their_facts}, only OSRM {their_facts - our_facts}")
             report(f"of {len(TARGETS.split())} kinds of request, those that differ", differing, at_most=0)

@@ -11,6 +11,7 @@ import tempfile
 import threading
 import time
 from collections import Counter
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from itertools import product
 from pathlib import Path
@@ -18,9 +19,11 @@ from typing import Any
 
 import requests
 
-from benchmarks.servers import private_megabytes, roadstar_command, running, workers_of
-from benchmarks.setting import arguments, report, routable_trips
+from benchmarks.reporting import report
+from benchmarks.servers import Server, private_megabytes, roadstar_command, running, workers_of
+from benchmarks.setting import each_map, routable_trips
 from roadstar import RoadstarError, Router
+from roadstar.storage.reading import open_graph
 from roadstar_preprocessing import build
 
 SECONDS, UPDATES, CLIENTS = 300, 20, 4
@@ -59,85 +62,82 @@ def expected(router: Router, kind: str, body: dict[str, Any]) -> Any:
         return error.code
 
 
+class Trial:
+    """Clients that check every answer, and the changes that are made beneath them."""
+
+    def __init__(self, map_file: Path, folder: Path) -> None:
+        self.map_file, self.folder, self.answers = map_file, folder, {}
+        for side in (True, False):  # Turns cost otherwise on the left, which makes a second map of the first.
+            build(map_file, folder, left_hand_traffic=side)
+            router, ways = Router.open(folder), open_graph(folder).roads.ways.id.tolist()
+            self.asks = make_requests(routable_trips(folder, 120))
+            self.updates = [[{"way": way, "kmh": 8} for way in ways[number::10]] for number in range(3)]
+            for number, speeds in enumerate(self.updates):
+                under_traffic = router.with_traffic(speeds)
+                self.answers[side, number] = [expected(under_traffic, *ask) for ask in self.asks]
+        self.in_force = [({False}, {0})]  # Over time: the sides and the updates that may be seen.
+        self.is_done = threading.Event()
+
+    def keep_asking(self, url: str, seed: int) -> Counter[str]:
+        tally, session, chance = Counter[str](), requests.Session(), random.Random(seed)
+        while not self.is_done.is_set():
+            number, since = chance.randrange(len(self.asks)), len(self.in_force) - 1
+            kind, body = self.asks[number]
+            try:
+                reply = session.post(f"{url}/v1/{kind}", json=body, timeout=30)
+            except requests.RequestException:
+                tally["broken"] += 1
+                continue
+            states = (state for possible in self.in_force[since:] for state in product(*possible))
+            allowed = [self.answers[state][number] for state in states]
+            tally["right" if essence(kind, reply.json()) in allowed else "wrong"] += 1
+        return tally
+
+    def update_traffic(self, url: str, number: int) -> None:
+        sides, traffics = self.in_force[-1]
+        self.in_force.append((sides, traffics | {number}))
+        requests.put(f"{url}/v1/traffic", json={"speeds": self.updates[number]}, headers=ADMIN).raise_for_status()
+        self.in_force.append((sides, {number}))
+
+    def swap_map(self) -> None:
+        (side,), traffics = self.in_force[-1]
+        self.in_force.append(({False, True}, traffics))
+        build(self.map_file, self.folder, left_hand_traffic=not side)
+        time.sleep(6)  # Workers look each second, then check the graph and give it the traffic.
+        self.in_force.append(({not side}, traffics))
+
+    def disturb(self, server: Server) -> Iterator[float]:
+        """Makes each change at its time, and yields the larger worker's private memory after each update."""
+        started = time.monotonic()
+        for number in range(1, UPDATES + 1):
+            if number in SWAP_BEFORE_UPDATES:
+                self.swap_map()
+            if number == KILL_BEFORE_UPDATE:
+                os.kill(workers_of(server.process.pid)[0], signal.SIGKILL)
+            self.update_traffic(server.url, number % len(self.updates))
+            time.sleep(max(0, started + SECONDS * number / UPDATES - time.monotonic()))
+            yield max(map(private_megabytes, workers_of(server.process.pid)))
+
+
 def run(map_file: Path, scratch: Path) -> None:
-    folder, answers = scratch / "graph", {}
-    for side in (True, False):  # Turns cost otherwise on the left, which makes a second map of the first.
-        build(map_file, folder, left_hand_traffic=side)
-        router, ways = Router.open(folder), Router.open(folder)._engine.graph.roads.ways.id.tolist()
-        asks = make_requests(routable_trips(folder, 120))
-        updates = [[{"way": way, "kmh": 8} for way in ways[number::10]] for number in range(3)]
-        for number, speeds in enumerate(updates):
-            under_traffic = router.with_traffic(speeds)
-            answers[side, number] = [expected(under_traffic, *ask) for ask in asks]
-
-    tally: Counter[str] = Counter()
-    in_force, is_done = [({False}, {0})], threading.Event()  # Over time: the sides and the updates that may be seen.
+    trial = Trial(map_file, scratch / "graph")
+    command = roadstar_command(trial.folder, "--workers", "2")
     variables = {"ROADSTAR_ADMIN_TOKEN": "token", "ROADSTAR_STATE_DIR": str(scratch / "state")}
-    with (
-        running(roadstar_command(folder, "--workers", "2"), pinned=False, **variables) as server,
-        ThreadPoolExecutor() as pool,
-    ):
-
-        def client(seed: int) -> None:
-            session, chance = requests.Session(), random.Random(seed)
-            while not is_done.is_set():
-                number, since = chance.randrange(len(asks)), len(in_force) - 1
-                try:
-                    reply = session.post(f"{server.url}/v1/{asks[number][0]}", json=asks[number][1], timeout=30)
-                except requests.RequestException:
-                    tally["broken connections"] += 1
-                    continue
-                allowed = [
-                    answers[state][number] for sides, traffics in in_force[since:] for state in product(sides, traffics)
-                ]
-                tally["right" if essence(asks[number][0], reply.json()) in allowed else "wrong"] += 1
-
-        def put(number: int) -> None:
-            sides, traffics = in_force[-1]
-            in_force.append((sides, traffics | {number % 3}))
-            requests.put(
-                f"{server.url}/v1/traffic", json={"speeds": updates[number % 3]}, headers=ADMIN
-            ).raise_for_status()
-            in_force.append((sides, {number % 3}))
-
-        put(0)
-        clients, memory, side, started = (
-            [pool.submit(client, seed) for seed in range(CLIENTS)],
-            [],
-            False,
-            time.monotonic(),
-        )
+    with running(command, pinned=False, **variables) as server, ThreadPoolExecutor() as pool:
+        trial.update_traffic(server.url, 0)
+        clients = [pool.submit(trial.keep_asking, server.url, seed) for seed in range(CLIENTS)]
         try:
-            for number in range(1, UPDATES + 1):
-                if number in SWAP_BEFORE_UPDATES:
-                    side = not side
-                    in_force.append(({False, True}, in_force[-1][1]))
-                    build(map_file, folder, left_hand_traffic=side)
-                    time.sleep(6)  # Workers look each second, then check the graph and give it the traffic.
-                    in_force.append(({side}, in_force[-1][1]))
-                if number == KILL_BEFORE_UPDATE:
-                    os.kill(workers_of(server.process.pid)[0], signal.SIGKILL)
-                put(number)
-                time.sleep(max(0, started + SECONDS * number / UPDATES - time.monotonic()))
-                memory.append(max(map(private_megabytes, workers_of(server.process.pid))))
+            memory = list(trial.disturb(server))
         finally:
-            is_done.set()
-        for each in clients:
-            each.result()
+            trial.is_done.set()
+        tally = sum((client.result() for client in clients), Counter())
     report("wrong answers", tally["wrong"], at_most=0, note=f"of {tally['right'] + tally['wrong']:,}")
-    report(
-        "broken connections",
-        tally["broken connections"],
-        at_most=CLIENTS,
-        note="each client may have had one to the killed worker",
-    )
+    report("broken connections", tally["broken"], at_most=CLIENTS, note="each client may have one to the killed worker")
     print("      private MB of the larger worker, after each update:", *(f"{size:.0f}" for size in memory))
     report("memory in the last quarter, over the second", max(memory[15:]) / max(memory[5:10]), at_most=1.15)
 
 
 if __name__ == "__main__":
-    given = arguments(__doc__)
-    for path in given.maps:
-        print(path.name)
-        with tempfile.TemporaryDirectory(dir=given.work) as temporary:
+    for path, work in each_map(__doc__):
+        with tempfile.TemporaryDirectory(dir=work) as temporary:
             run(path, Path(temporary))

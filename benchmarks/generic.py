@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from random import Random
 from statistics import mean
 
-from benchmarks.setting import report
+from benchmarks.reporting import report
 from roadstar.generic import DStarLite, Grid, Solution, astar, ida_star, jump_point_search, maximum, pattern_database
 
 SOLVED = "_12345678"

@@ -6,7 +6,8 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import dijkstra
 
-from benchmarks.setting import arguments, graph_of, report, routable_trips
+from benchmarks.reporting import report
+from benchmarks.setting import each_map, graph_of, routable_trips
 from roadstar.arrays import Array, frozen, owners
 from roadstar.conditions import Conditions
 from roadstar.engine import Engine
@@ -39,10 +40,8 @@ def farthest_table(conditions: Conditions, node_of_vertex: Array) -> Array:
 
 
 if __name__ == "__main__":
-    given = arguments(__doc__)
-    for path in given.maps:
-        print(path.name)
-        folder = graph_of(path, given.work)
+    for path, work in each_map(__doc__):
+        folder = graph_of(path, work)
         queries = [RouteQuery(points=trip, heuristic="landmarks") for trip in routable_trips(folder, 300)]
         built, workspace = Engine.open(folder).prepare(queries[0])
         roads, heuristics = built.profile.network, built.heuristics
@@ -53,7 +52,5 @@ if __name__ == "__main__":
         }
         for name, rows in tables.items():
             varied = replace(built, heuristics=heuristics._replace(landmarks=heuristics.landmarks._replace(table=rows)))
-            report(
-                f"settled: {name}",
-                np.mean([plan_route(varied, workspace, query, 10**9).search.settled for query in queries]),
-            )
+            settled = [plan_route(varied, workspace, query, 10**9).search.settled for query in queries]
+            report(f"settled: {name}", np.mean(settled))

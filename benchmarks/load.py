@@ -32,17 +32,7 @@ def native_routes(trips: Trips) -> list[str]:
 def wrk(url: str, requests: list[str], seconds: int = 2, connections: int = 8, api_key: str = "") -> Load:
     with tempfile.NamedTemporaryFile("w") as file:
         print(*requests, sep="\n", file=file, flush=True)
-        command = [
-            "taskset",
-            "-c",
-            str(CLIENT_CORE),
-            "wrk",
-            "-t1",
-            f"-c{connections}",
-            f"-d{seconds}s",
-            "--timeout",
-            "10s",
-        ]
+        command = ["taskset", "-c", str(CLIENT_CORE), "wrk", "-t1", f"-c{connections}", f"-d{seconds}s", "-T10s"]
         command += ["-H", f"X-API-Key: {api_key}"] * bool(api_key)
         command += ["-s", str(Path(__file__).with_name("wrk.lua")), url, "--", file.name]
         *figures, failures = map(float, subprocess.check_output(command, text=True).splitlines()[-1].split())

@@ -4,20 +4,20 @@ Roadstar runs as in production: access log, metrics, CORS, API keys and the chec
 """
 
 from functools import partial
+from statistics import median_low
 
 from benchmarks.load import native_routes, osrm_routes, wrk
 from benchmarks.peers import osrm
+from benchmarks.reporting import report
 from benchmarks.servers import roadstar_command, running
-from benchmarks.setting import arguments, graph_of, report, routable_trips
+from benchmarks.setting import each_map, graph_of, routable_trips
 
-ROUNDS = 3
+ROUNDS = 7
 STEPS = "?steps=true&overview=full"
 
 if __name__ == "__main__":
-    given = arguments(__doc__)
-    for path in given.maps:
-        print(path.name)
-        folder, dataset = graph_of(path, given.work), osrm.prepare(path, given.work)[0]
+    for path, work in each_map(__doc__):
+        folder, dataset = graph_of(path, work), osrm.prepare(path, work)[0]
         peer = osrm.Library(dataset)
         trips = [trip for trip in routable_trips(folder, 1100) if peer.route(trip)][:1000]
         del peer
@@ -29,7 +29,7 @@ if __name__ == "__main__":
         production = {
             "ROADSTAR_API_KEYS": "key",
             "ROADSTAR_ADMIN_TOKEN": "token",
-            "ROADSTAR_STATE_DIR": str(given.work / "no-traffic"),
+            "ROADSTAR_STATE_DIR": str(work / "no-traffic"),
         }
         with (
             running(roadstar_command(folder), **production) as ours,
@@ -37,13 +37,10 @@ if __name__ == "__main__":
         ):
             wrk(ours.url, contests[0][1], api_key="key")
             for name, our_requests, their_requests, target in contests:
-                rounds = [
-                    (wrk(ours.url, our_requests, api_key="key"), wrk(theirs.url, their_requests)) for _ in range(ROUNDS)
-                ]
-                our_load, their_load = (sorted(loads)[ROUNDS // 2] for loads in zip(*rounds, strict=True))
-                report(
-                    f"{name}, rate over OSRM's",
-                    our_load.per_second / their_load.per_second,
-                    at_least=target,
-                    note=f"{our_load}; OSRM {their_load}",
-                )
+                our_loads, their_loads = [], []
+                for _ in range(ROUNDS):
+                    our_loads.append(wrk(ours.url, our_requests, api_key="key"))
+                    their_loads.append(wrk(theirs.url, their_requests))
+                our_load, their_load = median_low(our_loads), median_low(their_loads)
+                ratio, note = our_load.per_second / their_load.per_second, f"{our_load}; OSRM {their_load}"
+                report(f"{name}, rate over OSRM's", ratio, at_least=target, note=note)

@@ -6,8 +6,10 @@ import numpy as np
 
 from benchmarks.measure import seconds_each, side_by_side
 from benchmarks.peers import osrm
-from benchmarks.setting import arguments, graph_of, report, routable_trips
+from benchmarks.reporting import report, report_race
+from benchmarks.setting import each_map, graph_of, routable_trips
 from roadstar import Router
+from roadstar.storage.manifest import read_manifest
 
 SEARCHES = {
     "Dijkstra": {"algorithm": "dijkstra"},
@@ -38,23 +40,18 @@ def compare_searches(router: Router, trips: list[list[tuple[float, float]]], is_
         settled[name] = np.mean([router.route(trip, **options).search.settled for trip in trips])
         report(f"{name}, µs", seconds[name] * 1e6, note=f"{settled[name]:,.0f} settled")
     report("three alternatives, µs", seconds_each(partial(router.route, alternatives=3), trips) * 1e6)
-    report(
-        "Dijkstra's settled over ALT's",
-        settled["Dijkstra"] / settled["A*, landmarks"],
-        at_least=10 if is_city else None,
-    )
+    saving = settled["Dijkstra"] / settled["A*, landmarks"]
+    report("Dijkstra's settled over ALT's", saving, at_least=10 if is_city else None)
     if is_city:
         theirs = osmnx_seconds(router, trips[:60])
         ours = seconds_each(partial(router.route, heuristic="landmarks"), trips[:60], 3)
-        report("ALT, times as fast as OSMnx", theirs / ours, at_least=300, note=f"OSMnx {theirs * 1e3:.0f} ms")
+        report_race("ALT", ours, "OSMnx", theirs, at_least=300)
 
 
 def compare_with_osrm(router: Router, peer: osrm.Library, trips: list[list[tuple[float, float]]]) -> None:
     def their_lists(trip: list[tuple[float, float]]) -> object:
-        return [
-            list(point)
-            for point in peer.route(trip, overview="full", geometries="geojson")["routes"][0]["geometry"]["coordinates"]
-        ]
+        route = peer.route(trip, overview="full", geometries="geojson")["routes"][0]
+        return [list(point) for point in route["geometry"]["coordinates"]]
 
     contests = {
         "full polyline": (
@@ -70,21 +67,14 @@ def compare_with_osrm(router: Router, peer: osrm.Library, trips: list[list[tuple
     trips = [trip for trip in trips if peer.route(trip)]
     for name, contestants in contests.items():
         ours, theirs = side_by_side(*contestants, trips, rounds=5)
-        report(
-            f"{name}, times as fast as OSRM",
-            theirs / ours,
-            at_least=3,
-            note=f"{ours * 1e6:.0f} µs, OSRM {theirs * 1e6:.0f} µs",
-        )
+        report_race(name, ours, "OSRM", theirs, at_least=3)
 
 
 if __name__ == "__main__":
-    given = arguments(__doc__)
-    for path in given.maps:
-        print(path.name)
-        folder = graph_of(path, given.work)
+    for path, work in each_map(__doc__):
+        folder = graph_of(path, work)
         opened = Router.open(folder)
         sample = routable_trips(folder, 1000)
-        is_small = opened._engine.profile(None).facts.junctions <= LARGEST_FOR_OSMNX
+        is_small = read_manifest(folder).profiles["car"].junctions <= LARGEST_FOR_OSMNX
         compare_searches(opened, sample[: 300 if is_small else 50], is_small)
-        compare_with_osrm(opened, osrm.Library(osrm.prepare(path, given.work)[0]), sample)
+        compare_with_osrm(opened, osrm.Library(osrm.prepare(path, work)[0]), sample)

@@ -53,14 +53,8 @@ def running(
 
 def private_megabytes(pid: int) -> float:
     """What a process adds: memory that is not a mapped file."""
-    return (
-        next(
-            int(line.split()[1])
-            for line in Path(f"/proc/{pid}/status").read_text().splitlines()
-            if line.startswith("RssAnon")
-        )
-        / 1e3
-    )
+    status = dict(line.split(":", 1) for line in Path(f"/proc/{pid}/status").read_text().splitlines())
+    return int(status["RssAnon"].removesuffix("kB")) / 1e3
 
 
 def workers_of(pid: int) -> list[int]:

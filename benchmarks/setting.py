@@ -1,9 +1,10 @@
-"""What every benchmark starts from: a map, its graph, random points on it, and a report with targets."""
+"""What every benchmark starts from: a map, its graph, and random points on it."""
 
 import argparse
 import os
 import platform
 import sys
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
@@ -16,14 +17,17 @@ from roadstar.storage.reading import open_graph
 ROADSTAR = (sys.executable, "-m", "roadstar_cli")
 
 
-def arguments(description: str | None) -> argparse.Namespace:
+def each_map(description: str | None) -> Iterator[tuple[Path, Path]]:
+    """The maps on the command line, each under its heading, with the folder where built data is kept."""
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("maps", type=Path, nargs="+", metavar="MAP")
     parser.add_argument("--work", type=Path, default=Path("benchmarks/work"), help="where built data is kept")
-    parsed = parser.parse_args()
-    parsed.work.mkdir(parents=True, exist_ok=True)
+    given = parser.parse_args()
+    given.work.mkdir(parents=True, exist_ok=True)
     print(f"Python {platform.python_version()} on {platform.machine()}, {os.cpu_count()} cores")
-    return parsed
+    for map_file in given.maps:
+        print(map_file.name)
+        yield map_file, given.work
 
 
 def graph_folder(map_file: Path, work: Path, profile: str = "car") -> Path:
@@ -31,10 +35,9 @@ def graph_folder(map_file: Path, work: Path, profile: str = "car") -> Path:
 
 
 def build_graph(map_file: Path, work: Path, profile: str = "car") -> Usage:
+    folder = graph_folder(map_file, work, profile)
     side = ["--left-hand-traffic"] * map_file.name.startswith(("malta", "isle-of-man"))
-    return run_measured(
-        *ROADSTAR, "build", map_file, "-o", graph_folder(map_file, work, profile), "--profile", profile, *side
-    )
+    return run_measured(*ROADSTAR, "build", map_file, "-o", folder, "--profile", profile, *side)
 
 
 def graph_of(map_file: Path, work: Path) -> Path:
@@ -62,14 +65,3 @@ def routable_trips(directory: Path, count: int) -> list[list[tuple[float, float]
             if len(trips) < count and router.route(points[start : start + 2], geometry="none").distance_m:
                 trips.append(points[start : start + 2])
     return trips
-
-
-def report(
-    subject: str, figure: float, *, at_least: float | None = None, at_most: float | None = None, note: str = ""
-) -> None:
-    verdict = ""
-    if at_least is not None:
-        verdict = f"{'meets' if figure >= at_least else 'MISSES'} >= {at_least:g}"
-    elif at_most is not None:
-        verdict = f"{'meets' if figure <= at_most else 'MISSES'} <= {at_most:g}"
-    print(f"  {subject:<58}{figure:>11,.{0 if figure >= 1000 else 2}f}  {verdict:<15} {note}", flush=True)

@@ -8,8 +8,9 @@ import orjson
 
 from benchmarks.measure import side_by_side
 from benchmarks.peers import osrm
+from benchmarks.reporting import report_race
 from benchmarks.servers import roadstar_command, running
-from benchmarks.setting import arguments, graph_of, random_points, report
+from benchmarks.setting import each_map, graph_of, random_points
 
 SHAPES = {(100, 100): 10, (1000, 1000): 3, (1, 1000): 10, (1000, 1): 10}  # and how many tables of each
 
@@ -32,17 +33,13 @@ def native_request(points: list[tuple[float, float]], rows: int) -> tuple[str, b
 def osrm_request(points: list[tuple[float, float]], rows: int) -> tuple[str, None]:
     sources, destinations = (";".join(map(str, numbers)) for numbers in (range(rows), range(rows, len(points))))
     coordinates = ";".join(f"{lon},{lat}" for lon, lat in points)
-    return (
-        f"/table/v1/driving/{coordinates}?sources={sources}&destinations={destinations}&annotations=duration,distance&generate_hints=false",
-        None,
-    )
+    query = f"sources={sources}&destinations={destinations}&annotations=duration,distance&generate_hints=false"
+    return f"/table/v1/driving/{coordinates}?{query}", None
 
 
 if __name__ == "__main__":
-    given = arguments(__doc__)
-    for path in given.maps:
-        print(path.name)
-        folder, dataset = graph_of(path, given.work), osrm.prepare(path, given.work)[0]
+    for path, work in each_map(__doc__):
+        folder, dataset = graph_of(path, work), osrm.prepare(path, work)[0]
         with running(roadstar_command(folder)) as ours, running(partial(osrm.server_command, dataset)) as theirs:
             for (rows, columns), count in SHAPES.items():
                 samples = [random_points(folder, rows + columns, seed) for seed in range(count)]
@@ -50,10 +47,4 @@ if __name__ == "__main__":
                 our_s, their_s = side_by_side(
                     lambda ask: fetch(ours.url, ask[0]), lambda ask: fetch(theirs.url, ask[1]), asks, rounds=3
                 )
-                note = f"{our_s * 1e3:.1f} ms, OSRM {their_s * 1e3:.1f} ms"
-                report(
-                    f"{rows} x {columns}, times as fast as OSRM",
-                    their_s / our_s,
-                    at_least=5 if rows == columns else None,
-                    note=note,
-                )
+                report_race(f"{rows} x {columns}", our_s, "OSRM", their_s, at_least=5 if rows == columns else None)

@@ -12,8 +12,9 @@ import requests
 from benchmarks.load import native_routes, wrk
 from benchmarks.measure import run_measured
 from benchmarks.peers import osrm
+from benchmarks.reporting import report, report_race
 from benchmarks.servers import roadstar_command, running
-from benchmarks.setting import arguments, graph_of, report, routable_trips
+from benchmarks.setting import each_map, graph_of, routable_trips
 from roadstar.arrays import spans
 from roadstar.storage.reading import open_graph
 
@@ -40,9 +41,8 @@ def osrm_seconds(map_file: Path, work: Path, csv: str) -> float:
     with tempfile.TemporaryDirectory(dir=work) as scratch:  # osrm-customize changes its data set.
         shutil.copytree(dataset.parent, scratch, dirs_exist_ok=True, symlinks=True)
         (speeds := Path(scratch, "speeds.csv")).write_text(csv)
-        return run_measured(
-            osrm.program("customize"), Path(scratch, dataset.name), "--segment-speed-file", speeds
-        ).seconds
+        copy = Path(scratch, dataset.name)
+        return run_measured(osrm.program("customize"), copy, "--segment-speed-file", speeds).seconds
 
 
 def seconds_until_seen(url: str, update: bytes | str, trip: list[tuple[float, float]]) -> float:
@@ -53,14 +53,12 @@ def seconds_until_seen(url: str, update: bytes | str, trip: list[tuple[float, fl
 
 
 if __name__ == "__main__":
-    given = arguments(__doc__)
-    for path in given.maps:
-        print(path.name)
-        folder = graph_of(path, given.work)
+    for path, work in each_map(__doc__):
+        folder = graph_of(path, work)
         trips, (by_way, by_segment) = routable_trips(folder, 1000), random_speeds(folder)
-        theirs = osrm_seconds(path, given.work, by_segment)
+        theirs = osrm_seconds(path, work, by_segment)
         with (
-            tempfile.TemporaryDirectory(dir=given.work) as state,
+            tempfile.TemporaryDirectory(dir=work) as state,
             running(
                 roadstar_command(folder), pinned=False, ROADSTAR_ADMIN_TOKEN="token", ROADSTAR_STATE_DIR=state
             ) as server,
@@ -72,10 +70,5 @@ if __name__ == "__main__":
                 seconds.append([seconds_until_seen(server.url, update, trips[0]) for update in (by_segment, by_way)])
                 rates.append(wrk(server.url, native_routes(trips)).per_second / without.per_second)
         for name, ours in zip(("CSV", "JSON"), np.median(seconds, axis=0), strict=True):
-            report(
-                f"{name} update, times as fast as osrm-customize",
-                theirs / ours,
-                at_least=2,
-                note=f"{ours:.2f} s, OSRM {theirs:.2f} s",
-            )
+            report_race(f"{name} update", ours, "osrm-customize", theirs, at_least=2)
         report("route rate under it, over the rate without", float(np.median(rates)), at_least=0.8)

@@ -4,8 +4,9 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 
 from benchmarks.load import native_routes, wrk
+from benchmarks.reporting import report
 from benchmarks.servers import private_megabytes, roadstar_command, running, workers_of
-from benchmarks.setting import arguments, graph_of, random_points, report, routable_trips
+from benchmarks.setting import each_map, graph_of, random_points, routable_trips
 from benchmarks.tables import fetch, native_request
 
 
@@ -18,17 +19,13 @@ def keep_asking(url: str, request: tuple[str, bytes], is_done: threading.Event) 
 
 
 if __name__ == "__main__":
-    given = arguments(__doc__)
-    for path in given.maps:
-        print(path.name)
-        folder = graph_of(path, given.work)
+    for path, work in each_map(__doc__):
+        folder = graph_of(path, work)
         routes, table = native_routes(routable_trips(folder, 1000)), native_request(random_points(folder, 2000), 1000)
         with running(roadstar_command(folder, "--workers", "2"), pinned=False) as server:
             wrk(server.url, routes, seconds=5, connections=32)
-            report(
-                "private MB of a worker, after 5 s of routes",
-                max(map(private_megabytes, workers_of(server.process.pid))),
-            )
+            largest = max(map(private_megabytes, workers_of(server.process.pid)))
+            report("private MB of a worker, after 5 s of routes", largest)
         with running(roadstar_command(folder), pinned=False) as server, ThreadPoolExecutor() as pool:
             alone, is_done = wrk(server.url, routes, connections=1), threading.Event()
             tables = pool.submit(keep_asking, server.url, table, is_done)

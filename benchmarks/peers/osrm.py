@@ -60,17 +60,5 @@ class Library:
 
 
 def server_command(dataset: Path, port: int) -> list[str | Path]:
-    return [
-        program("routed"),
-        dataset,
-        "--ip",
-        "127.0.0.1",
-        "--port",
-        str(port),
-        "--threads",
-        "1",
-        "--max-table-size",
-        "10000",
-        "--verbosity",
-        "ERROR",
-    ]
+    address = ["--ip", "127.0.0.1", "--port", str(port)]
+    return [program("routed"), dataset, *address, "--threads", "1", "--max-table-size", "10000", "--verbosity", "ERROR"]
