@@ -34,13 +34,8 @@ def answer(router, request):
         route = router.route(**request, geometry="polyline6", details=True)
     except NoRouteError:
         return None
-    return [
-        route.cost,
-        route.duration_s,
-        route.distance_m,
-        route.geometry,
-        [part.way_id for part in route.legs[0].details],
-    ]
+    way_ids = [part.way_id for part in route.legs[0].details]
+    return [route.cost, route.duration_s, route.distance_m, route.geometry, way_ids]
 
 
 def routers(folder):

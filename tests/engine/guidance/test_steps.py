@@ -157,16 +157,7 @@ def test_steps_details_and_annotations_each_add_up_to_the_route(town, profile):
 def test_details_name_each_way(draw):
     town = draw("a---b---c---d", {"abc": {"maxspeed": "30 mph", "toll": "yes"}, "dc": {"highway": "primary_link"}})
     first, second = town.trip("a", "d", details=True).legs[0].details
-    assert (first.way_id, first.road_class, first.speed_limit_kmh, first.classes, first.to_index) == (
-        1,
-        "residential",
-        48.3,
-        ["toll"],
-        2,
-    )
-    assert (second.way_id, second.direction, second.road_class, second.speed_limit_kmh) == (
-        2,
-        "backward",
-        "primary",
-        None,
-    )
+    assert (first.way_id, first.classes, first.to_index) == (1, ["toll"], 2)
+    assert (first.road_class, first.speed_limit_kmh) == ("residential", 48.3)
+    assert (second.way_id, second.direction) == (2, "backward")
+    assert (second.road_class, second.speed_limit_kmh) == ("primary", None)

@@ -50,12 +50,8 @@ def test_features_keep_the_order_of_their_limits(town):
 def test_an_area_cuts_a_road_part_way_and_follows_its_direction(draw, direction, sense):
     town = draw("a-------P-------b", {"ab": ONEWAY}, scale=50)
     (area,) = areas(town.router, town["P"], limits_m=[1000], direction=direction)
-    assert holds(area, *(town.at("P", east=sense * metres) for metres in (-50, 20, 970, 1030))) == [
-        False,
-        True,
-        True,
-        False,
-    ]
+    along_the_road = [town.at("P", east=sense * metres) for metres in (-50, 20, 970, 1030)]
+    assert holds(area, *along_the_road) == [False, True, True, False]
 
 
 def test_an_area_follows_the_network_and_not_its_hull(draw):
