@@ -14,6 +14,13 @@ TOO_LARGE_FOR_OSRM = 3_000_000  # junctions; it would take hours
 COUNTRY = range(900_000, 1_300_000)  # the size that the targets for memory and disk are set for
 
 
+def compile_kernels(map_file: Path, work: Path) -> None:
+    """That happens once for a machine, not once for a map."""
+    build_graph(map_file, work)
+    with running(roadstar_command(graph_folder(map_file, work))):
+        pass
+
+
 def measure(map_file: Path, work: Path) -> None:
     ours, folder = build_graph(map_file, work), graph_folder(map_file, work)
     junctions, size = read_manifest(folder).profiles["car"].junctions, folder_bytes(folder.rglob("*"))
@@ -35,5 +42,5 @@ def measure(map_file: Path, work: Path) -> None:
 if __name__ == "__main__":
     for number, (path, work) in enumerate(each_map(__doc__)):
         if number == 0:
-            build_graph(path, work)  # Compiling happens once for a machine, not once for a map.
+            compile_kernels(path, work)
         measure(path, work)
