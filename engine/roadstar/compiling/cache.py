@@ -51,7 +51,7 @@ class KernelCache(caching.FunctionCache):  # type: ignore[misc]
         # Numba would first set up its whole compiler, which takes longer than loading every kernel.
         compiled = self._load_overload(signature, context)
         if compiled is None:
-            _say_once("Compiling kernels for this machine. That takes up to a minute, and only the first time.")
+            _say_once("Compiling kernels for this machine. That takes up to two minutes, and only the first time.")
         return compiled
 
     def save_overload(self, signature: object, compiled: object) -> None:
