@@ -7,7 +7,7 @@ from benchmarks.peers import osrm
 from benchmarks.reporting import report
 from benchmarks.setting import each_map, graph_of, routable_trips
 from roadstar import Router, Step
-from roadstar.sphere import metres_between
+from roadstar.core.sphere import metres_between
 
 ROUTES = 200
 SAME_PLACE_M = 30

@@ -8,20 +8,20 @@ from scipy.sparse.csgraph import dijkstra
 
 from benchmarks.reporting import report
 from benchmarks.setting import each_map, graph_of, routable_trips
-from roadstar.arrays import Array, frozen, owners
-from roadstar.conditions import Conditions
+from roadstar.api.queries import RouteQuery
+from roadstar.core.arrays import Array, frozen, owners
 from roadstar.engine import Engine
-from roadstar.queries.models import RouteQuery
+from roadstar.query.graph import QueryGraph
 from roadstar.routes.planning import plan_route
 from roadstar_preprocessing.indexes.landmarks import find_candidates
-from roadstar_preprocessing.indexes.trees import FAR
+from roadstar_preprocessing.indexes.shortest_path_trees import FAR
 
 
-def farthest_table(conditions: Conditions, node_of_vertex: Array) -> Array:
+def farthest_table(built: QueryGraph, node_of_vertex: Array) -> Array:
     """Each landmark is as far as can be from those before it. Vertices that share a node share a row."""
-    network, (table, unit) = conditions.profile.network, conditions.heuristics.landmarks
+    network, (table, unit) = built.network, built.landmarks
     tail, head = node_of_vertex[owners(network.turns.first_out)], node_of_vertex[network.turns.head]
-    cost, size = conditions.costs.arc_cost // unit, node_of_vertex.max() + 1
+    cost, size = built.metric.arc_cost // unit, node_of_vertex.max() + 1
     order = np.argsort(cost)
     cheapest = order[np.unique(tail[order].astype(np.int64) * size + head[order], return_index=True)[1]]
     graph = csr_array((cost[cheapest], (tail[cheapest], head[cheapest])), shape=(size, size))
@@ -43,14 +43,14 @@ if __name__ == "__main__":
     for path, work in each_map(__doc__):
         folder = graph_of(path, work)
         queries = [RouteQuery(points=trip, heuristic="landmarks") for trip in routable_trips(folder, 300)]
-        built, workspace = Engine.open(folder).prepare(queries[0])
-        roads, heuristics = built.profile.network, built.heuristics
+        context = Engine.open(folder).context(queries[0])
+        built, roads = context.graph, context.graph.network
         tables = {
-            "avoid selection, per vertex (built)": heuristics.landmarks.table,
+            "avoid selection, per vertex (built)": built.landmarks.table,
             "farthest selection, per vertex": farthest_table(built, np.arange(len(roads.vertices.dart))),
             "farthest selection, per junction": farthest_table(built, roads.edges.dart_junction[roads.vertices.dart]),
         }
         for name, rows in tables.items():
-            varied = replace(built, heuristics=heuristics._replace(landmarks=heuristics.landmarks._replace(table=rows)))
-            settled = [plan_route(varied, workspace, query, 10**9).search.settled for query in queries]
+            varied = context._replace(graph=replace(built, landmarks=built.landmarks._replace(table=rows)))
+            settled = [plan_route(varied, query).search.settled for query in queries]
             report(f"settled: {name}", np.mean(settled))

@@ -15,7 +15,7 @@ from benchmarks.peers import osrm
 from benchmarks.reporting import report, report_race
 from benchmarks.servers import roadstar_command, running
 from benchmarks.setting import each_map, graph_of, routable_trips
-from roadstar.arrays import spans
+from roadstar.core.arrays import spans
 from roadstar.storage.reading import open_graph
 
 ADMIN = {"Authorization": "Bearer token"}

@@ -9,14 +9,15 @@ from numba.core.dispatcher import Dispatcher
 
 import roadstar
 import roadstar_preprocessing
+import roadstar_service
 from roadstar.engine import Engine
 from roadstar.verification.checks import verify
-from roadstar.warming import warm
 from roadstar_preprocessing.cached import cached_demo_town
+from roadstar_service.operations.warming import warm_up
 
 
 def all_kernels() -> list[Dispatcher]:
-    for package in (roadstar, roadstar_preprocessing):
+    for package in (roadstar, roadstar_preprocessing, roadstar_service):
         for module in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
             importlib.import_module(module.name)
     # Functions that only kernels call have no cache of their own.
@@ -24,9 +25,9 @@ def all_kernels() -> list[Dispatcher]:
 
 
 def main() -> None:
-    kernels = all_kernels()  # First, since a kernel lets go of its dispatcher once it has run.
+    kernels = all_kernels()
     town = cached_demo_town(None, roadstar_preprocessing.Progress())
-    warm(Engine.open(town))
+    warm_up(Engine.open(town))
     list(verify(town))
 
     if missed := sorted(f"{kernel.__module__}.{kernel.__name__}" for kernel in kernels if not kernel.signatures):

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
-from roadstar.folders import cache_folder
+from roadstar.core.folders import cache_folder
 
 # Tests get a cache of their own, but share the compiled kernels. This must precede any import of one.
 os.environ.setdefault("ROADSTAR_KERNEL_DIR", str(cache_folder() / "kernels"))

@@ -58,13 +58,13 @@ def describe(manifest: Manifest) -> str:
         *(f"Note      {note}" for note in manifest.notes),
         *_counts(manifest.dropped),
     ]
-    for name, facts in manifest.profiles.items():
+    for name, profile in manifest.profiles.items():
         lines += [
             "",
-            f"{name}: {facts.junctions:,} junctions, {facts.edges:,} edges, {facts.components:,} components",
-            f"  {facts.vertices:,} vertices, {facts.arcs:,} turns",
-            f"  {facts.restrictions:,} restrictions, {facts.landmarks} landmarks",
-            *_counts(facts.dropped),
+            f"{name}: {profile.junctions:,} junctions, {profile.edges:,} edges, {profile.components:,} components",
+            f"  {profile.vertices:,} vertices, {profile.arcs:,} turns",
+            f"  {profile.restrictions:,} restrictions, {profile.landmarks} landmarks",
+            *_counts(profile.dropped),
         ]
     return "\n".join(lines)
 

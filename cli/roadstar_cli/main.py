@@ -10,7 +10,7 @@ import orjson
 import typer
 from typer import Argument, Option
 
-from roadstar.errors import InvalidRequestError, MapError, RoadstarError
+from roadstar.core.errors import InvalidRequestError, MapError, RoadstarError
 
 app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
 
@@ -85,7 +85,7 @@ def _graph_directory(source: str | None, profile: str | None) -> Path:
     if source is not None and Path(source).is_dir():
         return Path(source)
 
-    from roadstar.urls import is_url
+    from roadstar.core.urls import is_url
     from roadstar_cli.display import showing_stages
     from roadstar_preprocessing.cached import cached_demo_town, cached_map
 
@@ -124,7 +124,7 @@ def route(
     from roadstar.graph.network import SIZE_NAMES
     from roadstar.router import Router
     from roadstar_service.native.documents import route_document
-    from roadstar_service.replies import to_json
+    from roadstar_service.rendering.json_text import to_json
 
     options["vehicle"] = {size: options.pop(size, None) for size in SIZE_NAMES}
     options["avoid"] = _avoiding(avoid)

@@ -4,7 +4,19 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from roadstar.errors import (
+    from roadstar.api.results import (
+        Annotations,
+        Leg,
+        Maneuver,
+        NearbyRoad,
+        Route,
+        Search,
+        Step,
+        Stretch,
+        Table,
+        Waypoint,
+    )
+    from roadstar.core.errors import (
         GraphError,
         InvalidRequestError,
         MapError,
@@ -14,7 +26,6 @@ if TYPE_CHECKING:
         RoadstarError,
         TooLargeError,
     )
-    from roadstar.results import Annotations, Leg, Maneuver, NearbyRoad, Route, Search, Step, Stretch, Table, Waypoint
     from roadstar.router import Router
 
 __all__ = [
@@ -44,7 +55,12 @@ def __getattr__(name: str) -> object:
     """Import on first use, so that what needs no Numba does not wait for it."""
     if name not in __all__:
         raise AttributeError(f"module 'roadstar' has no attribute {name!r}")
-    module = "router" if name == "Router" else "errors" if name.endswith("Error") else "results"
+    if name == "Router":
+        module = "router"
+    elif name.endswith("Error"):
+        module = "core.errors"
+    else:
+        module = "api.results"
     return getattr(import_module(f"roadstar.{module}"), name)
 
 

@@ -6,24 +6,25 @@ from copy import copy
 from pathlib import Path
 from typing import Any
 
-from roadstar.atlas.atlas import Atlas
-from roadstar.changes.cache import MetricCache
-from roadstar.changes.scenarios import Budget, Scenarios
-from roadstar.changes.traffic import Traffic
-from roadstar.conditions import Conditions, as_built
-from roadstar.errors import InvalidRequestError
-from roadstar.graph.graph import Graph, ProfileGraph
+from roadstar.api.queries import IsochroneQuery, NearestQuery, Query, RouteQuery, TableQuery
+from roadstar.api.results import NearbyRoad, Route, Table
+from roadstar.core.errors import InvalidRequestError
 from roadstar.graph.metric import METRIC_NAMES
-from roadstar.isochrones.planning import draw_isochrones
-from roadstar.queries.models import IsochroneQuery, NearestQuery, Query, RouteQuery, TableQuery
-from roadstar.results import NearbyRoad, Route, Table
+from roadstar.isochrones.planning import plan_isochrones
+from roadstar.nearest.planning import plan_nearest
+from roadstar.query.budget import UNLIMITED, Budget
+from roadstar.query.context import Context
+from roadstar.query.graph import as_built
+from roadstar.query.metric_cache import MetricCache
+from roadstar.query.metric_provider import MetricProvider
+from roadstar.query.workspace import Workspace
 from roadstar.routes.planning import plan_route
-from roadstar.snapping.nearest import nearby_roads
+from roadstar.storage.graph import Graph, ProfileGraph
 from roadstar.storage.reading import open_graph
-from roadstar.tables.tabulation import tabulate
-from roadstar.workspace import Workspace
+from roadstar.tables.planning import plan_table
+from roadstar.traffic.metric import Traffic
+from roadstar.viewport.drawing import ViewportIndex
 
-UNLIMITED = Budget()
 CACHED_METRICS = 4
 
 
@@ -31,8 +32,9 @@ class Engine:
     """Immutable as far as answers go: new traffic makes a new engine, and a request keeps the one it began with."""
 
     def __init__(self, graph: Graph, cached_metrics: int = CACHED_METRICS) -> None:
-        self.graph, self.cached_metrics = graph, cached_metrics
-        self.atlas = Atlas(graph.roads)
+        self.graph = graph
+        self.cached_metrics = cached_metrics
+        self.viewports = ViewportIndex(graph.roads)
         self._default_profile = next(iter(graph.profiles))
         self._workspaces = threading.local()
         self._set_traffic({})
@@ -48,16 +50,16 @@ class Engine:
         return engine
 
     def route(self, query: RouteQuery, budget: Budget = UNLIMITED) -> Route:
-        return plan_route(*self.prepare(query, budget), query, budget.settled)
+        return plan_route(self.context(query, budget), query)
 
     def table(self, query: TableQuery, budget: Budget = UNLIMITED, *, strict: bool = True) -> Table:
-        return tabulate(*self.prepare(query, budget), query, strict=strict)
+        return plan_table(self.context(query, budget), query, strict=strict)
 
     def nearest(self, query: NearestQuery, budget: Budget = UNLIMITED) -> list[NearbyRoad]:
-        return nearby_roads(*self.prepare(query, budget), query)
+        return plan_nearest(self.context(query, budget), query)
 
     def isochrone(self, query: IsochroneQuery, budget: Budget = UNLIMITED) -> dict[str, Any]:
-        return draw_isochrones(*self.prepare(query, budget), query, budget.settled)
+        return plan_isochrones(self.context(query, budget), query)
 
     def profile(self, name: str | None) -> ProfileGraph:
         profile = self.graph.profiles.get(self._default_profile if name is None else name)
@@ -65,24 +67,25 @@ class Engine:
             raise InvalidRequestError(f"profile: this graph has {', '.join(self.graph.profiles)}, but no {name!r}")
         return profile
 
-    def prepare(self, query: Query, budget: Budget = UNLIMITED) -> tuple[Conditions, Workspace]:
-        """The conditions of a query, and this thread's workspace set up for them."""
+    def context(self, query: Query, budget: Budget = UNLIMITED) -> Context:
+        """It holds until this thread asks for another, since they share its workspace."""
         profile = self.profile(query.profile)
-        workspace = self.workspace(profile)
-        conditions = self._scenarios[profile.name, query.metric].conditions(query, workspace, budget)
-        workspace.close_only(conditions.closure)
-        return conditions, workspace
+        workspace = self._workspace(profile)
+        graph = self._providers[profile.name, query.metric].query_graph(query, workspace, budget)
+        workspace.set_overlay(graph.overlay)
+        return Context(graph, workspace, budget.settled)
 
-    def workspace(self, profile: ProfileGraph) -> Workspace:
+    def _workspace(self, profile: ProfileGraph) -> Workspace:
         workspaces: dict[str, Workspace] = vars(self._workspaces)
         if profile.name not in workspaces:
-            workspaces[profile.name] = Workspace(profile.facts)
+            workspaces[profile.name] = Workspace(profile.metadata)
         return workspaces[profile.name]
 
     def _set_traffic(self, traffic: Mapping[str, Traffic]) -> None:
-        self.traffic, cache = traffic, MetricCache(self.cached_metrics)
-        self._scenarios = {
-            (name, metric): Scenarios(as_built(self.graph, profile, metric), traffic.get(name), cache)
+        self.traffic = traffic
+        cache = MetricCache(self.cached_metrics)
+        self._providers = {
+            (name, metric): MetricProvider(as_built(self.graph, profile, metric), traffic.get(name), cache)
             for name, profile in self.graph.profiles.items()
             for metric in METRIC_NAMES
         }

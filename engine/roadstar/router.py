@@ -1,30 +1,42 @@
 """The library's front door."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self, TypeAlias
+from typing import TYPE_CHECKING, Any, Never, Self
 
-from roadstar.arrays import Array
-from roadstar.changes.reports import TrafficUpdate
-from roadstar.changes.traffic import apply_reports, merged
+from roadstar.api.options import Approaches, AvoidOptions, Bearings, PointLike, Radiuses, VehicleOptions
+from roadstar.api.parsing import Model, parse
+from roadstar.api.queries import (
+    DEFAULT_RADIUS_M,
+    Algorithm,
+    GeometryFormat,
+    HeuristicName,
+    IsochroneDirection,
+    IsochroneQuery,
+    NearestQuery,
+    RouteQuery,
+    Snapping,
+    TableQuery,
+)
+from roadstar.api.results import NearbyRoad, Route, Table
+from roadstar.api.traffic import TrafficUpdate
+from roadstar.core.errors import InvalidRequestError
 from roadstar.engine import Engine
-from roadstar.errors import InvalidRequestError
-from roadstar.graph.exchange import junction_graph
-from roadstar.queries.models import IsochroneQuery, NearestQuery, RouteQuery, TableQuery
-from roadstar.queries.parsing import parse
-from roadstar.results import NearbyRoad, Route, Table
+from roadstar.graph.export import junction_graph
+from roadstar.graph.metric import MetricName
+from roadstar.traffic.metric import apply_reports
+from roadstar.traffic.reports import merged
 
 if TYPE_CHECKING:
     from networkx import MultiDiGraph
-
-Point: TypeAlias = Sequence[float] | Mapping[str, float] | Array
 
 
 class Router:
     """Answers queries on one graph. It is safe to share between threads.
 
     A point is `(lon, lat)` or `{"lon": ..., "lat": ...}`. Options have the names and values of the HTTP API.
+    Any other option is an error to a type checker, and raises InvalidRequestError.
     """
 
     def __init__(self, engine: Engine) -> None:
@@ -45,33 +57,119 @@ class Router:
         """West, south, east and north. West exceeds east on a map that crosses the antimeridian."""
         return self._engine.graph.manifest.bounds
 
-    def route(self, points: Iterable[Point], **options: Any) -> Route:
-        """The best route through two or more points."""
-        return self._engine.route(parse(RouteQuery, {"points": points, **options}))
+    def route(
+        self,
+        points: Iterable[PointLike],
+        *,
+        profile: str | None = None,
+        metric: MetricName = "time",
+        avoid: AvoidOptions | None = None,
+        vehicle: VehicleOptions | None = None,
+        radius_m: float | None = DEFAULT_RADIUS_M,
+        snapping: Snapping = "default",
+        radiuses_m: Radiuses | None = None,
+        bearings: Bearings | None = None,
+        approaches: Approaches | None = None,
+        algorithm: Algorithm = "auto",
+        heuristic: HeuristicName = "auto",
+        weight: float | None = None,
+        geometry: GeometryFormat = "geojson",
+        simplify: bool = False,
+        continue_straight: bool = False,
+        pass_through: Iterable[int] | None = None,
+        steps: bool = False,
+        details: bool = False,
+        annotations: bool = False,
+        alternatives: int = 0,
+        trace: bool = False,
+        **unknown: Never,
+    ) -> Route:
+        """The best route through two or more points. Naming a `heuristic` or a `weight` selects A*."""
+        return self._engine.route(_query(RouteQuery, locals(), unset_if_none="weight"))
 
-    def table(self, sources: Iterable[Point], destinations: Iterable[Point] | None = None, **options: Any) -> Table:
+    def table(
+        self,
+        sources: Iterable[PointLike],
+        destinations: Iterable[PointLike] | None = None,
+        *,
+        profile: str | None = None,
+        metric: MetricName = "time",
+        avoid: AvoidOptions | None = None,
+        vehicle: VehicleOptions | None = None,
+        radius_m: float | None = DEFAULT_RADIUS_M,
+        snapping: Snapping = "default",
+        radiuses_m: Radiuses | None = None,
+        bearings: Bearings | None = None,
+        approaches: Approaches | None = None,
+        **unknown: Never,
+    ) -> Table:
         """Durations and distances from each source to each destination, or to each source."""
-        return self._engine.table(parse(TableQuery, {"sources": sources, "destinations": destinations, **options}))
+        return self._engine.table(_query(TableQuery, locals()))
 
-    def nearest(self, point: Point, **options: Any) -> list[NearbyRoad]:
+    def nearest(
+        self,
+        point: PointLike,
+        *,
+        count: int = 1,
+        profile: str | None = None,
+        metric: MetricName = "time",
+        avoid: AvoidOptions | None = None,
+        vehicle: VehicleOptions | None = None,
+        radius_m: float | None = DEFAULT_RADIUS_M,
+        snapping: Snapping = "default",
+        radiuses_m: Radiuses | None = None,
+        bearings: Bearings | None = None,
+        approaches: Approaches | None = None,
+        **unknown: Never,
+    ) -> list[NearbyRoad]:
         """Where a point snaps to, followed by the next nearest roads up to `count`."""
-        return self._engine.nearest(parse(NearestQuery, {"point": point, **options}))
+        return self._engine.nearest(_query(NearestQuery, locals()))
 
-    def isochrone(self, point: Point, **options: Any) -> dict[str, Any]:
-        """A GeoJSON FeatureCollection with the area within reach for each of `limits_s` or `limits_m`."""
-        return self._engine.isochrone(parse(IsochroneQuery, {"point": point, **options}))
+    def isochrone(
+        self,
+        point: PointLike,
+        *,
+        limits_s: Iterable[float] | None = None,
+        limits_m: Iterable[float] | None = None,
+        direction: IsochroneDirection = "outbound",
+        profile: str | None = None,
+        metric: MetricName | None = None,
+        avoid: AvoidOptions | None = None,
+        vehicle: VehicleOptions | None = None,
+        radius_m: float | None = DEFAULT_RADIUS_M,
+        snapping: Snapping = "default",
+        radiuses_m: Radiuses | None = None,
+        bearings: Bearings | None = None,
+        approaches: Approaches | None = None,
+        **unknown: Never,
+    ) -> dict[str, Any]:
+        """A GeoJSON FeatureCollection with the area within reach for each of `limits_s` or `limits_m`.
+
+        The metric is by default the one that the limits measure.
+        """
+        return self._engine.isochrone(_query(IsochroneQuery, locals(), unset_if_none="metric"))
 
     def with_traffic(self, speeds: Iterable[Mapping[str, Any]], *, profile: str | None = None) -> Self:
         """A router on which these speeds replace any earlier ones of the profile. This one stays as it is.
 
         A speed is `{"way": id, "kmh": 30}`, with a `direction` if it holds one way only. 0 km/h closes.
         """
-        update, graph = parse(TrafficUpdate, {"speeds": speeds}), self._engine.profile(profile)
+        update = parse(TrafficUpdate, {"speeds": speeds})
+        profile_graph = self._engine.profile(profile)
         if any(speed.get("ttl_s") for speed in update.speeds):
             raise InvalidRequestError("ttl_s: a Router never changes, so its speeds cannot expire")
-        traffic = apply_reports(self._engine.graph.roads, graph, merged(update.reports(now=0)))
-        return type(self)(self._engine.with_traffic({**self._engine.traffic, graph.name: traffic}))
+        traffic = apply_reports(self._engine.graph.roads, profile_graph, merged(update.reports(now=0)))
+        return type(self)(self._engine.with_traffic({**self._engine.traffic, profile_graph.name: traffic}))
 
     def to_networkx(self, *, profile: str | None = None) -> "MultiDiGraph[int]":
         """Junctions and roads in OSMnx's form. It has no place for turn restrictions, turn costs or barriers."""
-        return junction_graph(self._engine.graph.roads, self._engine.profile(profile))
+        return junction_graph(self._engine.graph.roads, self._engine.profile(profile).network)
+
+
+def _query(model: type[Model], arguments: dict[str, Any], *, unset_if_none: str | None = None) -> Model:
+    """Validate the arguments of a method. For one option, the model may need to tell a default from a choice."""
+    fields = arguments | arguments["unknown"]
+    del fields["self"], fields["unknown"]
+    if unset_if_none and fields[unset_if_none] is None:
+        del fields[unset_if_none]
+    return parse(model, fields)

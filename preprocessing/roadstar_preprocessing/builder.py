@@ -8,8 +8,9 @@ from pathlib import Path
 
 import numpy as np
 
-from roadstar.errors import InvalidRequestError, MapError
+from roadstar.core.errors import InvalidRequestError, MapError
 from roadstar.storage.manifest import Manifest
+from roadstar.storage.schema import SCHEMA
 from roadstar.storage.writing import writing_graph
 from roadstar_preprocessing.network.layout import Layout, lay_out_roads
 from roadstar_preprocessing.network.rules import Rules, apply_profile
@@ -21,7 +22,7 @@ from roadstar_preprocessing.readers.sources import Source, read_source, source_n
 from roadstar_preprocessing.stages import ProfileStages
 
 ATTRIBUTION = "Map data © OpenStreetMap contributors, under the Open Database Licence"
-MOST_LANDMARKS = 64
+MAX_LANDMARKS = 64
 
 
 def build(
@@ -39,9 +40,10 @@ def build(
     `source` is a file, an http(s) address, a `Place` or an OSMnx graph. `profile` names one or more
     built-in profiles or TOML files. An earlier graph in `directory` stays until the new one is whole.
     """
-    if not 0 <= landmarks <= MOST_LANDMARKS:
-        raise InvalidRequestError(f"landmarks: choose from 0 to {MOST_LANDMARKS}, not {landmarks}")
-    profiles, progress = load_profiles(profile), progress or Progress()
+    if not 0 <= landmarks <= MAX_LANDMARKS:
+        raise InvalidRequestError(f"landmarks: choose from 0 to {MAX_LANDMARKS}, not {landmarks}")
+    profiles = load_profiles(profile)
+    progress = progress or Progress()
     with writing_graph(Path(directory)) as writer:
         extract = read_source(source, keys_read_by(profiles), progress)
         progress.stage("Laying out roads")
@@ -49,13 +51,13 @@ def build(
         layout = _lay_out(source_name(source), extract, all_rules)
         restrictions, dropped, notes = extract.restrictions, extract.dropped, extract.notes
         del extract  # It is as large as the roads.
-        writer.store("base/roads", layout.roads)
+        writer.write(SCHEMA.roads, layout.roads)
         stages = ProfileStages(layout, restrictions, left_hand_traffic, landmarks, writer, progress)
-        facts = {rules.profile.name: stages.run(rules) for rules in all_rules}
+        metadata = {rules.profile.name: stages.run(rules) for rules in all_rules}
 
         progress.stage("Saving")
         manifest = Manifest(
-            folder=writer.folder.name,
+            folder=writer.root.name,
             built_at=datetime.now(UTC).isoformat(timespec="seconds"),
             built_with=f"roadstar {version('roadstar')}",
             source=source_name(source),
@@ -65,7 +67,8 @@ def build(
             ways=len(layout.way_tags),
             dropped=+dropped,
             notes=notes,
-            profiles=facts,
+            profiles=metadata,
+            layers=sorted(writer.layers),
             files=writer.files,
         )
         writer.commit(manifest)

@@ -4,16 +4,18 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from roadstar.graph.metric import METRIC_NAMES, MetricName, closure_for, price, with_closed
-from roadstar.graph.network import Network
-from roadstar.hierarchy.customisation import customise
-from roadstar.storage.manifest import Bounds, ProfileFacts
+from roadstar.cch.customisation import customise
+from roadstar.core.threads import in_parallel
+from roadstar.graph.closures import closure_for, with_closed
+from roadstar.graph.metric import METRIC_NAMES, MetricName, build_metric
+from roadstar.graph.network import Edges, Network
+from roadstar.storage.manifest import HeuristicScales, ProfileMetadata
+from roadstar.storage.schema import SCHEMA
 from roadstar.storage.writing import GraphWriter
-from roadstar.threads import in_parallel
 from roadstar_preprocessing.indexes.contraction import contract
 from roadstar_preprocessing.indexes.great_circle import least_cost_per_metre
 from roadstar_preprocessing.indexes.landmarks import find_candidates, landmark_table
-from roadstar_preprocessing.indexes.segments import index_segments
+from roadstar_preprocessing.indexes.rtree import pack_rtree
 from roadstar_preprocessing.network.assembly import assemble_network
 from roadstar_preprocessing.network.junctions import build_junction_graph
 from roadstar_preprocessing.network.layout import Layout
@@ -25,6 +27,8 @@ from roadstar_preprocessing.readers.extract import Relation
 
 @dataclass
 class ProfileStages:
+    """Each stage stores what it makes, and lets go of what no later one needs."""
+
     layout: Layout
     restrictions: list[Relation]
     left_hand_traffic: bool
@@ -32,52 +36,72 @@ class ProfileStages:
     writer: GraphWriter
     progress: Progress
 
-    def run(self, rules: Rules) -> ProfileFacts:
-        name, points = rules.profile.name, self.layout.roads.points
-        self.progress.stage(f"{name}: junctions and turns")
-        network, restrictions = self._network(rules)
-        self.writer.store(f"base/networks/{name}", network)
-        self.progress.stage(f"{name}: spatial index")
-        self.writer.store(f"indexes/{name}/segments", index_segments(points, network.edges))
-
-        vehicle = rules.profile.vehicle.model_dump(exclude_none=True)
-        closure = closure_for(network, vehicle)
-        self.progress.stage(f"{name}: hierarchy order")
-        topology = self.writer.store(f"indexes/{name}/topology", contract(points, network))
-        metrics = {metric: price(network, metric, network.vertices.duration) for metric in METRIC_NAMES}
-        self.progress.stage(f"{name}: shortcuts")
-        for metric in METRIC_NAMES:
-            costs = self.writer.store(f"indexes/{name}/{metric}/costs", with_closed(metrics[metric], closure))
-            self.writer.store(f"indexes/{name}/{metric}/shortcuts", customise(topology, network, costs))
-        del topology, costs
-
-        def bound(metric: MetricName) -> Bounds:
-            table, unit = landmark_table(network, metrics[metric], candidates, self.landmarks)
-            self.writer.store(f"indexes/{name}/{metric}/landmarks", table)
-            return Bounds(cost_per_metre=least_cost_per_metre(points, network, metrics[metric]), landmark_unit=unit)
-
-        self.progress.stage(f"{name}: landmarks")
-        candidates = find_candidates(network)
-        bounds = dict(zip(METRIC_NAMES, in_parallel(bound, METRIC_NAMES), strict=True))
-
-        dart_vertices = np.diff(network.edges.dart_first_vertex).reshape(-1, 2).sum(axis=1).repeat(2)
-        return ProfileFacts(
-            travel_mode=rules.profile.travel_mode,
+    def run(self, rules: Rules) -> ProfileMetadata:
+        profile = rules.profile
+        vehicle = profile.vehicle.model_dump(exclude_none=True)
+        network, restriction_count = self._network(rules)
+        self._rtree(profile.name, network)
+        self._hierarchy(profile.name, network, vehicle)
+        heuristic_scales = self._heuristics(profile.name, network)
+        return ProfileMetadata(
+            travel_mode=profile.travel_mode,
             junctions=len(network.edges.junction_first_dart) - 1,
             edges=len(network.edges.way),
             vertices=len(network.vertices.dart),
             arcs=len(network.turns.head),
             components=int(network.edges.component.max()) + 1,
-            restrictions=restrictions,
+            restrictions=restriction_count,
             landmarks=self.landmarks,
-            most_ends=int(np.bincount(network.edges.dart_junction, dart_vertices).max()),
+            max_ends=_max_vertices_at_a_junction(network.edges),
             vehicle=vehicle,
-            bounds=bounds,
+            heuristic_scales=heuristic_scales,
             dropped=dict(sorted(rules.dropped.items())),
+            definition=profile.model_dump(exclude_unset=True),
         )
 
     def _network(self, rules: Rules) -> tuple[Network, int]:
+        """The network, and how many restrictions it obeys."""
+        name = rules.profile.name
+        self.progress.stage(f"{name}: junctions and turns")
         graph = build_junction_graph(self.layout, rules)
         modes = rules.profile.turns.restriction_modes
         bans = find_bans(self.restrictions, modes, self.layout.roads, graph, rules.dropped)
-        return assemble_network(graph, rules, bans, self.left_hand_traffic), bans.relations
+        network = assemble_network(graph, rules, bans, self.left_hand_traffic)
+        self.writer.write(SCHEMA.network.of(profile=name), network)
+        return network, bans.relations
+
+    def _rtree(self, name: str, network: Network) -> None:
+        self.progress.stage(f"{name}: spatial index")
+        self.writer.write(SCHEMA.rtree.of(profile=name), pack_rtree(self.layout.roads.points, network.edges))
+
+    def _hierarchy(self, name: str, network: Network, vehicle: dict[str, float]) -> None:
+        self.progress.stage(f"{name}: hierarchy order")
+        topology = contract(self.layout.roads.points, network)
+        self.writer.write(SCHEMA.topology.of(profile=name), topology)
+
+        self.progress.stage(f"{name}: shortcuts")
+        closure = closure_for(network, vehicle)
+        for metric_name in METRIC_NAMES:
+            place = {"profile": name, "metric": metric_name}
+            metric = with_closed(build_metric(network, metric_name, network.vertices.duration), closure)
+            self.writer.write(SCHEMA.metric.of(**place), metric)
+            self.writer.write(SCHEMA.shortcuts.of(**place), customise(topology, network, metric))
+
+    def _heuristics(self, name: str, network: Network) -> dict[MetricName, HeuristicScales]:
+        """With nothing closed, so that they bound the costs of any vehicle."""
+        self.progress.stage(f"{name}: landmarks")
+        candidates = find_candidates(network)
+
+        def prepare(metric_name: MetricName) -> HeuristicScales:
+            metric = build_metric(network, metric_name, network.vertices.duration)
+            table, unit = landmark_table(network, metric, candidates, self.landmarks)
+            self.writer.write(SCHEMA.landmarks.of(profile=name, metric=metric_name), table)
+            cost_per_metre = least_cost_per_metre(self.layout.roads.points, network, metric)
+            return HeuristicScales(cost_per_metre=cost_per_metre, landmark_unit=unit)
+
+        return dict(zip(METRIC_NAMES, in_parallel(prepare, METRIC_NAMES), strict=True))
+
+
+def _max_vertices_at_a_junction(edges: Edges) -> int:
+    edge_vertices = np.diff(edges.dart_first_vertex).reshape(-1, 2).sum(axis=1)
+    return int(np.bincount(edges.dart_junction, edge_vertices.repeat(2)).max())

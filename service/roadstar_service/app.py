@@ -1,63 +1,76 @@
-"""Putting the service together."""
+"""Putting the service together. A request passes from the outside in:
 
-import asyncio
+CORS -> the key in the URL -> metrics and log -> the fast lane -> FastAPI -> an endpoint -> the dispatcher
+"""
+
 import hashlib
-from functools import cache
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from importlib.metadata import version
 from pathlib import Path
 
 import platformdirs
-from starlette.types import ASGIApp, Receive, Scope, Send
+from fastapi import Depends, FastAPI
+from fastapi.exceptions import RequestValidationError
+from fastapi.middleware import Middleware
+from starlette.exceptions import HTTPException
+from starlette.types import ASGIApp, Scope
 
+from roadstar.core.errors import RoadstarError
 from roadstar.engine import Engine
-from roadstar_service.dispatcher import Dispatcher
-from roadstar_service.exchange import Endpoint
-from roadstar_service.gateway import Gateway
-from roadstar_service.native.api import Api
-from roadstar_service.native.roads import add_roads
-from roadstar_service.native.routing import add_routing
-from roadstar_service.native.status import add_status
-from roadstar_service.native.traffic import add_traffic
-from roadstar_service.operations.access import Access
-from roadstar_service.operations.chores import Chores
+from roadstar_service.dispatch.dependencies import require_api_key
+from roadstar_service.dispatch.dispatcher import Dispatcher
+from roadstar_service.dispatch.pool import Pool
+from roadstar_service.dispatch.service import Service
+from roadstar_service.fast_lane import FastLane
+from roadstar_service.http.access import Access
+from roadstar_service.http.middleware import ApiKeyFromUrl, Cors, HeadAsGet
+from roadstar_service.http.requests import limit_url
+from roadstar_service.native import openapi
+from roadstar_service.native.endpoints import BEHIND_API_KEY, METHODS, WITHOUT_API_KEY
 from roadstar_service.operations.live import LiveEngine
 from roadstar_service.operations.logs import AccessLog
 from roadstar_service.operations.memory import release_free_memory
 from roadstar_service.operations.metrics import Metrics
-from roadstar_service.osrm.endpoints import OsrmDialect
+from roadstar_service.operations.periodic_tasks import PeriodicTask, running
+from roadstar_service.operations.recording import Recording
+from roadstar_service.osrm import endpoints as osrm
+from roadstar_service.osrm.wire import service_name
+from roadstar_service.page.serving import add_page
+from roadstar_service.refusals import refuse, refuse_parameters, refuse_path
 from roadstar_service.settings import Settings
 from roadstar_service.traffic.feed import Feed, forget_feed
 from roadstar_service.traffic.store import TrafficStore
 
+_TRAFFIC_QUEUE_DEPTH = 32
+
 
 def create_app(directory: Path, engine: Engine, settings: Settings) -> ASGIApp:
-    """`engine` has the graph in `directory` open."""
-    metrics, store = Metrics(), _open_traffic_store(directory, settings)
+    """`engine` has the graph in `directory` open. The middleware is outside FastAPI, to wrap the fast lane too."""
+    service = _assemble_service(directory, engine, settings)
+    access_log = AccessLog(with_coordinates=settings.log_coordinates) if settings.access_log else None
+    app: ASGIApp = _create_api(service, _periodic_tasks(service, access_log))
+    app = FastLane(app, service)
+    app = Recording(app, _endpoint_name, service.metrics, access_log)
+    app = ApiKeyFromUrl(app)
+    return Cors(app, settings)
+
+
+def _assemble_service(directory: Path, engine: Engine, settings: Settings) -> Service:
+    store = _open_traffic_store(directory, settings)
     if store and not settings.traffic_feed:
         forget_feed(store, engine.graph)
+    metrics = Metrics()
     live = LiveEngine(directory, engine, store, metrics)
-    dispatcher = Dispatcher(live, settings)
-    api, osrm = Api(), OsrmDialect(dispatcher)
-    add_routing(api, dispatcher)
-    add_roads(api, dispatcher)
-    add_traffic(api, live, store)
-    add_status(api, dispatcher, metrics)
-
-    chores, access_log = Chores(), AccessLog(settings.log_coordinates) if settings.access_log else None
-    chores.every(1, live.follow_graph)
-    chores.every(1, release_free_memory)
-    if access_log:
-        chores.every(0.25, access_log.flush, at_exit=True)
-    if store:
-        chores.every(0.25, live.expire_traffic, at_once=True)
-    if store and settings.traffic_feed:
-        feed = Feed(settings.traffic_feed, settings.max_traffic_bytes, store, live)
-        chores.every(settings.traffic_interval_s, feed.poll, at_once=True)
-
-    def find_endpoint(method: str, path: str) -> Endpoint | None:
-        return api.endpoints.get((method, path)) or osrm.find_endpoint(path)
-
-    site = _site_on_demand(api, dispatcher)
-    return Gateway(find_endpoint, site, settings, Access(settings), metrics, access_log, chores)
+    return Service(
+        settings=settings,
+        access=Access(settings),
+        metrics=metrics,
+        live=live,
+        dispatcher=Dispatcher(live, settings),
+        traffic_store=store,
+        traffic_pool=Pool(threads=1, queue_depth=_TRAFFIC_QUEUE_DEPTH),
+    )
 
 
 def _open_traffic_store(directory: Path, settings: Settings) -> TrafficStore | None:
@@ -68,16 +81,56 @@ def _open_traffic_store(directory: Path, settings: Settings) -> TrafficStore | N
     return TrafficStore((settings.state_dir or platformdirs.user_state_path("roadstar") / key) / "traffic")
 
 
-def _site_on_demand(api: Api, dispatcher: Dispatcher) -> ASGIApp:
-    """Importing FastAPI would be a quarter of the time to start, and most workers never show a page."""
+def _periodic_tasks(service: Service, access_log: AccessLog | None) -> list[PeriodicTask]:
+    settings, live, store = service.settings, service.live, service.traffic_store
+    tasks = [PeriodicTask(live.follow_graph, every_s=1), PeriodicTask(release_free_memory, every_s=1)]
+    if access_log:
+        tasks.append(PeriodicTask(access_log.flush, every_s=0.25, at_exit=True))
+    if store:
+        tasks.append(PeriodicTask(live.expire_traffic, every_s=0.25, at_start=True))
+    if store and settings.traffic_feed:
+        feed = Feed(settings.traffic_feed, settings.max_traffic_bytes, store, live.engine)
+        tasks.append(PeriodicTask(feed.poll, every_s=settings.traffic_interval_s, at_start=True))
+    return tasks
 
-    @cache
-    def site() -> ASGIApp:
-        from roadstar_service.site import Site
 
-        return Site(api, dispatcher)
+def _create_api(service: Service, tasks: list[PeriodicTask]) -> FastAPI:
+    @asynccontextmanager
+    async def lifespan(_: FastAPI) -> AsyncIterator[None]:
+        with running(tasks):
+            yield
 
-    async def serve(scope: Scope, receive: Receive, send: Send) -> None:
-        await (await asyncio.to_thread(site))(scope, receive, send)
+    api = FastAPI(
+        title="Roadstar",
+        summary="Exact road routing. A point is [lon, lat]. OSRM's route, table and nearest are served too.",
+        version=version("roadstar"),
+        servers=[{"url": "."}],  # Relative, so that it works behind a path prefix.
+        openapi_url=None,  # `openapi.router` serves it, with examples for the graph.
+        responses=openapi.PROBLEM_RESPONSES,
+        generate_unique_id_function=lambda route: route.name,
+        dependencies=[Depends(limit_url)],
+        middleware=[Middleware(HeadAsGet)],
+        exception_handlers={
+            RoadstarError: refuse,
+            RequestValidationError: refuse_parameters,
+            HTTPException: refuse_path,
+            Exception: refuse,
+        },
+        lifespan=lifespan,
+    )
+    api.state.service = service
+    api_key = [Depends(require_api_key)] if service.access.needs_api_key else []
+    for router in (*BEHIND_API_KEY, osrm.router):
+        api.include_router(router, dependencies=api_key)
+    for router in (*WITHOUT_API_KEY, openapi.router):
+        api.include_router(router)
+    add_page(api, service.settings)
+    return api
 
-    return serve
+
+def _endpoint_name(scope: Scope) -> str:
+    method = "GET" if scope["method"] == "HEAD" else scope["method"]
+    path: str = scope["path"]
+    if name := service_name(path):
+        return f"/{name}/v1"
+    return path if method in METHODS.get(path, ()) else "other"

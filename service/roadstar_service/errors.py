@@ -1,6 +1,6 @@
 """The failures that only a service has."""
 
-from roadstar.errors import RoadstarError
+from roadstar.core.errors import RoadstarError
 
 
 class UnauthorizedError(RoadstarError):

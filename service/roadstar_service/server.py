@@ -14,13 +14,13 @@ from starlette.types import ASGIApp
 from uvicorn.supervisors import Multiprocess
 
 from roadstar.engine import Engine
-from roadstar.examples import example_trip
-from roadstar.warming import warm
+from roadstar.samples.trips import example_trip
 from roadstar_service.app import create_app
 from roadstar_service.errors import StartupError
+from roadstar_service.http.protocol import SingleWriteProtocol
 from roadstar_service.operations.logs import log_as_json
 from roadstar_service.operations.metrics import SHARED_FOLDER_VARIABLE
-from roadstar_service.protocol import Protocol
+from roadstar_service.operations.warming import warm_up
 from roadstar_service.settings import Settings
 
 # Whenever the event loop wants the GIL back from a pool thread, it waits this long. Python's default is 5 ms.
@@ -33,14 +33,15 @@ def serve(directory: Path, settings: Settings) -> None:
     listener = _bind(settings.host, settings.port)
     # Also with several workers, this process goes first: it meets any error just once, and compiles for them all.
     engine = _warm_engine(directory, settings)
-    app, (start, end) = create_app(directory, engine, settings), (f"{lon},{lat}" for lon, lat in example_trip(engine))
+    app = create_app(directory, engine, settings)
+    start, end = (f"{lon},{lat}" for lon, lat in example_trip(engine))
     del engine  # A rebuilt graph must be able to free this one.
 
     config = uvicorn.Config(
         partial(_start_worker, app if settings.workers == 1 else None, directory, settings),
         factory=True,
         workers=settings.workers,
-        http=Protocol,
+        http=SingleWriteProtocol,
         ws="none",
         lifespan="on",
         log_config=None,
@@ -68,7 +69,7 @@ def serve(directory: Path, settings: Settings) -> None:
 
 def _warm_engine(directory: Path, settings: Settings) -> Engine:
     engine = Engine.open(directory, settings.cached_metrics)
-    warm(engine)
+    warm_up(engine)
     return engine
 
 

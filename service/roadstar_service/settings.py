@@ -6,8 +6,8 @@ from typing import Annotated, Any
 from pydantic import Field, NonNegativeInt, PositiveInt, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
+from roadstar.core.errors import InvalidRequestError, explain
 from roadstar.engine import CACHED_METRICS
-from roadstar.errors import InvalidRequestError, explain
 
 PREFIX = "ROADSTAR_"
 
@@ -46,6 +46,11 @@ class Settings(BaseSettings):
     max_settled: PositiveInt = 10_000_000
     pool_threads: PositiveInt = 2
     queue_depth: NonNegativeInt = 64
+
+
+def listed(text: str) -> list[str]:
+    """The items of a setting that has commas."""
+    return [item.strip() for item in text.split(",") if item.strip()]
 
 
 def load_settings(**flags: Any) -> Settings:

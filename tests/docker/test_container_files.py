@@ -10,8 +10,8 @@ import pytest
 import yaml
 from typer.main import get_command
 
-from roadstar import folders
-from roadstar.compiling import cache
+from roadstar.core import folders
+from roadstar.core.compiling import cache
 from roadstar.engine import Engine
 from roadstar.storage.manifest import MANIFEST_NAME
 from roadstar_cli.main import app

@@ -8,13 +8,13 @@ from pathlib import Path
 import pytest
 
 DOCKER = Path(__file__).parents[2] / "docker"
-PRINT_LANES_ASSEMBLY = """
+PRINT_SIMD_ASSEMBLY = """
 import numba
-from roadstar.tables.lanes import relax_lanes
+from roadstar.tables.simd import relax_row
 
 @numba.njit("void(uint32[:, ::1], uint32[:, ::1], int32)")
 def relax(target, source, cost):
-    relax_lanes(target, source, cost, cost, cost)
+    relax_row(target, source, cost, cost, cost)
 
 print(relax.inspect_asm(relax.signatures[0]))
 """
@@ -42,5 +42,5 @@ def test_the_baseline_processor_keeps_tables_in_vectors():
     is_arm = platform.machine() in ("aarch64", "arm64")
     stage, vector_sum = ("arm64", r"add.*\.4s") if is_arm else ("amd64", r"vpaddd.*ymm")
     cpu = re.search(rf"AS base-{stage}\nARG CPU=(\S+)", (DOCKER / "Dockerfile").read_text())[1]
-    result = python("-c", PRINT_LANES_ASSEMBLY, NUMBA_CPU_NAME=cpu, NUMBA_CPU_FEATURES="")
+    result = python("-c", PRINT_SIMD_ASSEMBLY, NUMBA_CPU_NAME=cpu, NUMBA_CPU_FEATURES="")
     assert re.search(vector_sum, result.stdout), result.stderr

@@ -1,6 +1,9 @@
+import inspect
 import json
+import re
 import subprocess
 import sys
+import textwrap
 from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise
 
@@ -9,7 +12,8 @@ import numpy as np
 import pytest
 
 import roadstar
-from roadstar import InvalidRequestError
+from roadstar import InvalidRequestError, Router
+from roadstar.api.queries import IsochroneQuery, NearestQuery, RouteQuery, TableQuery
 from tests.support.trips import ACROSS_TOWN, town_points
 
 
@@ -127,3 +131,44 @@ def test_the_package_imports_its_parts_on_demand():
     assert all(getattr(roadstar, name).__name__ == name for name in roadstar.__all__)
     code = "import roadstar, sys; sys.exit('numba' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+@pytest.mark.parametrize(
+    ("method", "model", "default_depends"),
+    [
+        (Router.route, RouteQuery, "weight"),
+        (Router.table, TableQuery, None),
+        (Router.nearest, NearestQuery, None),
+        (Router.isochrone, IsochroneQuery, "metric"),
+    ],
+)
+def test_a_signature_shows_each_option_of_its_query_with_its_default(method, model, default_depends):
+    _, *parameters, _ = inspect.signature(method).parameters.values()
+    expected = {
+        name: inspect.Parameter.empty if field.is_required() else None if name == default_depends else field.default
+        for name, field in model.model_fields.items()
+    }
+    assert {parameter.name: parameter.default for parameter in parameters} == expected
+
+
+def test_a_type_checker_sees_the_options(tmp_path):
+    program = """
+        from roadstar import Router
+        router, trip = Router.open("graph"), [(1.0, 2.0), (3.0, 4.0)]
+        router.route(trip, steps=True, avoid={"classes": ["toll"]}, vehicle={"height_m": 3}).duration_s + 1
+        router.route(trip, stepps=True)
+        router.table(trip, metric="fun")
+        router.isochrone(trip[0], limits_s=[60], avoid={"class": []})
+    """
+    command = [sys.executable, "-m", "mypy", "--follow-imports=silent", "-c", textwrap.dedent(program)]
+    report = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True).stdout
+    assert re.findall(r"<string>:(\d+): error", report) == ["5", "6", "7"], report
+
+
+def test_an_option_that_is_named_counts_as_chosen_even_at_its_default(town):
+    assert town.route(ACROSS_TOWN, weight=1).search.algorithm == "astar"
+    by_default, by_time, by_distance = (
+        town.isochrone(ACROSS_TOWN[0], limits_m=[2500], **metric)
+        for metric in ({}, {"metric": "time"}, {"metric": "distance"})
+    )
+    assert by_default == by_distance != by_time

@@ -12,13 +12,14 @@ from itertools import pairwise
 from pathlib import Path
 
 from roadstar import NoRouteError, Router
-from roadstar.changes.reports import read_reports
-from roadstar.changes.traffic import merged
-from roadstar.storage.manifest import FORMAT_VERSION
+from roadstar.api.traffic import read_reports
+from roadstar.storage.schema import FORMAT_VERSION
+from roadstar.traffic.reports import merged
 from roadstar_preprocessing import build
 from roadstar_service.operations.live import LiveEngine
 from roadstar_service.operations.metrics import Metrics
-from roadstar_service.traffic.store import Layers, TrafficStore
+from roadstar_service.traffic.schema import ReportLists
+from roadstar_service.traffic.store import TrafficStore
 from tests.support.random_map import RandomMap
 
 OPTIONS = [
@@ -56,9 +57,9 @@ def store_sample(scratch):
         attribution="A random map, made by Roadstar",
     )
     documents = b"1,2,4\n2,1,0", json.dumps({"speeds": world.random_speeds()}).encode()
-    layers = Layers(*(merged(read_reports(document, now=0)[1]) for document in documents))
+    reports = ReportLists(*(merged(read_reports(document, now=0)[1]) for document in documents))
     store = TrafficStore(folder / "traffic")
-    store.update(Router.open(folder / "graph")._engine.graph, "car", lambda _: layers)
+    store.update(Router.open(folder / "graph")._engine.graph, "car", lambda _: reports)
 
     requests = [
         {"points": trip, **options} for trip in pairwise(world.point() for _ in range(9)) for options in OPTIONS

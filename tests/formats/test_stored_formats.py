@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from roadstar.storage.manifest import FORMAT_VERSION
+from roadstar.storage.schema import FORMAT_VERSION
 from roadstar.verification.checks import verify
 from tests.formats.store_sample import answer, routers
 

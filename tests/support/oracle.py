@@ -1,15 +1,11 @@
-"""NetworkX's Dijkstra on the turn graph. It shares nothing with the searches but the snapped spots and the costs."""
+"""NetworkX's Dijkstra on the turn graph. It shares nothing with the engine but the stored network and the snaps."""
 
 import math
 from itertools import pairwise
+from typing import NamedTuple
 
 import networkx as nx
-import numpy as np
 import shapely
-
-from roadstar.arrays import owners
-from roadstar.graph.metric import price
-from roadstar.units import INFINITY
 
 _CLASS_TAGS = {
     "toll": ("toll", "yes"),
@@ -20,59 +16,85 @@ _CLASS_TAGS = {
 }
 
 
-def expected_costs(world, options, speeds):
-    """The metric of a request on a random map, worked out from the map's own tags."""
-    roads, network = world.engine.graph.roads, world.engine.profile(None).network
-    edges, vertices, avoid = network.edges, network.vertices, options.get("avoid", {})
-    height = options.get("vehicle", {"height_m": 1.7})["height_m"]
-    areas = [shapely.geometry.shape(area) for area in avoid.get("areas", [])]
-    durations, is_closed = vertices.duration.copy(), np.zeros(len(vertices.dart), bool)
-    for vertex, dart in enumerate(vertices.dart.tolist()):
-        way = roads.ways.id.item(edges.way[dart // 2])
-        tags, line = world.way_tags[way], roads.points.location[edges.dart_point[[dart, dart ^ 1]]] / 1e7
-        is_closed[vertex] = (
-            way in avoid.get("ways", [])
-            or any(_CLASS_TAGS[name] in tags.items() for name in avoid.get("classes", []))
-            or float(tags.get("maxheight", math.inf)) < height
-            or any(area.intersects(shapely.LineString(world.unwrapped(line))) for area in areas)
-        )
-        for speed in speeds:
-            if speed["way"] == way and speed["direction"] in ("both", "backward" if dart % 2 else "forward"):
-                is_closed[vertex] |= speed["kmh"] == 0
-                durations[vertex] = math.ceil(vertices.length[vertex] * 3.6 / (speed["kmh"] or 1) - 1e-4)
+class Costs(NamedTuple):
+    """Of what is open: by vertex, and by the two vertices of an arc."""
 
-    metric = price(network, options["metric"], durations)
-    tail_dart, head_dart = vertices.dart[owners(network.turns.first_out)], vertices.dart[network.turns.head]
-    headroom = [
-        float(world.node_tags[node].get("maxheight", math.inf))
-        for node in roads.points.node_id[edges.dart_point[head_dart]]
-    ]
-    is_barred = is_closed[owners(network.turns.first_out)] | (
-        (np.array(headroom) < height) & (head_dart != tail_dart ^ 1)
+    vertices: dict
+    arcs: dict
+
+
+def expected_costs(world, options, speeds):
+    """The metric of a request on a random map, worked out one vertex and one arc at a time."""
+    network, by_time = world.engine.profile(None).network, options["metric"] == "time"
+    vertices, turns, penalties = network.vertices, network.turns, network.penalties
+    arc_penalty = dict(
+        zip(penalties.arc.tolist(), (penalties.time if by_time else penalties.distance).tolist(), strict=True)
     )
-    return metric._replace(
-        vertex_cost=np.where(is_closed, INFINITY, metric.vertex_cost),
-        arc_cost=np.where(is_barred, INFINITY, metric.arc_cost),
+    costs = Costs({}, {})
+    for vertex, dart in enumerate(vertices.dart.tolist()):
+        kmh = _reported_kmh(world, dart, speeds)
+        if kmh == 0 or _is_avoided(world, dart, options):
+            continue
+        length = vertices.length.item(vertex)
+        duration = vertices.duration.item(vertex) if kmh is None else math.ceil(length * 3.6 / kmh - 1e-4)
+        cost = max(1, math.ceil(duration * vertices.preference.item(vertex))) if by_time else length
+        costs.vertices[vertex] = cost
+        for arc in range(turns.first_out[vertex], turns.first_out[vertex + 1]):
+            head = turns.head.item(arc)
+            next_dart = vertices.dart.item(head)
+            if next_dart == dart ^ 1 or _fits(_tags_where_it_starts(world, next_dart), options):
+                costs.arcs[vertex, head] = cost + (turns.duration.item(arc) if by_time else 0) + arc_penalty.get(arc, 0)
+    return costs
+
+
+def _way_of(world, dart):
+    return world.engine.graph.roads.ways.id.item(world.engine.profile(None).network.edges.way[dart // 2])
+
+
+def _point_of(world, dart):
+    return world.engine.profile(None).network.edges.dart_point[dart]
+
+
+def _tags_where_it_starts(world, dart):
+    return world.node_tags[world.engine.graph.roads.points.node_id[_point_of(world, dart)]]
+
+
+def _fits(tags, options):
+    return options.get("vehicle", {"height_m": 1.7})["height_m"] <= float(tags.get("maxheight", math.inf))
+
+
+def _reported_kmh(world, dart, speeds):
+    way, directions = _way_of(world, dart), ("both", "backward" if dart % 2 else "forward")
+    return next((speed["kmh"] for speed in speeds if speed["way"] == way and speed["direction"] in directions), None)
+
+
+def _is_avoided(world, dart, options):
+    way, avoid = _way_of(world, dart), options.get("avoid", {})
+    tags = world.way_tags[way]
+    ends = world.engine.graph.roads.points.location[_point_of(world, [dart, dart ^ 1])] / 1e7
+    line = shapely.LineString(world.unwrapped(ends))
+    return (
+        way in avoid.get("ways", [])
+        or any(_CLASS_TAGS[name] in tags.items() for name in avoid.get("classes", []))
+        or any(shapely.geometry.shape(area).intersects(line) for area in avoid.get("areas", []))
+        or not _fits(tags, options)
     )
 
 
 class Oracle:
-    def __init__(self, network, metric):
-        self._network, self._vertex_cost = network, metric.vertex_cost.tolist()
+    def __init__(self, network, costs):
+        self._network, self._vertex_cost = network, costs.vertices
         self.graph = nx.DiGraph()
-        arcs = zip(
-            owners(network.turns.first_out).tolist(), network.turns.head.tolist(), metric.arc_cost.tolist(), strict=True
-        )
-        self.graph.add_nodes_from(range(len(self._vertex_cost)))
-        self.graph.add_weighted_edges_from(arc for arc in arcs if arc[2] < INFINITY)
+        self.graph.add_nodes_from(range(len(network.vertices.dart)))
+        self.graph.add_weighted_edges_from((tail, head, cost) for (tail, head), cost in costs.arcs.items())
 
-    def cost(self, *spots):
-        """The least cost through the spots, keeping direction at those in the middle; infinite if there is no way."""
-        if len(spots) == 2 and spots[0].junction == spots[1].junction >= 0:
+    def cost(self, *snaps):
+        """The least cost through the snaps, keeping direction at those in the middle; infinite if there is no way."""
+        if len(snaps) == 2 and snaps[0].junction == snaps[1].junction >= 0:
             return 0
-        costs = dict.fromkeys(self._positions(spots[0], leaving=True), 0)
-        for spot in spots[1:]:
-            costs = self._onward(costs, self._positions(spot, leaving=False))
+        costs = dict.fromkeys(self._positions(snaps[0], leaving=True), 0)
+        for snap in snaps[1:]:
+            costs = self._onward(costs, self._positions(snap, leaving=False))
         return min(costs.values(), default=math.inf)
 
     def cost_of(self, path):
@@ -85,14 +107,14 @@ class Oracle:
     def _share(self, vertex, along):
         return self._vertex_cost[vertex] * along // int(self._network.vertices.length[vertex])
 
-    def _positions(self, spot, leaving):
+    def _positions(self, snap, leaving):
         edges, vertices = self._network.edges, self._network.vertices
         for vertex, (dart, length) in enumerate(zip(vertices.dart.tolist(), vertices.length.tolist(), strict=True)):
-            if self._vertex_cost[vertex] == INFINITY or (leaving and edges.dart_first_vertex[dart] != vertex):
+            if vertex not in self._vertex_cost or (leaving and edges.dart_first_vertex[dart] != vertex):
                 continue
-            if spot.junction < 0 and dart // 2 == spot.edge:
-                yield vertex, length - spot.offset if dart % 2 else spot.offset
-            elif edges.dart_junction[dart if leaving else dart ^ 1] == spot.junction:
+            if snap.junction < 0 and dart // 2 == snap.edge:
+                yield vertex, length - snap.offset if dart % 2 else snap.offset
+            elif edges.dart_junction[dart if leaving else dart ^ 1] == snap.junction:
                 yield vertex, 0 if leaving else length
 
     def _onward(self, costs, positions):

@@ -3,10 +3,10 @@
 import random
 from itertools import pairwise, product
 
+from roadstar.core.sphere import metres_between
+from roadstar.core.units import DEGREE
 from roadstar.engine import Engine
 from roadstar.router import Router
-from roadstar.sphere import metres_between
-from roadstar.units import DEGREE
 from roadstar_preprocessing import build
 from roadstar_preprocessing.demo.sketch import Sketch
 
@@ -26,6 +26,7 @@ _NODE_TAGS = [*[{}] * 25, {"barrier": "bollard"}, {"highway": "traffic_signals"}
 class RandomMap:
     def __init__(self, folder, seed, *, plain=False):
         """A `plain` map has only one-ways and bans, so that its shortest routes follow from its geometry."""
+        self.seed = seed
         self.random = chance = random.Random(seed)
         self.sketch = sketch = Sketch(*chance.choice([(10, 50), (-70, -33), (179.998, -17)]))
         self.side = side = chance.randint(3, 10)

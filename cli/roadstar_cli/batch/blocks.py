@@ -11,10 +11,10 @@ from typing import IO, Any, NamedTuple
 
 import numpy as np
 
-from roadstar.arrays import Array
+from roadstar.api.parsing import parse
+from roadstar.api.queries import TableQuery
+from roadstar.core.arrays import Array
 from roadstar.engine import Engine
-from roadstar.queries.models import TableQuery
-from roadstar.queries.parsing import parse
 
 _CELL_BYTES = 8
 

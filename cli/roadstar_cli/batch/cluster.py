@@ -8,9 +8,9 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from roadstar.arrays import Array
+from roadstar.core.arrays import Array
+from roadstar.core.errors import GraphError, RoadstarError
 from roadstar.engine import Engine
-from roadstar.errors import GraphError, RoadstarError
 from roadstar_cli.batch.blocks import Block
 from roadstar_cli.batch.errors import BatchError
 from roadstar_cli.batch.ordering import looking_ahead

@@ -1,4 +1,4 @@
-from roadstar.errors import RoadstarError
+from roadstar.core.errors import RoadstarError
 
 
 class BatchError(RoadstarError):

@@ -7,12 +7,12 @@ from pathlib import Path
 from tempfile import TemporaryFile
 from typing import Any
 
-from roadstar.arrays import Array
+from roadstar.core.arrays import Array
 from roadstar.engine import Engine
 from roadstar_cli.batch.blocks import Strip, Tiling
 from roadstar_cli.batch.errors import BatchError
 from roadstar_cli.batch.ordering import on_all_cores
-from roadstar_cli.batch.readers.points import Points
+from roadstar_cli.batch.readers.points import PointFile
 from roadstar_cli.batch.writing import replacing, writer_for
 
 
@@ -20,8 +20,8 @@ from roadstar_cli.batch.writing import replacing, writer_for
 class Job:
     directory: Path
     engine: Engine
-    origins: Points
-    destinations: Points
+    origins: PointFile
+    destinations: PointFile
     options: Mapping[str, Any]
     """The fields of a table query, other than its points."""
     tiling: Tiling = field(default_factory=Tiling)

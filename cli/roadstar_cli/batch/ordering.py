@@ -5,7 +5,7 @@ from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
-from roadstar.threads import usable_cores
+from roadstar.core.threads import usable_cores
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")

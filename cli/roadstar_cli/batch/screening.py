@@ -6,39 +6,39 @@ from typing import Any
 
 import numpy as np
 
-from roadstar.arrays import Array
+from roadstar.api.parsing import parse
+from roadstar.api.queries import TableQuery
+from roadstar.core.arrays import Array
 from roadstar.engine import Engine
-from roadstar.queries.models import TableQuery
-from roadstar.queries.parsing import parse
-from roadstar.snapping.places import Places
-from roadstar.snapping.spots import NO_EDGE
+from roadstar.query.snapped_points import SnappedPoints
+from roadstar.spatial.snaps import NO_EDGE
 from roadstar_cli.batch.errors import BatchError
-from roadstar_cli.batch.readers.points import Points
+from roadstar_cli.batch.readers.points import PointFile
 
 log = logging.getLogger("roadstar")
 _POINTS_AT_ONCE = 10_000
 
 
-def screen(points: Points, engine: Engine, options: Mapping[str, Any]) -> int:
+def screen(points: PointFile, engine: Engine, options: Mapping[str, Any]) -> int:
     """Log each row that needs attention, and count those that can have no routes."""
     faults = points.faults | _off_road(points.locations, engine, options)
-    doubts = _doubtful_ids(points) | faults
-    for index in sorted(doubts):
-        log.warning("%s, %s, id %r: %s", points.path, points.place(index), points.ids[index][:40], doubts[index])
+    warnings = _id_warnings(points) | faults
+    for index in sorted(warnings):
+        log.warning("%s, %s, id %r: %s", points.path, points.place(index), points.ids[index][:40], warnings[index])
     if len(faults) == len(points.ids):
         raise BatchError(f"No point of {points.path} can be used. At {points.place(0)}, {faults[0]}")
     return len(faults)
 
 
-def _doubtful_ids(points: Points) -> dict[int, str]:
+def _id_warnings(points: PointFile) -> dict[int, str]:
     first_use: dict[str, int] = {}
-    doubts = {}
+    warnings = {}
     for index, label in enumerate(points.ids):
         if not label:
-            doubts[index] = "the id is missing."
+            warnings[index] = "the id is missing."
         elif first_use.setdefault(label, index) != index:
-            doubts[index] = f"{points.place(first_use[label])} has the same id."
-    return doubts
+            warnings[index] = f"{points.place(first_use[label])} has the same id."
+    return warnings
 
 
 def _off_road(locations: Array, engine: Engine, options: Mapping[str, Any]) -> dict[int, str]:
@@ -59,5 +59,5 @@ def _snaps(locations: Array, engine: Engine, options: Mapping[str, Any]) -> Arra
     for first in range(0, len(on_earth), _POINTS_AT_ONCE):
         some = on_earth[first : first + _POINTS_AT_ONCE]
         query = parse(TableQuery, {**options, "sources": locations[some].tolist()})
-        snaps[some] = Places(*engine.prepare(query), query, strict=False).records["edge"] != NO_EDGE
+        snaps[some] = SnappedPoints(engine.context(query), query, strict=False).records["edge"] != NO_EDGE
     return snaps

@@ -1,1 +1,1 @@
-"""The road graph as arrays: what is stored, and what a search reads."""
+"""The road graph as arrays: roads, the turn graph, its metrics, and paths through it."""

@@ -2,10 +2,10 @@
 
 from itertools import pairwise
 
-from roadstar.arrays import Array, offsets, spans
+from roadstar.core.arrays import Array, offsets, spans
+from roadstar.core.units import DEGREE
 from roadstar.graph.network import Edges
 from roadstar.graph.roads import Points
-from roadstar.units import DEGREE
 
 
 def edge_lines(points: Points, edges: Edges, chosen: Array) -> list[list[list[float]]]:

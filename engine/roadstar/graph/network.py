@@ -8,14 +8,29 @@ further vertices where a restriction makes the next turn depend on earlier ones.
 
 from typing import Literal, NamedTuple, get_args
 
-from roadstar.arrays import Array, occurrences, spans
-from roadstar.compiling.decorators import inline, int64
+from roadstar.core.arrays import Array, occurrences, spans
+from roadstar.core.compiling.decorators import inline, int64
 
-# Bits of `Edges.flags`.
-TOLL, MOTORWAY, FERRY, TUNNEL, UNPAVED, ROUNDABOUT, LINK, BRIDGE, RESTRICTED, PUSHED = (1 << bit for bit in range(10))
+# Bits of `Edges.flags`. Graphs store them, so each keeps its value.
+TOLL = 1 << 0
+MOTORWAY = 1 << 1
+FERRY = 1 << 2
+TUNNEL = 1 << 3
+UNPAVED = 1 << 4
+ROUNDABOUT = 1 << 5
+LINK = 1 << 6  # a slip road
+BRIDGE = 1 << 7
+RESTRICTED = 1 << 8  # only for trips that start or end there
+PUSHED = 1 << 9
+
 AvoidableClass = Literal["toll", "motorway", "ferry", "tunnel", "unpaved"]
 CLASS_FLAGS = dict(zip(get_args(AvoidableClass), (TOLL, MOTORWAY, FERRY, TUNNEL, UNPAVED), strict=True))
 
+# Directions of travel on an edge, as bits. That of a dart is `1 << (dart & 1)`.
+FORWARD, BACKWARD = 1, 2
+BOTH_DIRECTIONS = FORWARD | BACKWARD
+
+NO_VERTEX = -1
 NO_BEARING = -1  # The edge has no length, so it points nowhere.
 SIZE_NAMES = ("height_m", "width_m", "length_m", "weight_t")
 SIZE_SCALE = 1000  # Limits are whole millimetres and kilograms, so that equal sizes compare equal.

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from roadstar.arrays import Array, occurrences
-from roadstar.units import DEGREE
+from roadstar.core.arrays import Array, occurrences
+from roadstar.core.units import DEGREE
 
 # Graphs store positions in this list, so it may only grow at the end.
 ROAD_CLASSES = (
@@ -71,7 +71,9 @@ class Texts(NamedTuple):
     utf8: Array  # uint8
 
     def read(self, text: int) -> str:
-        return self.utf8[self.first_byte.item(text) : self.first_byte.item(text + 1)].tobytes().decode() if text else ""
+        if not text:
+            return ""
+        return self.utf8[self.first_byte.item(text) : self.first_byte.item(text + 1)].tobytes().decode()
 
 
 class Roads(NamedTuple):

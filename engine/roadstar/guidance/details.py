@@ -5,31 +5,32 @@ from itertools import pairwise
 
 import numpy as np
 
-from roadstar.arrays import Array
-from roadstar.conditions import Conditions
+from roadstar.api.results import Annotations, Stretch
+from roadstar.core.arrays import Array
+from roadstar.core.units import CM_PER_METRE, TICKS_PER_SECOND
 from roadstar.graph.network import CLASS_FLAGS
+from roadstar.graph.paths import Path
 from roadstar.graph.roads import ROAD_CLASSES
-from roadstar.results import Annotations, Stretch
-from roadstar.routes.paths import Path
-from roadstar.units import CM_PER_METRE, TICKS_PER_SECOND
+from roadstar.query.graph import QueryGraph
 
 
-def stretches(conditions: Conditions, path: Path, shape: Array, first_index: int) -> list[Stretch]:
+def stretches(graph: QueryGraph, path: Path, shape: Array, first_index: int) -> list[Stretch]:
     """`first_index` is where the leg starts in the route's whole line."""
-    network, ways = conditions.profile.network, conditions.roads.ways
+    network, ways = graph.network, graph.roads.ways
     darts = network.vertices.dart[path.vertices[shape["position"][1:]]]  # of each segment
     directed_ways = network.edges.way[darts // 2].astype(np.int64) * 2 + darts % 2
     rows = np.flatnonzero(np.diff(directed_ways, prepend=-1, append=-1))
     found = []
     for first, last in pairwise(rows.tolist()):
         edge, is_backward = divmod(darts.item(first), 2)
-        way, flags = network.edges.way[edge], network.edges.flags.item(edge)
+        way = network.edges.way[edge]
+        flags = network.edges.flags.item(edge)
         limit = ways.speed_limit.item(way, is_backward)
         found.append(
             Stretch(
                 way_id=ways.id.item(way),
                 direction="backward" if is_backward else "forward",
-                name=conditions.roads.texts.read(ways.name[way]),
+                name=graph.roads.texts.read(ways.name[way]),
                 road_class=ROAD_CLASSES[ways.road_class[way]],
                 classes=[name for name, flag in CLASS_FLAGS.items() if flags & flag],
                 speed_limit_kmh=round(limit, 1) if 0 < limit < math.inf else None,
@@ -42,9 +43,9 @@ def stretches(conditions: Conditions, path: Path, shape: Array, first_index: int
     return found
 
 
-def annotations(conditions: Conditions, shape: Array) -> Annotations:
+def annotations(graph: QueryGraph, shape: Array) -> Annotations:
     return Annotations(
-        node_ids=conditions.roads.points.node_id[shape["point"]].tolist(),
+        node_ids=graph.roads.points.node_id[shape["point"]].tolist(),
         durations_s=(np.diff(shape["duration"]) / TICKS_PER_SECOND).tolist(),
         distances_m=(np.diff(shape["distance"]) / CM_PER_METRE).tolist(),
     )

@@ -1,129 +1,190 @@
-"""The junctions along each step, written straight to JSON text.
+"""What a traveller sees at each intersection of a path."""
 
-A route across a city passes some two hundred. As Python objects they would take longer than all the
-rest of a reply, and a server only hands them on. So they become objects when someone looks at them.
-"""
-
-from collections.abc import Sequence
-from functools import cached_property
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
-import orjson
 
-from roadstar.arrays import Array, Record
-from roadstar.compiling.decorators import inline, int64, kernel, subroutine
-from roadstar.units import DEGREE
-
-_MOST_BYTES_PER_JUNCTION, _MOST_BYTES_PER_ROAD = 100, 10
-_LOCATION, _BEARINGS, _ENTRY, _IN, _OUT, _TRUE, _FALSE = (
-    np.frombuffer(text, np.uint8)
-    for text in (b'{"location":[', b'"bearings":[', b'"entry":[', b'"in":', b'"out":', b"true,", b"false,")
+from roadstar.core.arrays import Array, Record, record_type
+from roadstar.core.compiling.decorators import inline, int64, kernel
+from roadstar.core.sphere import turn_angle
+from roadstar.graph.network import NO_BEARING, ROUNDABOUT, Turns
+from roadstar.guidance.classification import (
+    AHEAD_ANGLE,
+    ENTER_ROUNDABOUT,
+    EXIT_ROUNDABOUT,
+    NO_COMPETITOR,
+    NO_DART,
+    PASS,
+    Choice,
+    RoadTags,
+    classify,
+    competes,
+    is_noticed,
 )
-_COMMA, _POINT, _MINUS, _ZERO, _END_OF_LIST, _END_OF_OBJECT = b",.-0]}"
+
+INTERSECTION = record_type(
+    position=np.int32,  # It lies between `path[position - 1]` and `path[position]`.
+    row=np.int32,  # in the shape
+    kind=np.int32,
+    angle=np.int32,  # to the right
+    competitor_angle=np.int32,
+    bearing_before=np.int32,
+    bearing_after=np.int32,
+    exit=np.int32,  # on entering or leaving a roundabout, the number of the exit taken
+    first_road=np.int32,  # Its roads lie from here to `stop_road` in the list of all roads, sorted by bearing.
+    stop_road=np.int32,
+    road_in=np.int32,
+    road_out=np.int32,
+)
+ROAD = record_type(bearing=np.int16, may_enter=np.bool_)
+_NO_ENTRY = -1
 
 
-class Intersections(Sequence[dict[str, Any]]):
-    """Each has a `location`, the `bearings` of its roads, whether each allows `entry`, and which are `in` and `out`."""
+class Travel(NamedTuple):
+    """A path, and the network that it runs on."""
 
-    def __init__(self, json: bytes) -> None:
-        self.json = json
-
-    @cached_property
-    def _items(self) -> list[dict[str, Any]]:
-        return list(orjson.loads(self.json))
-
-    def __getitem__(self, index: Any) -> Any:
-        return self._items[index]
-
-    def __len__(self) -> int:
-        return len(self._items)
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Sequence) and self._items == list(other)
-
-    def __repr__(self) -> str:
-        return repr(self._items)
+    tags: RoadTags
+    turns: Turns
+    vertex_dart: Array
+    path: Array
+    shape: Array
 
 
-def intersections_of(
-    manoeuvres: Array, shape: Array, passages: Array, bearings: Array, is_open: Array
-) -> list[Intersections]:
-    most_bytes = (len(passages) + 2) * _MOST_BYTES_PER_JUNCTION + (len(bearings) + 2) * _MOST_BYTES_PER_ROAD
-    text, starts = np.empty(most_bytes, np.uint8), np.empty(len(manoeuvres) + 1, np.int64)
-    lone_road = np.empty(1, np.int32), np.ones(1, np.bool_)  # Each end of the leg has one.
-    _write_all(manoeuvres, shape, passages, bearings, is_open, *lone_road, starts, text)
-    bounds = starts.tolist()
-    written = text[: bounds[-1]].tobytes()
-    return [Intersections(b"[%b]" % written[bounds[step] : bounds[step + 1] - 1]) for step in range(len(manoeuvres))]
+class Analysis(NamedTuple):
+    """The intersections that have a side road or need an instruction, and all their roads."""
+
+    intersections: Array
+    roads: Array
+
+
+class _SideRoads(NamedTuple):
+    competitor: int
+    has_road_ahead: bool
+    has_roundabout_exit: bool
+
+
+def analyse_intersections(travel: Travel, max_roads: int) -> Analysis:
+    room = Analysis(np.empty(len(travel.path), INTERSECTION), np.empty(len(travel.path) * max_roads, ROAD))
+    return Analysis(room.intersections[: _analyse(travel, room)], room.roads)
 
 
 @kernel
-def _write_all(
-    manoeuvres: Array,
-    shape: Array,
-    passages: Array,
-    bearings: Array,
-    is_open: Array,
-    one_bearing: Array,
-    one_entry: Array,
-    starts: Array,
-    text: Array,
-) -> None:
-    starts[0], one_bearing[0] = 0, manoeuvres[0].bearing_after
-    size = _write(text, 0, shape[0], one_bearing, one_entry, -1, 0)
-    for step in range(1, len(manoeuvres)):
-        for passage in passages[manoeuvres[step - 1].passage : manoeuvres[step].passage]:
-            roads, place = slice(passage.first_road, passage.stop_road), shape[passage.row]
-            road_in, road_out = int64(passage.road_in), int64(passage.road_out)
-            size = _write(text, size, place, bearings[roads], is_open[roads], road_in, road_out)
-        starts[step] = size
-    one_bearing[0] = (manoeuvres[-1].bearing_before + 180) % 360
-    starts[-1] = _write(text, size, shape[-1], one_bearing, one_entry, 0, -1)
+def _analyse(travel: Travel, found: Analysis) -> int:
+    """Gives the number of intersections."""
+    edges, path, shape = travel.tags.edges, travel.path, travel.shape
+    count = road_count = row = 0
+    before = int64(travel.vertex_dart[path[0]])  # the latest dart that has a length
+    heading = 0
+    roundabout_entry = _NO_ENTRY
+    exits_passed = 0
+    for position in range(1, len(path)):
+        arriving = int64(travel.vertex_dart[path[position - 1]])
+        after = int64(travel.vertex_dart[path[position]])
+        if edges.dart_bearing[arriving] != NO_BEARING:
+            before = arriving
+            heading = reversed_bearing(edges.dart_bearing[arriving ^ 1])
+        if edges.dart_bearing[after] == NO_BEARING:  # An edge of no length is part of the intersection after it.
+            continue
+        while row + 2 < len(shape) and shape[row + 1].position < position:
+            row += 1
 
+        intersection = found.intersections[count]
+        intersection.position = position
+        intersection.row = row
+        intersection.bearing_before = heading
+        intersection.bearing_after = edges.dart_bearing[after]
+        intersection.angle = turn_angle(heading, edges.dart_bearing[after])
+        intersection.exit = 0
+        intersection.first_road = road_count
+        side_roads = _list_roads(travel, intersection, before, found.roads)
 
-@subroutine
-def _write(text: Array, size: int, place: Record, bearings: Array, is_open: Array, road_in: int, road_out: int) -> int:
-    """One junction. Like every value here it ends in a comma, which a closing bracket then takes the place of."""
-    size = _degrees(text, _degrees(text, _words(text, size, _LOCATION), place.lon), place.lat)
-    size = _words(text, _close(text, size, _END_OF_LIST), _BEARINGS)
-    for bearing in bearings:
-        size = _number(text, size, int64(bearing), 1, _COMMA)
-    size = _words(text, _close(text, size, _END_OF_LIST), _ENTRY)
-    for may_enter in is_open:
-        size = _words(text, size, _TRUE if may_enter else _FALSE)
-    size = _close(text, size, _END_OF_LIST)
-    for key, road in ((_IN, road_in), (_OUT, road_out)):
-        if road >= 0:
-            size = _number(text, _words(text, size, key), road, 1, _COMMA)
-    return _close(text, size, _END_OF_OBJECT)
+        was_on_roundabout = edges.flags[before // 2] & ROUNDABOUT
+        is_on_roundabout = edges.flags[after // 2] & ROUNDABOUT
+        if was_on_roundabout and is_on_roundabout:
+            intersection.kind = PASS
+            exits_passed += side_roads.has_roundabout_exit
+        elif is_on_roundabout:
+            intersection.kind = ENTER_ROUNDABOUT
+            roundabout_entry = count
+            exits_passed = 0
+        elif was_on_roundabout:
+            intersection.kind = EXIT_ROUNDABOUT
+            intersection.exit = exits_passed + 1
+        else:
+            choice = Choice(before, after, side_roads.competitor, side_roads.has_road_ahead)
+            intersection.kind = classify(travel.tags, intersection, choice)
+        if (was_on_roundabout or is_on_roundabout) and roundabout_entry != _NO_ENTRY:
+            found.intersections[roundabout_entry].exit = exits_passed + 1  # A path that ends on it names the next exit.
 
-
-@inline
-def _words(text: Array, size: int, words: Array) -> int:
-    for place in range(len(words)):
-        text[size + place] = words[place]
-    return size + len(words)
-
-
-@inline
-def _close(text: Array, size: int, bracket: int) -> int:
-    text[size - 1], text[size] = bracket, _COMMA
-    return size + 1
-
-
-@inline
-def _degrees(text: Array, size: int, units: int) -> int:
-    text[size] = _MINUS
-    size = _number(text, size + (units < 0), int64(abs(units)) // DEGREE, 1, _POINT)
-    return _number(text, size, int64(abs(units)) % DEGREE, 7, _COMMA)
+        if intersection.kind != PASS or intersection.stop_road - road_count > 2:
+            count += 1
+            road_count = intersection.stop_road
+    return count
 
 
 @inline
-def _number(text: Array, size: int, value: int, least_digits: int, ending: int) -> int:
-    """Below 10,000, or else with no more than the least digits."""
-    digits = max(least_digits, 1 + int(value >= 10) + int(value >= 100) + int(value >= 1000))
-    for place in range(size + digits - 1, size - 1, -1):
-        text[place], value = _ZERO + value % 10, value // 10
-    text[size + digits] = ending
-    return size + digits + 1
+def _list_roads(travel: Travel, intersection: Record, before: int, roads: Array) -> _SideRoads:
+    """Add an intersection's roads to the list, and weigh those by which the path neither comes nor goes."""
+    tags, edges = travel.tags, travel.tags.edges
+    vertex = travel.path[intersection.position - 1]
+    back = int64(travel.vertex_dart[vertex]) ^ 1
+    after = int64(travel.vertex_dart[travel.path[intersection.position]])
+    junction = edges.dart_junction[after]
+
+    intersection.stop_road = intersection.first_road
+    intersection.road_in = intersection.road_out = 0
+    intersection.competitor_angle = NO_COMPETITOR
+    competitor = NO_DART
+    has_road_ahead = has_roundabout_exit = False
+    for dart in edges.junction_dart[edges.junction_first_dart[junction] : edges.junction_first_dart[junction + 1]]:
+        bearing = reversed_bearing(intersection.bearing_before) if dart == back else edges.dart_bearing[dart]
+        if bearing == NO_BEARING:
+            continue
+        may_enter = _may_enter(travel, vertex, dart)
+        number = _insert_road(intersection, roads, bearing, may_enter)
+        if dart == back:
+            intersection.road_in = number
+        if dart == after:
+            intersection.road_out = number
+        if dart in (back, after):
+            continue
+
+        angle = turn_angle(intersection.bearing_before, bearing)
+        has_road_ahead |= abs(angle) < AHEAD_ANGLE
+        if may_enter:
+            has_roundabout_exit |= is_noticed(tags, dart) and not edges.flags[dart // 2] & ROUNDABOUT
+            if abs(angle) < abs(intersection.competitor_angle) and competes(tags, dart, before, after):
+                competitor = int64(dart)
+                intersection.competitor_angle = angle
+    return _SideRoads(competitor, has_road_ahead, has_roundabout_exit)
+
+
+@inline
+def reversed_bearing(bearing: int) -> int:
+    return (bearing + 180) % 360
+
+
+@inline
+def _may_enter(travel: Travel, vertex: int, dart: int) -> bool:
+    for arc in range(travel.turns.first_out[vertex], travel.turns.first_out[vertex + 1]):
+        if travel.vertex_dart[travel.turns.head[arc]] == dart:
+            return True
+    return False
+
+
+@inline
+def _insert_road(intersection: Record, roads: Array, bearing: int, may_enter: bool) -> int:
+    """In the order of bearings. Gives its number within the intersection, and renumbers the roads that it displaces."""
+    slot = intersection.stop_road
+    while slot > intersection.first_road and roads[slot - 1].bearing > bearing:
+        roads[slot] = roads[slot - 1]
+        slot -= 1
+    roads[slot].bearing = bearing
+    roads[slot].may_enter = may_enter
+
+    number = slot - intersection.first_road
+    if intersection.stop_road > intersection.first_road:
+        intersection.road_in += intersection.road_in >= number
+        intersection.road_out += intersection.road_out >= number
+    intersection.stop_road += 1
+    return int(number)

@@ -1,6 +1,6 @@
 """An English sentence for each step."""
 
-from roadstar.results import Maneuver
+from roadstar.api.results import Maneuver
 
 _COMPASS = ("north", "northeast", "east", "southeast", "south", "southwest", "west", "northwest")
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth")

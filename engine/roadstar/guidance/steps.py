@@ -1,44 +1,57 @@
 """A leg as turn-by-turn steps. A step is a manoeuvre, and the road from there to the next one."""
 
-import numpy as np
-
-from roadstar.arrays import Array
-from roadstar.conditions import Conditions
+from roadstar.api.queries import GeometryFormat
+from roadstar.api.results import Maneuver, Step
+from roadstar.core.arrays import Array
+from roadstar.core.units import CM_PER_METRE, DEGREE, TICKS_PER_SECOND
 from roadstar.graph.network import FERRY, PUSHED
-from roadstar.guidance.classification import KINDS
-from roadstar.guidance.intersections import Intersections, intersections_of
-from roadstar.guidance.junctions import survey
-from roadstar.guidance.manoeuvres import MANOEUVRE, MODIFIERS, Manoeuvre, find_manoeuvres, read_manoeuvres
+from roadstar.graph.paths import Path
+from roadstar.graph.shapes import geometry_of
+from roadstar.guidance.classification import KINDS, RoadTags
+from roadstar.guidance.intersection_table import Intersections, tabulate_intersections
+from roadstar.guidance.intersections import Travel, analyse_intersections
+from roadstar.guidance.manoeuvres import MODIFIERS, Manoeuvre, find_manoeuvres, read_manoeuvres
 from roadstar.guidance.sentences import sentence
-from roadstar.queries.models import GeometryFormat
-from roadstar.results import Maneuver, Step
-from roadstar.routes.paths import Path
-from roadstar.routes.shapes import geometry_of
-from roadstar.units import CM_PER_METRE, DEGREE, TICKS_PER_SECOND
+from roadstar.query.graph import QueryGraph
 
 
-def steps_along(conditions: Conditions, path: Path, shape: Array, geometry: GeometryFormat) -> list[Step]:
-    network, facts, (_, ways, texts) = conditions.profile.network, conditions.profile.facts, conditions.roads
-    passages, bearings, is_open = survey(ways, network, path.vertices, shape, facts.most_ends)
-    found = np.empty(len(passages) + 2, MANOEUVRE)
-    roads = ways, network.edges, network.vertices.dart
-    found = found[: find_manoeuvres(*roads, path.vertices, shape, passages, conditions.left_hand_traffic, found)]
+def steps_along(graph: QueryGraph, path: Path, shape: Array, geometry: GeometryFormat) -> list[Step]:
+    network, metadata = graph.network, graph.profile.metadata
+    read_text = graph.roads.texts.read
+    tags = RoadTags(graph.roads.ways, network.edges)
+    travel = Travel(tags, network.turns, network.vertices.dart, path.vertices, shape)
+    analysis = analyse_intersections(travel, max_roads=metadata.max_ends)
+    found = find_manoeuvres(travel, analysis.intersections, left_hand_traffic=graph.left_hand_traffic)
+    table = tabulate_intersections(found, shape, analysis)
 
-    def step(this: Manoeuvre, following: Manoeuvre, crossings: Intersections) -> Step:
-        words, location = (KINDS[this.kind], MODIFIERS[this.modifier]), [this.lon / DEGREE, this.lat / DEGREE]
-        maneuver = Maneuver(*words, location, this.bearing_before, this.bearing_after, this.exit or None)
-        name, ref, sign = texts.read(this.name), texts.read(this.ref), texts.read(this.destination).replace(";", ", ")
-        mode = "ferry" if this.flags & FERRY else "pushing bike" if this.flags & PUSHED else facts.travel_mode
+    def step(number: int, this: Manoeuvre, following: Manoeuvre) -> Step:
+        maneuver = _public_form(this)
+        name = read_text(this.name)
+        ref = read_text(this.ref)
+        destination = read_text(this.destination).replace(";", ", ")
+        mode = "ferry" if this.flags & FERRY else "pushing bike" if this.flags & PUSHED else metadata.travel_mode
+        instruction = sentence(maneuver, mode, name or ref, destination)
+        duration_s = (following.duration - this.duration) / TICKS_PER_SECOND
+        distance_m = (following.distance - this.distance) / CM_PER_METRE
         part = shape[this.row : following.row + 1]
         line = geometry_of(part if len(part) > 1 else part.repeat(2), geometry)
-        seconds = (following.duration - this.duration) / TICKS_PER_SECOND
-        metres = (following.distance - this.distance) / CM_PER_METRE
-        instruction = sentence(maneuver, mode, name or ref, sign)
-        return Step(instruction, maneuver, name, ref, sign, mode, seconds, metres, line, crossings)
+        intersections = Intersections(table, number)
+        return Step(instruction, maneuver, name, ref, destination, mode, duration_s, distance_m, line, intersections)
 
     manoeuvres = read_manoeuvres(found)
-    crossings = intersections_of(found, shape, passages, bearings, is_open)
-    return list(map(step, manoeuvres, [*manoeuvres[1:], manoeuvres[-1]], crossings))
+    followers = [*manoeuvres[1:], manoeuvres[-1]]  # The arrival's step has no length.
+    return list(map(step, range(len(manoeuvres)), manoeuvres, followers))
+
+
+def _public_form(manoeuvre: Manoeuvre) -> Maneuver:
+    return Maneuver(
+        KINDS[manoeuvre.kind],
+        MODIFIERS[manoeuvre.modifier],
+        [manoeuvre.lon / DEGREE, manoeuvre.lat / DEGREE],
+        manoeuvre.bearing_before,
+        manoeuvre.bearing_after,
+        manoeuvre.exit or None,
+    )
 
 
 def summary(steps: list[Step]) -> str:

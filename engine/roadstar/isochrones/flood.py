@@ -1,93 +1,123 @@
-"""Spreading out from a point for as long as the best path stays within a limit.
+"""Flooding outwards from a point, or inwards to it, for as long as the best path stays within a limit.
 
-The limit is on a duration or a distance, while paths are best by *cost*, so a search that stops at
-some cost would go too far or not far enough. Instead the hierarchy gives the best path's measure for
-any vertex on demand, and the flood visits just those within the limit, and their neighbours.
+The limit is on a *measure*, a duration or a distance, while paths are best by *cost*. So a search that stops at
+some cost would go too far or not far enough. Instead the hierarchy measures any vertex's best path on demand.
+
+Invariant: a vertex's measure is exact once it is written, whatever the order of visits, and it is flooded if and only
+if some of it lies within the limit. Measures only grow along a best path, so each vertex within the limit is an end or
+the neighbour of another. A breadth-first walk over flooded vertices therefore finds them all.
 """
 
 from typing import NamedTuple
 
 import numpy as np
 
-from roadstar.arrays import Array
-from roadstar.compiling.decorators import inline, int64, kernel
-from roadstar.graph.network import Turns
-from roadstar.hierarchy.potentials import Potentials, aim, exact_cost
-from roadstar.hierarchy.structure import DOWN
-from roadstar.tables.extents import extent_of
-from roadstar.tables.labels import HUB, Hierarchy, hub_of, measure_climb
-from roadstar.units import INFINITY
+from roadstar.cch.hub_labels import HUB, LabelScratch, hub_of, write_hubs
+from roadstar.cch.measures import MeasuredHierarchy, measure_shortcut
+from roadstar.cch.potentials import Potentials, exact_cost, set_targets
+from roadstar.cch.structure import DOWN, UP
+from roadstar.core.arrays import Array
+from roadstar.core.compiling.decorators import inline, int64, kernel
+from roadstar.core.units import INFINITY
 
-UNSEEN = 0
+OUTBOUND, INBOUND = DOWN, UP  # As the hierarchy sees them: costs from the point, and costs to it.
+UNMEASURED = 0
+
+
+class FloodQuery(NamedTuple):
+    direction: int
+    ends: Array  # the point's seeds, or its arrivals
+    by_distance: bool
+    whole_measure: Array  # [vertex]: the length or the duration of each
+    limit: int
 
 
 class Flood(NamedTuple):
-    measure: Array  # int64 [vertex]: 1 + the measure between the point and the vertex's start; or UNSEEN
+    start_measure: Array  # int64 [vertex]: 1 + the measure between the point and the vertex's start; or UNMEASURED
     flooded: Array  # the vertices that lie wholly or partly within the limit
-    rank_measure: Array
-    hubs: Array
+    potentials: Potentials
+    rank_measure: Array  # valid where the potentials know the cost
+    hubs: Array  # of the point
     stack: Array
 
 
-def new_flood(size: int, flooded: Array, stack: Array) -> Flood:
-    return Flood(np.zeros(size, np.int64), flooded, np.empty(size, np.int32), np.empty(size, HUB), stack)
+def new_flood(potentials: Potentials, flooded: Array, stack: Array) -> Flood:
+    size = len(potentials.known)
+    return Flood(
+        start_measure=np.zeros(size, np.int64),
+        flooded=flooded,
+        potentials=potentials,
+        rank_measure=np.empty(size, np.int32),
+        hubs=np.empty(size, HUB),
+        stack=stack,
+    )
 
 
 @kernel
-def spread(
-    turns: Turns,
-    spans: Array,
-    hierarchy: Hierarchy,
-    direction: int,
-    by_distance: bool,
-    ends: Array,
-    limit: int,
-    potentials: Potentials,
-    flood: Flood,
-) -> int:
-    """Outwards from seeds (DOWN) or inwards to arrivals (UP). `spans` measures each vertex.
+def spread(measured: MeasuredHierarchy, query: FloodQuery, flood: Flood) -> int:
+    """Gives the number of vertices flooded, which exceeds the room for them if it gave up."""
+    set_targets(measured.hierarchy, query.direction, query.ends, flood.potentials)
+    write_hubs(measured, query.ends, LabelScratch(flood.potentials.search, flood.stack), flood.hubs)
 
-    Gives the number of vertices flooded, which exceeds the room for them if it gave up.
-    """
-    aim(hierarchy.tree, hierarchy.shortcuts, direction, ends, potentials)
-    measure_climb(hierarchy, ends, potentials.climb, flood.stack, flood.hubs)
-    first, neighbours = (turns.first_out, turns.head) if direction == DOWN else (turns.first_in, turns.in_tail)
-    done, count = -len(ends), 0
-    while done < count:
-        # The ends come first, as if they were the neighbours of something.
-        start, stop = (0, 1) if done < 0 else (int64(first[flood.flooded[done]]), int64(first[flood.flooded[done] + 1]))
-        for entry in range(start, stop):
-            vertex = int64(ends[done].vertex) if done < 0 else int64(neighbours[entry])
-            if flood.measure[vertex] != UNSEEN:
-                continue
-            measure = _best_measure(hierarchy, direction, by_distance, vertex, potentials, flood)
-            flood.measure[vertex] = 1 + measure
-            if measure < INFINITY and measure - (0 if direction == DOWN else spans[vertex]) <= limit:
-                if count == len(flood.flooded):
-                    return count + 1
-                flood.flooded[count], count = vertex, count + 1
+    turns = measured.graph.turns
+    first = turns.first_out if query.direction == OUTBOUND else turns.first_in
+    neighbours = turns.head if query.direction == OUTBOUND else turns.in_tail
+    count = int64(0)
+    for end in query.ends:
+        if flood.start_measure[end.vertex] == UNMEASURED:
+            count = _visit(measured, query, flood, int64(end.vertex), count)
+
+    done = 0
+    while done < count <= len(flood.flooded):
+        vertex = flood.flooded[done]
         done += 1
+        for entry in range(first[vertex], first[vertex + 1]):
+            if flood.start_measure[neighbours[entry]] == UNMEASURED:
+                count = _visit(measured, query, flood, int64(neighbours[entry]), count)
     return count
 
 
 @inline
-def _best_measure(
-    hierarchy: Hierarchy, direction: int, by_distance: bool, vertex: int, potentials: Potentials, flood: Flood
-) -> int:
-    """Have the potentials work out the cost, and then retrace each choice that they have just made."""
-    shortcuts, known, earlier = hierarchy.shortcuts, potentials.known, potentials.touched_count[0]
-    exact_cost(hierarchy.tree, shortcuts, direction, vertex, potentials)
-    for position in range(potentials.touched_count[0] - 1, earlier - 1, -1):
+def _visit(measured: MeasuredHierarchy, query: FloodQuery, flood: Flood, vertex: int, count: int) -> int:
+    """Measure a vertex, and flood it if it is within the limit. Gives the new count."""
+    measure = _best_measure(measured, query, flood, vertex)
+    flood.start_measure[vertex] = 1 + measure
+    # Inwards, the far end of a vertex is the part that is nearest to the point.
+    least_measure = measure if query.direction == OUTBOUND else measure - query.whole_measure[vertex]
+    if measure >= INFINITY or least_measure > query.limit:
+        return count
+    if count < len(flood.flooded):
+        flood.flooded[count] = vertex
+    return count + 1
+
+
+@inline
+def _best_measure(measured: MeasuredHierarchy, query: FloodQuery, flood: Flood, vertex: int) -> int:
+    """Have the potentials work out the cost, and then retrace the choices that they have just made, from the top."""
+    potentials = flood.potentials
+    known_before = potentials.touched_count[0]
+    exact_cost(measured.hierarchy, query.direction, vertex, potentials)
+    for position in range(potentials.touched_count[0] - 1, known_before - 1, -1):
         rank = potentials.touched[position]
-        step, shortcut = potentials.climb.steps[rank], int64(shortcuts.first[2 * rank + direction])
-        if known[rank] > INFINITY:
-            flood.rank_measure[rank] = INFINITY
-        elif step.is_listed and step.cost + 1 == known[rank]:
-            hub = flood.hubs[hub_of(potentials.climb, rank)]
-            flood.rank_measure[rank] = hub.distance if by_distance else hub.duration
-        else:
-            while shortcuts.link[shortcut].cost + known[shortcuts.link[shortcut].head] != known[rank]:
-                shortcut += 1
-            extent = extent_of(shortcuts, hierarchy.extents, shortcut, flood.stack)[int(by_distance)]
-            flood.rank_measure[rank] = flood.rank_measure[shortcuts.link[shortcut].head] + extent
-    return int(flood.rank_measure[hierarchy.tree.rank[vertex]])
+        flood.rank_measure[rank] = _retrace(measured, query, flood, rank)
+    return int(flood.rank_measure[measured.hierarchy.tree.rank[vertex]])
+
+
+@inline
+def _retrace(measured: MeasuredHierarchy, query: FloodQuery, flood: Flood, rank: int) -> int:
+    """The measure of a rank's best path, given those of its ancestors."""
+    search, known = flood.potentials.search, flood.potentials.known
+    cost = known[rank] - 1
+    if cost >= INFINITY:
+        return INFINITY
+    if search.labels[rank].is_ancestor and search.labels[rank].cost == cost:
+        hub = flood.hubs[hub_of(search, rank)]
+        return int(hub.distance if query.by_distance else hub.duration)
+
+    arcs = measured.hierarchy.shortcuts.arcs
+    shortcut = int64(measured.hierarchy.shortcuts.first[2 * rank + query.direction])
+    while arcs[shortcut].cost + known[arcs[shortcut].head] != known[rank]:
+        shortcut += 1
+    measures = measure_shortcut(measured, shortcut, flood.stack)
+    step = measures.distance if query.by_distance else measures.duration
+    return int(flood.rank_measure[arcs[shortcut].head] + step)

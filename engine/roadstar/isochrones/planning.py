@@ -8,59 +8,63 @@ from typing import Any
 
 import numpy as np
 
-from roadstar.arrays import Array
-from roadstar.conditions import Conditions
-from roadstar.errors import SearchLimitError
-from roadstar.hierarchy.structure import DOWN, UP
-from roadstar.isochrones.flood import new_flood, spread
-from roadstar.isochrones.framing import frame_round
+from roadstar.api.queries import IsochroneQuery
+from roadstar.core.errors import SearchLimitError
+from roadstar.core.units import COST_SCALE, DEGREE
+from roadstar.isochrones.flood import INBOUND, OUTBOUND, FloodQuery, new_flood, spread
+from roadstar.isochrones.framing import empty_raster
 from roadstar.isochrones.outlines import outline
-from roadstar.isochrones.raster import EMPTY, Reach, fill_between_roads, paint_roads
-from roadstar.queries.models import IsochroneQuery
-from roadstar.snapping.places import Places, seeds_of
-from roadstar.snapping.regions import edges_meeting
-from roadstar.units import COST_SCALE, DEGREE
-from roadstar.workspace import Workspace
+from roadstar.isochrones.raster import Raster, Reach, fill_between_roads, paint_roads
+from roadstar.query.context import Context
+from roadstar.query.snapped_points import SnappedPoints
+from roadstar.spatial.snaps import Snap
 
 
-def draw_isochrones(
-    conditions: Conditions, workspace: Workspace, query: IsochroneQuery, work_limit: int
-) -> dict[str, Any]:
-    places = Places(conditions, workspace, query)
-    (spot,) = places.spots
-    limits, unit = (query.limits_s, "s") if query.limits_s else (query.limits_m or [], "m")
-    reach, flooded = _flood(conditions, workspace, places, query, round(max(limits) * COST_SCALE), work_limit)
-    frame, grid, rings = frame_round(conditions, spot, reach, flooded, limits)
+def plan_isochrones(context: Context, query: IsochroneQuery) -> dict[str, Any]:
+    snapped = SnappedPoints(context, query)
+    (origin,) = snapped.snaps
+    limits = query.limits_s or query.limits_m or []
+    reach = _flood(context, snapped, query, round(max(limits) * COST_SCALE))
+    raster = empty_raster(context.graph, origin, reach, limits)
+    _paint(context, origin, reach, raster)
 
-    points, profile, (rows, columns) = conditions.roads.points, conditions.profile, grid.shape
-    box = np.array([[frame.west, frame.south, frame.west + frame.width * columns, frame.south + frame.height * rows]])
-    edges = edges_meeting(points, profile.segments, workspace.edge_marks, box / DEGREE, as_boxes=True, limit=work_limit)
-    paint_roads(points, profile.network.edges, conditions.costs.vertex_cost, np.sort(edges), reach, frame, grid)
-    grid[round((spot.lat - frame.south) / frame.height), round((spot.lon - frame.west) / frame.width)] = 0
-    fill_between_roads(grid.ravel(), columns, rings, np.empty(grid.size, np.int32))
-    grid[[0, -1]] = grid[:, [0, -1]] = EMPTY
-
-    def feature(limit: float) -> dict[str, Any]:
-        geometry = outline(grid <= limit * COST_SCALE, frame)
-        return {"type": "Feature", "properties": {f"limit_{unit}": limit}, "geometry": geometry}
-
-    return {"type": "FeatureCollection", "features": list(map(feature, limits))}
+    key = "limit_s" if query.limits_s else "limit_m"
+    features = [
+        {"type": "Feature", "properties": {key: limit}, "geometry": outline(raster, limit * COST_SCALE)}
+        for limit in limits
+    ]
+    return {"type": "FeatureCollection", "features": features}
 
 
-def _flood(
-    conditions: Conditions, workspace: Workspace, places: Places, query: IsochroneQuery, limit: int, work_limit: int
-) -> tuple[Reach, Array]:
-    network, by_distance = conditions.profile.network, query.limits_s is None
-    if query.direction == "outbound":
-        direction, sense, own_ends = DOWN, 1, places.departures(0)
-        ends = seeds_of(conditions, workspace, own_ends)
-    else:
-        direction, sense, own_ends = UP, -1, places.arrivals(0)
-        ends = own_ends
-    spans = network.vertices.length if by_distance else conditions.costs.vertex_duration
-    flood = new_flood(len(spans), workspace.settled[:work_limit], workspace.path)
-    graph = network.turns, spans, conditions.hierarchy
-    count = spread(*graph, direction, by_distance, ends, limit, workspace.potentials[0], flood)
+def _flood(context: Context, snapped: SnappedPoints, query: IsochroneQuery, limit: int) -> Reach:
+    graph, workspace = context.graph, context.workspace
+    is_outbound = query.direction == "outbound"
+    by_distance = query.limits_s is None
+    own_ends = snapped.departures(0) if is_outbound else snapped.arrivals(0)
+    flood_query = FloodQuery(
+        direction=OUTBOUND if is_outbound else INBOUND,
+        ends=context.seeds_of(own_ends) if is_outbound else own_ends,
+        by_distance=by_distance,
+        whole_measure=graph.network.vertices.length if by_distance else graph.metric.vertex_duration,
+        limit=limit,
+    )
+    flood = new_flood(workspace.forward.potentials, workspace.settled[: context.work_limit], stack=workspace.path)
+    count = spread(graph.measured_hierarchy, flood_query, flood)
     if count > len(flood.flooded):
-        raise SearchLimitError(f"More than {work_limit:,} vertices are within reach. Ask for a smaller limit.")
-    return Reach(flood.measure, spans, sense, own_ends, by_distance), flood.flooded[:count]
+        raise SearchLimitError(f"More than {context.work_limit:,} vertices are within reach. Ask for a smaller limit.")
+    return Reach(flood_query, flood.start_measure, flood.flooded[:count], own_ends)
+
+
+def _paint(context: Context, origin: Snap, reach: Reach, raster: Raster) -> None:
+    rows, columns = raster.grid.shape
+    east = raster.west + raster.cell_width * columns
+    north = raster.south + raster.cell_height * rows
+    box = np.array([[raster.west, raster.south, east, north]]) / DEGREE
+    nearby = np.sort(context.range_search().edges_in(box, context.work_limit))
+    paint_roads(context.graph.roads.points, context.open_roads(), nearby, reach, raster)
+
+    # The point itself is within every limit, even where its own road is not painted.
+    row = round((origin.lat - raster.south) / raster.cell_height)
+    column = round((origin.lon - raster.west) / raster.cell_width)
+    raster.grid[row, column] = 0
+    fill_between_roads(raster)

@@ -2,62 +2,103 @@
 
 from typing import NamedTuple
 
-from roadstar.arrays import Array
-from roadstar.compiling.decorators import inline, kernel
+import numpy as np
+
+from roadstar.core.arrays import Array
+from roadstar.core.compiling.decorators import inline, kernel
+from roadstar.core.sphere import wrapped
+from roadstar.core.units import INFINITY
 from roadstar.graph.network import FERRY, TUNNEL, Edges
 from roadstar.graph.roads import Points
-from roadstar.isochrones.flood import UNSEEN
-from roadstar.sphere import wrapped
-from roadstar.units import INFINITY
+from roadstar.isochrones.flood import OUTBOUND, UNMEASURED, FloodQuery
+from roadstar.spatial.snaps import OpenRoads
 
 EMPTY, OUT_OF_REACH = INFINITY, INFINITY - 1
+_SAMPLES_PER_CELL = 1.5
 
 
-class Frame(NamedTuple):
-    """Where the middle of cell (0, 0) is, and the size of a cell, all in fixed-point degrees."""
+class Raster(NamedTuple):
+    """Positions and sizes are in fixed-point degrees."""
 
-    west: float
+    grid: Array  # [row, column], from the south-west
+    west: float  # of the middle of the first cell
     south: float
-    width: float
-    height: float
+    cell_width: float
+    cell_height: float
+    off_road_cells: int  # how far the measure of a road extends beside it
 
 
 class Reach(NamedTuple):
-    """The measure at a spot on a vertex is that at its start, plus (outwards) or minus (inwards) the way along."""
+    """A finished flood."""
 
-    measure: Array
-    spans: Array
-    sense: int
+    query: FloodQuery
+    start_measure: Array
+    flooded: Array
     own_ends: Array  # The point's departures or arrivals, whose vertices it cuts in two.
-    by_distance: bool
+
+
+class _Edge(NamedTuple):
+    """Its vertices along the way come first, and then those against it."""
+
+    first_vertex: int
+    first_backward_vertex: int
+    stop_vertex: int
+    length: int
 
 
 @kernel
-def paint_roads(
-    points: Points, edges: Edges, vertex_cost: Array, nearby: Array, reach: Reach, frame: Frame, grid: Array
-) -> None:
-    middle, first_vertex, offset = frame.west + frame.width * grid.shape[1] / 2, edges.dart_first_vertex, points.offset
+def paint_roads(points: Points, roads: OpenRoads, nearby: Array, reach: Reach, raster: Raster) -> None:
+    edges = roads.edges
     for edge in nearby:
-        first, last = edges.dart_point[2 * edge], edges.dart_point[2 * edge + 1]
-        vertices = first_vertex[2 * edge], first_vertex[2 * edge + 1], first_vertex[2 * edge + 2]
-        is_seen = is_open = False
-        for vertex in range(vertices[0], vertices[2]):
-            is_seen, is_open = is_seen or reach.measure[vertex] != UNSEEN, is_open or vertex_cost[vertex] < INFINITY
-        # A point over a road that it would not snap to belongs to the roads around.
-        if not is_open or edges.flags[edge] & (TUNNEL | FERRY) or (edges.isolation[edge] and not is_seen):
+        if not _is_painted(roads, reach, edge):
             continue
-        length = offset[last] - offset[first]
+        first, last = edges.dart_point[2 * edge], edges.dart_point[2 * edge + 1]
+        whole = _describe(edges, edge, points.offset[last] - points.offset[first])
         for point in range(first, last):
-            a, b = points.location[point], points.location[point + 1]
-            x, y = (middle + wrapped(a[0] - middle) - frame.west) / frame.width, (a[1] - frame.south) / frame.height
-            run, rise = wrapped(b[0] - a[0]) / frame.width, (b[1] - a[1]) / frame.height
-            low, high = _clip(x, run, grid.shape[1], *_clip(y, rise, grid.shape[0], 0.0, 1.0))
-            samples = int(1.5 * max(abs(run), abs(rise)) * (high - low)) + 1 if low <= high else 0
-            for sample in range(samples):
-                share = low + (high - low) * (sample + 0.5) / samples
-                along = offset[point] - offset[first] + share * (offset[point + 1] - offset[point])
-                cell = int(y + share * rise + 0.5), int(x + share * run + 0.5)
-                grid[cell] = min(grid[cell], _measure_at(reach, vertices, along, length))
+            _paint_segment(points, point, points.offset[point] - points.offset[first], whole, reach, raster)
+
+
+@inline
+def _describe(edges: Edges, edge: int, length: int) -> _Edge:
+    first_vertex = edges.dart_first_vertex
+    return _Edge(first_vertex[2 * edge], first_vertex[2 * edge + 1], first_vertex[2 * edge + 2], length)
+
+
+@inline
+def _is_painted(roads: OpenRoads, reach: Reach, edge: int) -> bool:
+    """A point over a road that it would not snap to belongs to the roads around."""
+    edges = roads.edges
+    is_measured = is_open = False
+    for vertex in range(edges.dart_first_vertex[2 * edge], edges.dart_first_vertex[2 * edge + 2]):
+        is_measured |= reach.start_measure[vertex] != UNMEASURED
+        is_open |= roads.vertex_cost[vertex] < INFINITY
+    is_covered = edges.flags[edge] & (TUNNEL | FERRY) != 0
+    is_scrap = edges.isolation[edge] != 0 and not is_measured
+    return is_open and not is_covered and not is_scrap
+
+
+@inline
+def _paint_segment(points: Points, point: int, offset: int, edge: _Edge, reach: Reach, raster: Raster) -> None:
+    """`offset` is where the segment starts in its edge. Positions here count in cells."""
+    grid = raster.grid
+    rows, columns = grid.shape
+    a, b = points.location[point], points.location[point + 1]
+    middle = raster.west + raster.cell_width * columns / 2
+    x = (middle + wrapped(a[0] - middle) - raster.west) / raster.cell_width
+    y = (a[1] - raster.south) / raster.cell_height
+    run = wrapped(b[0] - a[0]) / raster.cell_width
+    rise = (b[1] - a[1]) / raster.cell_height
+
+    low, high = _clip(y, rise, rows, 0.0, 1.0)
+    low, high = _clip(x, run, columns, low, high)
+    if low > high:
+        return
+    samples = int(_SAMPLES_PER_CELL * max(abs(run), abs(rise)) * (high - low)) + 1
+    for sample in range(samples):
+        share = low + (high - low) * (sample + 0.5) / samples
+        along = offset + share * (points.offset[point + 1] - points.offset[point])
+        cell = int(y + share * rise + 0.5), int(x + share * run + 0.5)
+        grid[cell] = min(grid[cell], _measure_at(reach, edge, along))
 
 
 @inline
@@ -70,33 +111,57 @@ def _clip(start: float, change: float, size: int, low: float, high: float) -> tu
 
 
 @inline
-def _measure_at(reach: Reach, vertices: tuple[int, int, int], along_edge: float, length: int) -> int:
+def _measure_at(reach: Reach, edge: _Edge, along_edge: float) -> int:
+    """On a vertex, it is the measure at the start, plus (outwards) or minus (inwards) that of the way along."""
+    sign = 1 if reach.query.direction == OUTBOUND else -1
     least = 1.0 * OUT_OF_REACH
-    for vertex in range(vertices[0], vertices[2]):
-        along = along_edge if vertex < vertices[1] else length - along_edge
-        so_far = reach.spans[vertex] * along / length
-        if UNSEEN < reach.measure[vertex] <= INFINITY and reach.measure[vertex] + reach.sense * so_far >= 0:
-            least = min(least, reach.measure[vertex] - 1 + reach.sense * so_far)
+    for vertex in range(edge.first_vertex, edge.stop_vertex):
+        along = along_edge if vertex < edge.first_backward_vertex else edge.length - along_edge
+        so_far = reach.query.whole_measure[vertex] * along / edge.length
+        start_measure = reach.start_measure[vertex]
+        if UNMEASURED < start_measure <= INFINITY and start_measure + sign * so_far >= 0:
+            least = min(least, start_measure - 1 + sign * so_far)
         for end in reach.own_ends:
-            if end.vertex == vertex and reach.sense * (along - end.distance) >= 0:
-                least = min(least, abs(so_far - (end.distance if reach.by_distance else end.duration)))
+            if end.vertex == vertex and sign * (along - end.distance) >= 0:
+                least = min(least, abs(so_far - (end.distance if reach.query.by_distance else end.duration)))
     return int(least)
 
 
+def fill_between_roads(raster: Raster) -> None:
+    """The border stays empty, so that every outline closes."""
+    grid = raster.grid
+    _dilate(grid.ravel(), grid.shape[1], raster.off_road_cells, np.empty(grid.size, np.int32))
+    grid[[0, -1]] = EMPTY
+    grid[:, [0, -1]] = EMPTY
+
+
 @kernel
-def fill_between_roads(cells: Array, columns: int, rings: int, queue: Array) -> None:
-    """Grow the painted cells outwards, ring by ring. Corners count on every other ring, which makes it roundish."""
+def _dilate(cells: Array, columns: int, rounds: int, queue: Array) -> None:
+    """Grow the painted cells outwards, breadth first. Corners count in every other round, which makes it roundish."""
     count = 0
     for cell in range(len(cells)):
         if cells[cell] != EMPTY:
-            queue[count], count = cell, count + 1
+            queue[count] = cell
+            count += 1
+
+    sides = (1, -1, columns, -columns)
+    corners = (columns + 1, columns - 1, 1 - columns, -1 - columns)
     done = 0
-    for ring in range(rings):
-        first, done = done, count
-        for steps in ((1, -1, columns, -columns), (columns + 1, columns - 1, 1 - columns, -1 - columns)):
-            for cell in queue[first:done]:
-                for step in steps:
-                    if 0 <= cell + step < len(cells) and cells[cell + step] == EMPTY:
-                        cells[cell + step], queue[count], count = cells[cell], cell + step, count + 1
-            if ring % 2 == 0:
-                break
+    for number in range(rounds):
+        front = queue[done:count]
+        done = count
+        count = _grow(cells, front, sides, queue, count)
+        if number % 2:
+            count = _grow(cells, front, corners, queue, count)
+
+
+@inline
+def _grow(cells: Array, front: Array, steps: tuple[int, ...], queue: Array, count: int) -> int:
+    for cell in front:
+        for step in steps:
+            neighbour = cell + step
+            if 0 <= neighbour < len(cells) and cells[neighbour] == EMPTY:
+                cells[neighbour] = cells[cell]
+                queue[count] = neighbour
+                count += 1
+    return count

@@ -1,1 +1,1 @@
-"""From snapped points to a described route: legs, geometry and steps."""
+"""Routes: the paths between snapped points, their alternatives, and their lines."""

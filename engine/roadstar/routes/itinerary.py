@@ -4,87 +4,107 @@ Where a route keeps its direction through a point, the best way to arrive depend
 So every way of arriving is kept, and the next search starts from all of them at once.
 """
 
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from roadstar.arrays import Array
-from roadstar.errors import NoRouteError
-from roadstar.queries.models import RouteQuery
-from roadstar.routes.paths import Path, direct_path
-from roadstar.search.finder import PathFinder
-from roadstar.snapping.places import Places
+from roadstar.api.queries import RouteQuery
+from roadstar.core.arrays import Array
+from roadstar.core.errors import NoRouteError
+from roadstar.graph.ends import END
+from roadstar.graph.paths import Path, direct_path
+from roadstar.query.path_finder import PathFinder
+from roadstar.query.snapped_points import SnappedPoints
 
 
 class _Journey(NamedTuple):
     """One way to have come as far as some point."""
 
-    cost: int
-    arrival: Array | None  # None where it may leave in any direction
-    path: Path | None
-    earlier: "_Journey | None"
+    cost: int = 0
+    arrival: Array | None = None  # None where it may leave in any direction
+    path: Path | None = None
+    earlier: "_Journey | None" = None
 
 
-def find_paths(finder: PathFinder, places: Places, query: RouteQuery) -> list[Path]:
-    last = len(places.spots) - 1
+class _Hop(NamedTuple):
+    """From one point to the next."""
+
+    start: int
+    end: int
+    keeps_direction: bool  # at its end
+
+
+def find_paths(finder: PathFinder, snapped: SnappedPoints, query: RouteQuery) -> list[Path]:
+    last = len(snapped.snaps) - 1
     # Most trips have two points, and need none of what follows.
-    if last == 1 and not places.share_a_junction(0, 1) and places.share_a_component(0, 1):
-        if path := finder.between(places.departures(0), places.arrivals(1)):
+    if last == 1 and not snapped.share_a_junction(0, 1) and snapped.share_a_component(0, 1):
+        if path := finder.between(snapped.departures(0), snapped.arrivals(1)):
             return [path]
-        raise _no_way(0)
+        raise _no_way(0, 1)
 
     passed = set(query.pass_through or ())
-    journeys = [_Journey(0, None, None, None)]
-    for start in range(last):
-        keeps_direction = start + 1 < last and (query.continue_straight or start + 1 in passed)
-        if not places.share_a_component(start, start + 1):
-            raise NoRouteError(f"No road joins points[{start}] to points[{start + 1}]: they lie on separate networks.")
-        onward = _extend(finder, places, start, journeys, keeps_direction)
+    journeys = [_Journey()]
+    for start, end in pairwise(range(last + 1)):
+        if not snapped.share_a_component(start, end):
+            raise NoRouteError(f"No road joins points[{start}] to points[{end}]: they lie on separate networks.")
+        hop = _Hop(start, end, keeps_direction=end < last and (query.continue_straight or end in passed))
+        onward = _extend(finder, snapped, hop, journeys)
         if not onward and journeys[0].arrival is not None and start not in passed:  # At a stop, one may turn round.
-            onward = _extend(finder, places, start, [_cheapest(journeys)], keeps_direction)
+            onward = _extend(finder, snapped, hop, [_cheapest(journeys)])
         if not onward:
-            raise _no_way(start)
+            raise _no_way(start, end)
         journeys = onward
-
-    paths, journey = [], journeys[0]
-    while journey.path and journey.earlier:
-        paths.append(journey.path)
-        journey = journey.earlier
-    return paths[::-1]
+    return _paths_of(journeys[0])
 
 
-def _no_way(start: int) -> NoRouteError:
-    trip = f"from points[{start}] to points[{start + 1}]"
-    return NoRouteError(f"One-ways, banned turns or closed roads leave no route {trip}.")
+def _extend(finder: PathFinder, snapped: SnappedPoints, hop: _Hop, journeys: list[_Journey]) -> list[_Journey]:
+    if snapped.share_a_junction(hop.start, hop.end):
+        return _stay(snapped, hop, journeys)
+
+    least_cost = min(journey.cost for journey in journeys)
+    arrived = [journey.arrival for journey in journeys if journey.arrival is not None]
+    if arrived:
+        departures = np.concatenate(arrived, dtype=END)
+        departures["cost"] -= [journey.cost - least_cost for journey in journeys]  # A dearer one starts further back.
+        origins = journeys
+    else:
+        departures = snapped.departures(hop.start)
+        origins = journeys * len(departures)
+
+    arrivals = snapped.arrivals(hop.end)
+    goal_sets = np.split(arrivals, range(1, len(arrivals))) if hop.keeps_direction else [arrivals]
+    onward = []
+    for goals in goal_sets:
+        if path := finder.between(departures, goals):
+            origin = origins[path.departure]
+            cost = least_cost + path.cost
+            if origin.cost != least_cost:
+                path = path._replace(cost=cost - origin.cost)
+            onward.append(_Journey(cost, goals if hop.keeps_direction else None, path, origin))
+    return onward
+
+
+def _stay(snapped: SnappedPoints, hop: _Hop, journeys: list[_Journey]) -> list[_Journey]:
+    """Each journey, with a path of no length added."""
+    arrivals = snapped.arrivals(hop.end)
+    ends = arrivals if len(arrivals) else snapped.departures(hop.end)
+    nowhere = direct_path(ends, 0, ends[0])
+    stayed = [journey._replace(path=nowhere, earlier=journey) for journey in journeys]
+    return stayed if hop.keeps_direction else [_cheapest(stayed)]
 
 
 def _cheapest(journeys: list[_Journey]) -> _Journey:
     return min(journeys, key=lambda journey: journey.cost)._replace(arrival=None)
 
 
-def _extend(
-    finder: PathFinder, places: Places, start: int, journeys: list[_Journey], keeps_direction: bool
-) -> list[_Journey]:
-    arrivals = places.arrivals(start + 1)
-    if places.share_a_junction(start, start + 1):
-        ends = arrivals if len(arrivals) else places.departures(start + 1)
-        stayed = [journey._replace(path=direct_path(ends, 0, ends[0]), earlier=journey) for journey in journeys]
-        return stayed if keeps_direction else [_cheapest(stayed)]
+def _paths_of(journey: _Journey) -> list[Path]:
+    paths = []
+    while journey.path and journey.earlier:
+        paths.append(journey.path)
+        journey = journey.earlier
+    return paths[::-1]
 
-    least_cost = journeys[0].cost
-    if journeys[0].arrival is None:
-        departures = places.departures(start)
-        origins = journeys * len(departures)
-    else:
-        least_cost, origins = min(journey.cost for journey in journeys), journeys
-        arrived = [journey.arrival for journey in journeys if journey.arrival is not None]
-        departures = np.concatenate(arrived, dtype=arrivals.dtype)
-        departures["cost"] -= [journey.cost - least_cost for journey in journeys]  # A dearer one starts further back.
 
-    onward = []
-    for goals in np.split(arrivals, range(1, len(arrivals))) if keeps_direction else (arrivals,):
-        if path := finder.between(departures, goals):
-            origin, cost = origins[path.departure], least_cost + path.cost
-            path = path if origin.cost == least_cost else path._replace(cost=cost - origin.cost)
-            onward.append(_Journey(cost, goals if keeps_direction else None, path, origin))
-    return onward
+def _no_way(start: int, end: int) -> NoRouteError:
+    return NoRouteError(f"One-ways, banned turns or closed roads leave no route from points[{start}] to points[{end}].")

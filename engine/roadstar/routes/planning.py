@@ -1,77 +1,99 @@
 """Answering a route query: snap, search, and describe."""
 
 from itertools import pairwise
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from roadstar.arrays import Array
-from roadstar.conditions import Conditions
+from roadstar.api.queries import RouteQuery
+from roadstar.api.results import Leg, Route, Search, Waypoint
+from roadstar.core.arrays import Array
+from roadstar.core.units import CM_PER_METRE, COST_SCALE, TICKS_PER_SECOND
 from roadstar.graph.lines import edge_lines
+from roadstar.graph.paths import Path, joined
 from roadstar.guidance.details import annotations, stretches
 from roadstar.guidance.steps import steps_along, summary
-from roadstar.queries.models import RouteQuery
-from roadstar.results import Leg, Route
+from roadstar.query.context import Context
+from roadstar.query.graph import QueryGraph
+from roadstar.query.path_finder import PathFinder
+from roadstar.query.snapped_points import SnappedPoints
 from roadstar.routes.alternatives import find_alternatives
 from roadstar.routes.drawing import draw
 from roadstar.routes.itinerary import find_paths
-from roadstar.routes.paths import Path, joined
-from roadstar.routes.shapes import simplified
-from roadstar.search.finder import PathFinder
-from roadstar.snapping.places import Places
-from roadstar.units import CM_PER_METRE, COST_SCALE, TICKS_PER_SECOND
-from roadstar.workspace import Workspace
+from roadstar.routes.simplification import simplified
+from roadstar.spatial.snaps import Snap
 
-MOST_TRACED_EDGES = 20_000
+MAX_TRACED_EDGES = 20_000
 
 
-def plan_route(conditions: Conditions, workspace: Workspace, query: RouteQuery, work_limit: int) -> Route:
-    places = Places(conditions, workspace, query)
-    finder = PathFinder(conditions, workspace, query, work_limit)
-    paths = find_paths(finder, places, query)
-    spots, waypoints = places.spots, places.waypoints()
+class _Trip(NamedTuple):
+    """What a route shares with its alternatives. It has a snap and a waypoint for each stop."""
+
+    query: RouteQuery
+    snaps: list[Snap]
+    waypoints: list[Waypoint]
+    search: Search
+
+
+def plan_route(context: Context, query: RouteQuery) -> Route:
+    snapped = SnappedPoints(context, query)
+    finder = PathFinder(context, query)
+    paths = find_paths(finder, snapped, query)
+
+    snaps, waypoints = snapped.snaps, snapped.waypoints()
     if query.pass_through:
-        stops = sorted(set(range(len(spots))).difference(query.pass_through))
+        stops = sorted(set(range(len(snaps))).difference(query.pass_through))
         paths = [joined(paths[start:end]) for start, end in pairwise(stops)]
-        spots, waypoints = [spots[stop] for stop in stops], [waypoints[stop] for stop in stops]
+        snaps = [snaps[stop] for stop in stops]
+        waypoints = [waypoints[stop] for stop in stops]
+    trip = _Trip(query, snaps, waypoints, finder.search)
 
-    def describe(paths: list[Path]) -> Route:
-        legs, shapes = [], []
-        duration = distance = cost = first_index = 0
-        for number, path in enumerate(paths):
-            leg = Leg(path.duration / TICKS_PER_SECOND, path.distance / CM_PER_METRE, path.cost / COST_SCALE)
-            legs.append(leg)
-            duration, distance, cost = duration + path.duration, distance + path.distance, cost + path.cost
-            if query.geometry == "none" and not (query.steps or query.details or query.annotations):
-                continue
-            shape = draw(conditions, path, spots[number], spots[number + 1])
-            if query.geometry != "none":
-                shapes.append(simplified(shape) if query.simplify else shape)
-            if query.steps:
-                leg.steps = steps_along(conditions, path, shape, query.geometry)
-                leg.summary = summary(leg.steps)
-            if query.details:
-                leg.details = stretches(conditions, path, shape, first_index)
-            if query.annotations:
-                leg.annotations = annotations(conditions, shape)
-            first_index += len(shape) - 1
-        measures = duration / TICKS_PER_SECOND, distance / CM_PER_METRE, cost / COST_SCALE
-        return Route(*measures, legs, waypoints, finder.search, shapes, query.geometry)
-
-    route = describe(paths)
+    route = _describe(context.graph, trip, paths)
     if query.alternatives and len(query.points) == 2 and paths[0].distance:
-        ends = places.departures(0), places.arrivals(1)
-        others = find_alternatives(conditions, workspace, *ends, paths[0], query.alternatives)
-        route.alternatives = [describe([path]) for path in others]
+        others = find_alternatives(context, snapped, paths[0], query.alternatives)
+        route.alternatives = [_describe(context.graph, trip, [path]) for path in others]
     if finder.trace is not None:
-        route.trace = _settled_roads(conditions, finder.trace)
+        route.trace = _settled_roads(context.graph, finder.trace)
     return route
 
 
-def _settled_roads(conditions: Conditions, settled: list[Array]) -> dict[str, Any]:
+def _describe(graph: QueryGraph, trip: _Trip, paths: list[Path]) -> Route:
+    """A leg for each path, with what the query asks of it."""
+    query = trip.query
+    needs_shapes = query.geometry != "none" or query.steps or query.details or query.annotations
+    legs, shapes = [], []
+    duration = distance = cost = 0
+    first_index = 0  # of the leg, in the route's whole line
+    for number, path in enumerate(paths):
+        leg = Leg(path.duration / TICKS_PER_SECOND, path.distance / CM_PER_METRE, path.cost / COST_SCALE)
+        legs.append(leg)
+        duration += path.duration
+        distance += path.distance
+        cost += path.cost
+        if not needs_shapes:
+            continue
+
+        shape = draw(graph, path, trip.snaps[number], trip.snaps[number + 1])
+        if query.geometry != "none":
+            shapes.append(simplified(shape) if query.simplify else shape)
+        if query.steps:
+            leg.steps = steps_along(graph, path, shape, query.geometry)
+            leg.summary = summary(leg.steps)
+        if query.details:
+            leg.details = stretches(graph, path, shape, first_index)
+        if query.annotations:
+            leg.annotations = annotations(graph, shape)
+        first_index += len(shape) - 1
+
+    duration_s, distance_m = duration / TICKS_PER_SECOND, distance / CM_PER_METRE
+    return Route(duration_s, distance_m, cost / COST_SCALE, legs, trip.waypoints, trip.search, shapes, query.geometry)
+
+
+def _settled_roads(graph: QueryGraph, settled: list[Array]) -> dict[str, Any]:
     """Each edge where it was first settled; of very many, an even sample."""
-    network = conditions.profile.network
-    edges = network.vertices.dart[np.concatenate([np.empty(0, np.uint32), *settled])] // 2
-    edges = edges[np.sort(np.unique(edges, return_index=True)[1])]
-    sample = edges[np.linspace(0, len(edges) - 1, min(len(edges), MOST_TRACED_EDGES)).astype(int)]
-    return {"type": "MultiLineString", "coordinates": edge_lines(conditions.roads.points, network.edges, sample)}
+    vertices = np.concatenate([np.empty(0, np.uint32), *settled])
+    edges = graph.network.vertices.dart[vertices] // 2
+    _, first_mentions = np.unique(edges, return_index=True)
+    edges = edges[np.sort(first_mentions)]
+    sample = edges[np.linspace(0, len(edges) - 1, min(len(edges), MAX_TRACED_EDGES)).astype(int)]
+    return {"type": "MultiLineString", "coordinates": edge_lines(graph.roads.points, graph.network.edges, sample)}

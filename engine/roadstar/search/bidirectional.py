@@ -5,73 +5,90 @@ sides see the same reduced costs, and bidirectional Dijkstra's stopping rule app
 doubled to stay whole.
 """
 
-from roadstar.arrays import Array
-from roadstar.compiling.decorators import int64, kernel
-from roadstar.hierarchy.potentials import Potentials
-from roadstar.search.best_first import NO_PARENT, OUT_OF_WORK, Arcs, write_path_to
-from roadstar.search.frontier import UNSEEN, Frontier, clear, is_empty, least_key, pop, reach
-from roadstar.search.heuristics import FROM_SEEDS, TO_GOALS, Heuristics, estimate, prepare
-from roadstar.units import INFINITY
+from roadstar.core.arrays import Array
+from roadstar.core.compiling.decorators import inline, int64, kernel
+from roadstar.core.units import INFINITY
+from roadstar.graph.ends import SearchEnds
+from roadstar.graph.network import NO_VERTEX
+from roadstar.graph.paths import OUT_OF_WORK, SearchResult
+from roadstar.search.frontier import UNSEEN, Frontier, clear, is_empty, least_key, pop, reach, write_path_to
+from roadstar.search.heuristics import FROM_SEEDS, TO_GOALS, Heuristic, Targets, estimate, prepare_estimates
+from roadstar.search.inputs import SearchGraph, SearchScratch
+
+_FORWARD_SIDE, _BACKWARD_SIDE = 0, 1
 
 
 @kernel
-def bidirectional(
-    arcs: Arcs,
-    heuristics: Heuristics,
-    kind: int,
-    seeds: Array,
-    goals: Array,
-    bound: int,
-    frontiers: tuple[Frontier, Frontier],
-    potentials: tuple[Potentials, Potentials],
-    settled: Array,
-    path: Array,
-) -> tuple[int, int, int]:
-    """As `best_first`. Pairs are indexed by TO_GOALS, for the forward side, and FROM_SEEDS."""
-    turns, aims = arcs.turns, (goals, seeds)
-    forward, backward = frontiers
+def bidirectional(graph: SearchGraph, heuristic: Heuristic, ends: SearchEnds, scratch: SearchScratch) -> SearchResult:
+    turns = graph.turns
+    forward, backward = scratch.forward.frontier, scratch.backward.frontier
+    frontiers = (forward, backward)
+    targets = (
+        Targets(TO_GOALS, ends.goals, scratch.forward.potentials),
+        Targets(FROM_SEEDS, ends.seeds, scratch.backward.potentials),
+    )
 
     def relax(side: int, vertex: int, cost: int, parent: int) -> int:
-        """The cost of a whole path through the vertex, if it is new."""
-        label, other = frontiers[side].labels[vertex], frontiers[1 - side].labels[vertex]
+        """Gives the cost of a whole path through the vertex, if there is a new one."""
+        label = frontiers[side].labels[vertex]
         if cost >= (INFINITY if label.slot == UNSEEN else label.cost):
             return INFINITY
         if label.slot == UNSEEN:
             label.estimate = 0
-            for sense in (side, 1 - side):
-                remaining = estimate(heuristics, kind, sense, aims[sense], potentials[sense], vertex)
-                if remaining == INFINITY:
+            for either in (side, 1 - side):
+                h = estimate(heuristic, targets[either], vertex)
+                if h == INFINITY:
                     return INFINITY
-                label.estimate += remaining if sense == side else -remaining
+                label.estimate += h if either == side else -h
         reach(frontiers[side], vertex, cost, parent, 2 * cost + label.estimate)
-        return INFINITY if other.slot == UNSEEN else int(cost + other.cost)
+        opposite = frontiers[1 - side].labels[vertex]
+        return INFINITY if opposite.slot == UNSEEN else int(cost + opposite.cost)
 
-    best, meeting, count = bound, NO_PARENT, 0
     for side in range(2):
         clear(frontiers[side])
-        prepare(heuristics, kind, side, aims[side], potentials[side])
+        prepare_estimates(heuristic, targets[side])
+
+    best = ends.bound
+    meeting = NO_VERTEX
     for side in range(2):
-        for end in aims[1 - side]:
-            whole = relax(side, int64(end.vertex), int64(end.cost), NO_PARENT)
+        for end in targets[1 - side].ends:  # Each side starts from the targets of the other.
+            whole = relax(side, int64(end.vertex), int64(end.cost), NO_VERTEX)
             if whole < best:
-                best, meeting = whole, end.vertex
+                best = whole
+                meeting = end.vertex
 
+    settled = 0
     while not is_empty(forward) and not is_empty(backward) and least_key(forward) + least_key(backward) < 2 * best:
-        if count == len(settled):
-            return INFINITY, OUT_OF_WORK, count
-        side = TO_GOALS if count % 2 == 0 else FROM_SEEDS
-        vertex = settled[count] = pop(frontiers[side])
-        count += 1
-        cost = frontiers[side].labels[vertex].cost
-        first, neighbours = (turns.first_out, turns.head) if side == TO_GOALS else (turns.first_in, turns.in_tail)
-        for entry in range(first[vertex], first[vertex + 1]):
-            arc, neighbour = int64(entry if side == TO_GOALS else turns.in_arc[entry]), int64(neighbours[entry])
-            whole = INFINITY if arcs.closed[arc] else relax(side, neighbour, cost + arcs.cost[arc], vertex)
-            if whole < best:
-                best, meeting = whole, neighbour
+        if settled == len(scratch.settled):
+            return SearchResult(INFINITY, OUT_OF_WORK, settled)
+        side = _FORWARD_SIDE if settled % 2 == 0 else _BACKWARD_SIDE
+        vertex = pop(frontiers[side])
+        scratch.settled[settled] = vertex
+        settled += 1
 
+        cost = frontiers[side].labels[vertex].cost
+        first = turns.first_out if side == _FORWARD_SIDE else turns.first_in
+        neighbours = turns.head if side == _FORWARD_SIDE else turns.in_tail
+        for entry in range(first[vertex], first[vertex + 1]):
+            arc = int64(entry if side == _FORWARD_SIDE else turns.in_arc[entry])
+            if graph.closed_arcs[arc]:
+                continue
+            neighbour = int64(neighbours[entry])
+            whole = relax(side, neighbour, cost + graph.arc_cost[arc], vertex)
+            if whole < best:
+                best = whole
+                meeting = neighbour
+    return SearchResult(best, _write_path_through(forward, backward, meeting, scratch.path), settled)
+
+
+@inline
+def _write_path_through(forward: Frontier, backward: Frontier, meeting: int, path: Array) -> int:
+    if meeting == NO_VERTEX:
+        return 0
     length = write_path_to(forward, meeting, path)
-    while meeting != NO_PARENT and backward.labels[meeting].parent != NO_PARENT:
-        meeting = path[length] = backward.labels[meeting].parent
+    vertex = backward.labels[meeting].parent
+    while vertex != NO_VERTEX:
+        path[length] = vertex
         length += 1
-    return best, length, count
+        vertex = backward.labels[vertex].parent
+    return length

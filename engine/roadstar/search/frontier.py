@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from roadstar.arrays import Array, record_type
-from roadstar.compiling.decorators import inline
+from roadstar.core.arrays import Array, record_type
+from roadstar.core.compiling.decorators import inline
+from roadstar.graph.network import NO_VERTEX
 
 # `slot` is a position in the heap, counted from 1, or one of these.
 UNSEEN, SETTLED = 0, -1
@@ -26,8 +27,13 @@ class Frontier(NamedTuple):
 
 
 def new_frontier(size: int) -> Frontier:
-    labels, keys = np.zeros(size, LABEL), np.zeros(size + 1, np.int64)
-    return Frontier(labels, keys, np.zeros(size + 1, np.uint32), np.zeros(size, np.uint32), np.zeros(2, np.int64))
+    return Frontier(
+        labels=np.zeros(size, LABEL),
+        keys=np.zeros(size + 1, np.int64),
+        queue=np.zeros(size + 1, np.uint32),
+        touched=np.zeros(size, np.uint32),
+        counts=np.zeros(2, np.int64),
+    )
 
 
 @inline
@@ -88,6 +94,21 @@ def pop(frontier: Frontier) -> int:
     _place(frontier, slot, last, key)
     frontier.labels[first].slot = SETTLED
     return int(first)
+
+
+@inline
+def write_path_to(frontier: Frontier, last: int, path: Array) -> int:
+    """Write the vertices from a seed to `last`, and give their number: 0 for NO_VERTEX."""
+    length = 0
+    vertex = last
+    while vertex != NO_VERTEX:
+        length += 1
+        vertex = frontier.labels[vertex].parent
+    vertex = last
+    for position in range(length - 1, -1, -1):
+        path[position] = vertex
+        vertex = frontier.labels[vertex].parent
+    return length
 
 
 @inline

@@ -1,4 +1,4 @@
-"""Lower bounds on the cost between a vertex and a search's ends. Each is consistent, and in the metric's own unit.
+"""Lower bounds on the cost between a vertex and a search's targets. Each is consistent, and in the metric's own unit.
 
 One compiled loop serves them all: the branch on `kind` is always predicted, whereas a loop for each
 heuristic would quadruple the time spent compiling.
@@ -8,15 +8,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from roadstar.arrays import Array
-from roadstar.compiling.decorators import inline, int64
-from roadstar.hierarchy.potentials import Potentials, aim, exact_cost
-from roadstar.hierarchy.structure import DOWN, UP, Shortcuts, Tree
-from roadstar.sphere import metres_between
-from roadstar.units import INFINITY
+from roadstar.cch.potentials import Potentials, exact_cost, set_targets
+from roadstar.cch.structure import DOWN, UP, Hierarchy
+from roadstar.core.arrays import Array
+from roadstar.core.compiling.decorators import inline, int64
+from roadstar.core.sphere import metres_between
+from roadstar.core.units import INFINITY
 
 ZERO, GREAT_CIRCLE, LANDMARKS, HIERARCHY = range(4)
-KINDS = {"zero": ZERO, "great_circle": GREAT_CIRCLE, "landmarks": LANDMARKS, "hierarchy": HIERARCHY}
+HEURISTIC_KINDS = {"zero": ZERO, "great_circle": GREAT_CIRCLE, "landmarks": LANDMARKS, "hierarchy": HIERARCHY}
 TO_GOALS, FROM_SEEDS = UP, DOWN
 
 
@@ -32,33 +32,50 @@ class Landmarks(NamedTuple):
     unit: float
 
 
-class Heuristics(NamedTuple):
+class LowerBounds(NamedTuple):
+    """What the heuristics of one metric read."""
+
     great_circle: GreatCircle
     landmarks: Landmarks
-    tree: Tree
-    shortcuts: Shortcuts
+    hierarchy: Hierarchy
+
+
+class Heuristic(NamedTuple):
+    kind: int
+    bounds: LowerBounds
+
+
+class Targets(NamedTuple):
+    """What estimates are for: costs to a search's goals, or from its seeds."""
+
+    direction: int
+    ends: Array
+    potentials: Potentials
 
 
 @inline
-def prepare(heuristics: Heuristics, kind: int, sense: int, ends: Array, potentials: Potentials) -> None:
-    if kind == HIERARCHY:
-        aim(heuristics.tree, heuristics.shortcuts, sense, ends, potentials)
+def prepare_estimates(heuristic: Heuristic, targets: Targets) -> None:
+    if heuristic.kind == HIERARCHY:
+        set_targets(heuristic.bounds.hierarchy, targets.direction, targets.ends, targets.potentials)
 
 
 @inline
-def estimate(heuristics: Heuristics, kind: int, sense: int, ends: Array, potentials: Potentials, vertex: int) -> int:
+def estimate(heuristic: Heuristic, targets: Targets, vertex: int) -> int:
     """INFINITY proves that there is no path."""
+    kind, bounds = heuristic
     if kind == ZERO:
         return 0
     if kind == HIERARCHY:
-        return exact_cost(heuristics.tree, heuristics.shortcuts, sense, vertex, potentials)
-    least, landmarks = INFINITY, heuristics.landmarks
-    for end in ends:
-        start, finish = (vertex, int64(end.vertex)) if sense == TO_GOALS else (int64(end.vertex), vertex)
+        return exact_cost(bounds.hierarchy, targets.direction, vertex, targets.potentials)
+    least = INFINITY
+    for end in targets.ends:
+        target = int64(end.vertex)
+        start, finish = (vertex, target) if targets.direction == TO_GOALS else (target, vertex)
         if kind == LANDMARKS:
-            least = min(least, end.cost + int(landmarks.unit * landmark_gap(landmarks.table, start, finish)))
+            bound = int(bounds.landmarks.unit * landmark_bound(bounds.landmarks.table, start, finish))
         else:
-            least = min(least, end.cost + _great_circle_bound(heuristics.great_circle, start, finish))
+            bound = _great_circle_bound(bounds.great_circle, start, finish)
+        least = min(least, end.cost + bound)
     return least
 
 
@@ -70,9 +87,10 @@ def _great_circle_bound(circle: GreatCircle, start: int, finish: int) -> int:
 
 
 @inline
-def landmark_gap(table: Array, start: int, finish: int) -> int:
+def landmark_bound(table: Array, start: int, finish: int) -> int:
     """ALT (Goldberg and Harrelson), in the table's unit. As it is stored, both triangle inequalities read alike."""
-    gap, here, there = np.int32(0), table[start], table[finish]
+    here, there = table[start], table[finish]
+    bound = np.int32(0)
     for column in range(len(here)):
-        gap = max(gap, np.int32(np.int32(here[column]) - np.int32(there[column])))
-    return int(gap)
+        bound = max(bound, np.int32(np.int32(here[column]) - np.int32(there[column])))
+    return int(bound)

@@ -1,1 +1,1 @@
-"""The graph directory: one manifest, and a folder of memory-mapped arrays."""
+"""The graph directory: one manifest, and a folder of memory-mapped arrays that a schema names."""

@@ -1,48 +1,51 @@
-"""Named tuples of arrays as `.npy` files: each field is a file, and each nested tuple a folder."""
+"""Writing files so that damage can be found, and finding it."""
 
 import os
 import zlib
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, cast, get_type_hints
 
 import numpy as np
+from pydantic import BaseModel
 
-from roadstar.arrays import Array, Bundle
-from roadstar.storage.manifest import FileFacts
+from roadstar.core.arrays import Array
+from roadstar.core.errors import GraphError
 
-
-def write_bundle(folder: Path, name: str, bundle: Any) -> dict[str, FileFacts]:
-    """Gives each file by its path within the folder."""
-    if isinstance(bundle, np.ndarray):
-        return {f"{name}.npy": _write_array(folder / f"{name}.npy", bundle)}
-    files: dict[str, FileFacts] = {}
-    for field, part in bundle._asdict().items():
-        files |= write_bundle(folder, f"{name}/{field}" if name else field, part)
-    return files
+_BLOCK_BYTES = 1 << 20
 
 
-def map_bundle(kind: type[Bundle], path: Path) -> Bundle:
-    if not hasattr(kind, "_fields"):
-        return cast(Bundle, np.asarray(np.load(path.with_name(f"{path.name}.npy"), mmap_mode="r")))
-    return kind(*(map_bundle(part, path / field) for field, part in get_type_hints(kind).items()))
+class FileMetadata(BaseModel):
+    bytes: int
+    crc32: int
 
 
-def _write_array(path: Path, array: Array) -> FileFacts:
+def write_array(path: Path, array: Array) -> FileMetadata:
     path.parent.mkdir(parents=True, exist_ok=True)
     array = np.ascontiguousarray(array)
     with path.open("wb") as file:
         # np.save would hide the cause of a failed write, such as a full disk.
         np.lib.format.write_array_header_1_0(file, np.lib.format.header_data_from_array_1_0(array))
         file.write(array.reshape(-1).view(np.uint8).data)
-    return FileFacts(bytes=path.stat().st_size, crc32=checksum(path))
+    return FileMetadata(bytes=path.stat().st_size, crc32=_checksum(path))
 
 
-def checksum(path: Path) -> int:
-    crc = 0
-    with path.open("rb", buffering=0) as file:
-        while block := file.read(1 << 20):
-            crc = zlib.crc32(block, crc)
-    return crc
+def check_files(folder: Path, files: Mapping[str, FileMetadata], *, checksums: bool) -> None:
+    directory = folder.parent
+    for name, expected in files.items():
+        path = folder / name
+        try:
+            if (size := path.stat().st_size) != expected.bytes:
+                raise damaged(directory, f"{name} has {size:,} bytes, not {expected.bytes:,}")
+            if checksums and _checksum(path) != expected.crc32:
+                raise damaged(directory, f"{name} does not match its checksum")
+        except FileNotFoundError as error:
+            raise damaged(directory, f"{name} is missing") from error
+        except OSError as error:
+            raise GraphError(f"{path} cannot be read: {error.strerror}.") from error
+
+
+def damaged(directory: Path, cause: str) -> GraphError:
+    return GraphError(f"The graph in {directory} is damaged: {cause}. Build it again, or restore it from a copy.")
 
 
 def flush_to_disk(path: Path) -> None:
@@ -52,3 +55,11 @@ def flush_to_disk(path: Path) -> None:
         os.fsync(descriptor)
     finally:
         os.close(descriptor)
+
+
+def _checksum(path: Path) -> int:
+    crc = 0
+    with path.open("rb", buffering=0) as file:
+        while block := file.read(_BLOCK_BYTES):
+            crc = zlib.crc32(block, crc)
+    return crc

@@ -2,33 +2,31 @@
 
 import json
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from roadstar.errors import GraphError, explain
+from roadstar.core.errors import GraphError, InvalidRequestError, explain
 from roadstar.graph.metric import MetricName
+from roadstar.storage.files import FileMetadata, damaged
+from roadstar.storage.schema import FORMAT_VERSION
 
 MANIFEST_NAME = "manifest.json"
 FORMAT_NAME = "roadstar-graph"
-FORMAT_VERSION = 1
 BUILD_FOLDER_PATTERN = r"^build-[0-9a-f]{16}$"
 UNITS = {"time": "0.01 s", "distance": "0.01 m", "coordinates": "1e-7 degrees"}
 
 
-class FileFacts(BaseModel):
-    bytes: int
-    crc32: int
-
-
-class Bounds(BaseModel):
-    """The scales of one metric's heuristics."""
-
+class HeuristicScales(BaseModel):
     cost_per_metre: float
     landmark_unit: int
 
 
-class ProfileFacts(BaseModel):
+class ProfileMetadata(BaseModel):
+    """An alias is the key in the file, which belongs to the format."""
+
+    model_config = ConfigDict(populate_by_name=True)
+
     travel_mode: str
     junctions: int
     edges: int
@@ -37,32 +35,41 @@ class ProfileFacts(BaseModel):
     components: int
     restrictions: int
     landmarks: int
-    most_ends: Annotated[int, Field(description="The most vertices that meet at one junction.", ge=1)]
-    vehicle: Annotated[dict[str, float], Field(description="The sizes of a request that gives none.")]
-    bounds: dict[MetricName, Bounds]
-    dropped: Annotated[dict[str, int], Field(description="What was left out or not understood, by reason.")]
+    max_ends: Annotated[int, Field(alias="most_ends", ge=1)]  # the most vertices that meet at one junction
+    vehicle: dict[str, float]  # the sizes of a request that gives none
+    heuristic_scales: Annotated[dict[MetricName, HeuristicScales], Field(alias="bounds")]
+    dropped: dict[str, int]  # what was left out or not understood, by reason
+    definition: dict[str, Any] | None = None  # the profile as it was built, with all that it extends
 
 
 class Manifest(BaseModel):
+    """A key that is new in a later release needs a default, which says what held before it."""
+
     format: str = FORMAT_NAME
-    format_version: int = FORMAT_VERSION
+    format_version: Annotated[int, Field(ge=1)] = FORMAT_VERSION
     folder: Annotated[str, Field(pattern=BUILD_FOLDER_PATTERN)]
     built_at: str
     built_with: str
     source: str
     attribution: str
-    bounds: Annotated[tuple[float, float, float, float], Field(description="West, south, east, north.")]
+    bounds: tuple[float, float, float, float]  # west, south, east, north
     driving_side: Literal["right", "left"]
     units: dict[str, str] = UNITS
     ways: int
     dropped: dict[str, int]
     notes: list[str]
-    profiles: Annotated[dict[str, ProfileFacts], Field(min_length=1)]
-    files: dict[str, FileFacts]
+    profiles: Annotated[dict[str, ProfileMetadata], Field(min_length=1)]
+    layers: list[str] = []  # the optional ones that this graph has
+    files: dict[str, FileMetadata]
 
     @property
     def bytes(self) -> int:
         return sum(file.bytes for file in self.files.values())
+
+    def require_layer(self, layer: str, option: str) -> None:
+        """Refuse an option that needs a layer which this graph lacks."""
+        if layer not in self.layers:
+            raise InvalidRequestError(f"{option}: this graph has no {layer}. Build it again to add that layer.")
 
 
 def read_manifest(directory: Path) -> Manifest:
@@ -89,7 +96,3 @@ def read_manifest(directory: Path) -> Manifest:
         return Manifest.model_validate(fields)
     except ValidationError as error:
         raise damaged(directory, f"in {MANIFEST_NAME}, {explain(error)}") from error
-
-
-def damaged(directory: Path, cause: str) -> GraphError:
-    return GraphError(f"The graph in {directory} is damaged: {cause}. Build it again, or restore it from a copy.")

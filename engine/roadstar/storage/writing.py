@@ -9,30 +9,25 @@ from pathlib import Path
 
 import filelock
 
-from roadstar.arrays import Bundle
-from roadstar.errors import GraphError
-from roadstar.storage.files import flush_to_disk, write_bundle
-from roadstar.storage.manifest import BUILD_FOLDER_PATTERN, FORMAT_NAME, MANIFEST_NAME, FileFacts, Manifest
+from roadstar.core.errors import GraphError
+from roadstar.storage.files import flush_to_disk
+from roadstar.storage.manifest import BUILD_FOLDER_PATTERN, FORMAT_NAME, MANIFEST_NAME, Manifest
+from roadstar.storage.parts import PartWriter
 
 _LOCK_NAME = ".build.lock"
 
 
-class GraphWriter:
+class GraphWriter(PartWriter):
     """Collects arrays in a new sub-folder. Nothing reads them until `commit` swaps the manifest."""
 
     def __init__(self, directory: Path) -> None:
+        super().__init__(directory / f"build-{secrets.token_hex(8)}")
         self.directory = directory
-        self.folder = directory / f"build-{secrets.token_hex(8)}"
-        self.files: dict[str, FileFacts] = {}
-
-    def store(self, name: str, bundle: Bundle) -> Bundle:
-        self.files |= write_bundle(self.folder, name, bundle)
-        return bundle
 
     def commit(self, manifest: Manifest) -> None:
-        draft = self.folder / MANIFEST_NAME
-        draft.write_text(manifest.model_dump_json(indent=1), encoding="utf-8")
-        for path in [*self.folder.rglob("*"), self.folder]:
+        draft = self.root / MANIFEST_NAME
+        draft.write_text(manifest.model_dump_json(indent=1, by_alias=True), encoding="utf-8")
+        for path in [*self.root.rglob("*"), self.root]:
             flush_to_disk(path)
         draft.replace(self.directory / MANIFEST_NAME)
         flush_to_disk(self.directory)

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from roadstar.conditions import as_built
 from roadstar.graph.metric import METRIC_NAMES
-from roadstar.storage.manifest import damaged
+from roadstar.query.graph import as_built
+from roadstar.storage.files import damaged
 from roadstar.storage.reading import open_graph
 from roadstar.verification.heuristics import SAMPLED_TARGETS, heuristic_fault
 from roadstar.verification.structure import unsound_part
@@ -18,7 +18,7 @@ def verify(directory: Path) -> Iterator[str]:
     for name, profile in graph.profiles.items():
         if part := unsound_part(graph.roads, profile):
             raise damaged(directory, f"the {part} of {name} are out of range or out of order")
-        yield f"{name}: structure of {profile.facts.vertices:,} vertices and {profile.facts.arcs:,} arcs"
+        yield f"{name}: structure of {profile.metadata.vertices:,} vertices and {profile.metadata.arcs:,} arcs"
         for metric in METRIC_NAMES:
             if fault := heuristic_fault(as_built(graph, profile, metric)):
                 raise damaged(directory, f"for {name} by {metric}, {fault}")

@@ -6,10 +6,10 @@ from typing import TypeAlias
 
 import numpy as np
 
-from roadstar.arrays import Array, owners
-from roadstar.graph.graph import ProfileGraph
+from roadstar.core.arrays import Array, owners
+from roadstar.core.units import INFINITY
 from roadstar.graph.roads import ROAD_CLASSES, Roads
-from roadstar.units import INFINITY
+from roadstar.storage.graph import ProfileGraph
 
 Checks: TypeAlias = Iterator[tuple[str, bool]]  # A part of the graph, and whether it passed.
 
@@ -20,8 +20,10 @@ def unsound_part(roads: Roads, profile: ProfileGraph) -> str | None:
 
 
 def _roads(roads: Roads) -> Checks:
-    points, ways, texts = roads
-    point_count, way_count, text_count = len(points.location), len(ways.id), len(texts.first_byte) - 1
+    points, ways, texts = roads.points, roads.ways, roads.texts
+    point_count = len(points.location)
+    way_count = len(ways.id)
+    text_count = len(texts.first_byte) - 1
     yield "points", len(points.offset) == len(points.node_id) == point_count
     yield "ways", _is_ragged(ways.first_point, way_count, point_count)
     yield "ways", _is_within(ways.road_class, way_count, len(ROAD_CLASSES))
@@ -30,23 +32,27 @@ def _roads(roads: Roads) -> Checks:
 
 
 def _edges(roads: Roads, profile: ProfileGraph) -> Checks:
-    facts, segments, edges, vertices = profile.facts, profile.segments, profile.network.edges, profile.network.vertices
-    offset, darts = roads.points.offset, 2 * facts.edges
-    yield "edges", _is_within(edges.way, facts.edges, len(roads.ways.id))
+    metadata, rtree = profile.metadata, profile.rtree
+    edges, vertices = profile.network.edges, profile.network.vertices
+    offset = roads.points.offset
+    darts = 2 * metadata.edges
+    yield "edges", _is_within(edges.way, metadata.edges, len(roads.ways.id))
     yield "edges", _is_within(edges.dart_point, darts, len(offset))
-    yield "junctions", _is_ragged(edges.junction_first_dart, facts.junctions, darts)
+    yield "junctions", _is_ragged(edges.junction_first_dart, metadata.junctions, darts)
     yield "junctions", _is_within(edges.junction_dart, darts, darts)
     yield "junctions", np.array_equal(edges.dart_junction[edges.junction_dart], owners(edges.junction_first_dart))
-    yield "vertices", _is_ragged(edges.dart_first_vertex, darts, facts.vertices)
+    yield "vertices", _is_ragged(edges.dart_first_vertex, darts, metadata.vertices)
     yield "vertices", np.array_equal(vertices.dart, owners(edges.dart_first_vertex))
     yield "lengths", np.array_equal(vertices.length, np.diff(offset[edges.dart_point])[::2][vertices.dart // 2])
-    yield "segments", _is_within(segments.point, len(segments.edge), len(offset) - 1)
-    yield "segments", _is_within(segments.edge, len(segments.point), facts.edges)
+    yield "segments", _is_within(rtree.point, len(rtree.edge), len(offset) - 1)
+    yield "segments", _is_within(rtree.edge, len(rtree.point), metadata.edges)
 
 
 def _turns(profile: ProfileGraph) -> Checks:
-    edges, vertices, turns, penalties, limits = profile.network
-    size, arcs = profile.facts.vertices, profile.facts.arcs
+    network = profile.network
+    edges, vertices, turns = network.edges, network.vertices, network.turns
+    penalties, limits = network.penalties, network.size_limits
+    size, arcs = profile.metadata.vertices, profile.metadata.arcs
     yield "turns", _is_ragged(turns.first_out, size, arcs) and _is_within(turns.head, arcs, size)
     yield "turns", _is_ragged(turns.first_in, size, arcs) and _is_within(turns.in_arc, arcs, arcs)
     tail, junction = owners(turns.first_out), edges.dart_junction
@@ -59,16 +65,17 @@ def _turns(profile: ProfileGraph) -> Checks:
 
 
 def _hierarchy(profile: ProfileGraph) -> Checks:
-    facts, size, (tree, first_higher, higher, _) = profile.facts, profile.facts.vertices, profile.topology
+    metadata, size = profile.metadata, profile.metadata.vertices
+    tree, first_higher, higher = profile.topology.tree, profile.topology.first_higher, profile.topology.higher
     yield "ranks", _is_within(tree.rank, size, size) and np.array_equal(tree.vertex[tree.rank], np.arange(size))
     yield "ranks", _is_within(tree.parent, size, size, least=-1)
     yield "ranks", bool(((tree.parent < 0) | (tree.parent > np.arange(size))).all())
     yield "ranks", _is_ragged(first_higher, size, len(higher)) and _is_within(higher, len(higher), size)
-    for costs, (first, link, halves), landmarks in profile.metrics.values():
-        yield "costs", _is_within(costs.vertex_cost, size, INFINITY + 1, least=1)
-        yield "costs", _is_within(costs.arc_cost, facts.arcs, INFINITY + 1, least=1)
-        yield "landmarks", landmarks.shape == (size, 2 * facts.landmarks)
-        yield "shortcuts", _is_ragged(first, 2 * size, len(link)) and _is_within(link["head"], len(halves), size)
+    for metric, (first, arcs, halves), landmarks in profile.metrics.values():
+        yield "costs", _is_within(metric.vertex_cost, size, INFINITY + 1, least=1)
+        yield "costs", _is_within(metric.arc_cost, metadata.arcs, INFINITY + 1, least=1)
+        yield "landmarks", landmarks.shape == (size, 2 * metadata.landmarks)
+        yield "shortcuts", _is_ragged(first, 2 * size, len(arcs)) and _is_within(arcs["head"], len(halves), size)
         joins_earlier_ones = np.maximum(halves["first"], halves["second"]) < np.arange(len(halves))
         yield "shortcuts", bool(np.where(halves["first"] < 0, halves["second"] < size, joins_earlier_ones).all())
 

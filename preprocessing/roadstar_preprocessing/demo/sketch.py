@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from xml.etree.ElementTree import Element, ElementTree, SubElement
 
-from roadstar.sphere import EARTH_RADIUS_M
+from roadstar.core.sphere import EARTH_RADIUS_M
 
 
 class Sketch:

@@ -1,6 +1,6 @@
 """Starford: a bent street grid on a river, inside a tolled ring road, in the middle of the Atlantic.
 
-Places are complex numbers: metres east, plus i times metres north. A *corner* is a point of the grid.
+SnappedPoints are complex numbers: metres east, plus i times metres north. A *corner* is a point of the grid.
 """
 
 import cmath

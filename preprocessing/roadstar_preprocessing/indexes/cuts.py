@@ -1,196 +1,121 @@
 """Splitting a cell of the junction graph along few edges, by inertial flow (Schild and Sommer).
 
-Line the junctions up along some direction, and call the first ones sources and the last ones sinks.
-A maximum flow between them then saturates the smallest cut that keeps them apart. Growing the two
-sets only adds to the flow, so each direction offers several cuts of rising balance for little more
-than the price of one.
-"""
+Sort the junctions by their projection on some direction, and call the first ones sources and the last ones sinks.
+A maximum flow between them then saturates the smallest cut that keeps them apart. The cut that wins has the
+least *sparsity*: its edges over the junctions on its smaller side.
 
-from typing import NamedTuple
+Invariant: the flow stays feasible when more junctions become terminals, and it is a lower bound on every cut
+still to come. So each direction offers several cuts of rising balance for little more than the price of one,
+and is given up as soon as its flow is too large to win.
+"""
 
 import numpy as np
 
-from roadstar.arrays import Array
-from roadstar.compiling.decorators import inline, int64, subroutine
-from roadstar.compiling.prefetching import prefetch
+from roadstar.core.arrays import Array
+from roadstar.core.compiling.decorators import inline, subroutine
+from roadstar_preprocessing.indexes.flows import FREE, SINK, SOURCE, UNREACHED, augment, explore, forget_levels
+from roadstar_preprocessing.indexes.partition import DIRECTIONS, Partition, slots_of
 
-DIRECTIONS = 4
-TERMINAL_PERCENTAGES = (20, 32, 42)
-_FREE, _SOURCE, _SINK, _ON_TRAIL = range(4)
-_UNREACHED = -1
-_WIDE_FRONT = 256  # junctions; what a wider search touches does not stay in the nearest cache
-
-
-class Cells(NamedTuple):
-    """A graph that is being cut up. A cell is a range of each lineup; threads may work on different cells."""
-
-    lineup: Array  # [direction, position]: junctions, sorted along the direction within each cell
-    first_slot: Array  # [junction]: its darts within its cell fill `first_slot` to `stop_slot`
-    stop_slot: Array
-    slot_dart: Array
-    slot_neighbour: Array
-    flow: Array  # [dart]
-    role: Array  # [junction]
-    level: Array  # [junction]
-    is_first_side: Array  # [junction]: the result of a cut
-    queue: Array  # [position]
-    trail: Array  # [position]
+TERMINAL_PERCENTAGES = (20, 32, 42)  # of the cell, for the sources and again for the sinks
 
 
 @subroutine
-def choose_cut(cells: Cells, start: int, stop: int) -> None:
+def choose_cut(partition: Partition, start: int, stop: int) -> None:
     """Set `is_first_side` on some of the cell's junctions, not on all."""
-    if _split_components(cells, start, stop):
+    queue, trail = partition.queue[start:stop], partition.trail[start:stop]
+    if _split_components(partition, partition.projection_order[0, start:stop], queue):
         return
-    size, best_ratio, queue = stop - start, np.inf, cells.queue[start:stop]
+    best_sparsity = np.inf
     for direction in range(DIRECTIONS):
-        lineup = cells.lineup[direction, start:stop]
-        for junction in lineup:
-            cells.role[junction], cells.level[junction] = _FREE, _UNREACHED
-            for slot in range(cells.first_slot[junction], cells.stop_slot[junction]):
-                cells.flow[cells.slot_dart[slot]] = 0
-        terminals = flow = rim = 0
-        for percentage in TERMINAL_PERCENTAGES:
-            wanted = max(1, size * percentage // 100)
-            if wanted == terminals:
-                continue
-            rim, terminals = _add_terminals(cells, lineup, terminals, wanted, queue, rim), wanted
-            # Even a cut into equal halves must have fewer edges than this to win.
-            gained = 1
-            while gained and flow < best_ratio * (size // 2):
-                explored, first_sink = _explore(cells, queue, rim)
-                gained = _augment(cells, queue[first_sink:], cells.trail[start:stop])
-                flow, reached = flow + gained, terminals + explored - rim
-                if gained == 0 and flow / min(reached, size - reached) < best_ratio:
-                    best_ratio = flow / min(reached, size - reached)
-                    for junction in lineup:
-                        cells.is_first_side[junction] = cells.level[junction] != _UNREACHED
-                _forget_levels(cells, queue[rim:explored])
-                _forget_levels(cells, queue[first_sink:])
+        order = partition.projection_order[direction, start:stop]
+        best_sparsity = _try_direction(partition, order, queue, trail, best_sparsity)
 
 
 @inline
-def _split_components(cells: Cells, start: int, stop: int) -> bool:
-    """If the cell falls apart by itself, put whole components on the first side until it holds about half."""
-    lineup, queue = cells.lineup[0, start:stop], cells.queue[start:stop]
-    for junction in lineup:
-        cells.is_first_side[junction] = False
-    done = count = latest = 0
-    for root in lineup:
-        if cells.is_first_side[root] or 2 * count >= len(lineup):
+def _try_direction(partition: Partition, order: Array, queue: Array, trail: Array, best_sparsity: float) -> float:
+    """Record each cut along this order that beats the best so far, and give the best sparsity."""
+    for junction in order:
+        partition.role[junction] = FREE
+        partition.level[junction] = UNREACHED
+        for slot in slots_of(partition, junction):
+            partition.flow[partition.slot_dart[slot]] = 0
+
+    size = len(order)
+    flow = source_count = frontier_size = 0
+    for percentage in TERMINAL_PERCENTAGES:
+        wanted = max(1, size * percentage // 100)
+        if wanted == source_count:
             continue
-        cells.is_first_side[root], queue[count] = True, root
-        latest, count = count, count + 1
-        while done < count:
-            for slot in range(cells.first_slot[queue[done]], cells.stop_slot[queue[done]]):
-                neighbour = cells.slot_neighbour[slot]
-                if not cells.is_first_side[neighbour]:
-                    cells.is_first_side[neighbour], queue[count] = True, neighbour
-                    count += 1
-            done += 1
-    if count == len(lineup):
-        for junction in queue[latest:]:
-            cells.is_first_side[junction] = False
-    return count < len(lineup) or latest > 0
+        frontier_size = _add_terminals(partition, order, range(source_count, wanted), queue, frontier_size)
+        source_count = wanted
+
+        is_maximum = False
+        while not is_maximum and flow < best_sparsity * (size // 2):  # Past that, even equal halves would lose.
+            stop_free, first_sink = explore(partition, queue, frontier_size)
+            gained = augment(partition, queue[first_sink:], trail)
+            flow += gained
+            is_maximum = gained == 0
+            source_side = source_count + stop_free - frontier_size
+            sparsity = flow / min(source_side, size - source_side)
+            if is_maximum and sparsity < best_sparsity:
+                best_sparsity = sparsity
+                for junction in order:
+                    partition.is_first_side[junction] = partition.level[junction] != UNREACHED
+            forget_levels(partition, queue[frontier_size:stop_free])
+            forget_levels(partition, queue[first_sink:])
+    return best_sparsity
 
 
 @inline
-def _add_terminals(cells: Cells, lineup: Array, earlier: int, wanted: int, queue: Array, rim: int) -> int:
-    """Put the *rim*, the sources that border on something else, at the front of the queue. Give its new size."""
-    for position in range(earlier, wanted):
-        source = queue[rim + position - earlier] = lineup[position]
-        cells.role[source], cells.level[source], cells.role[lineup[-1 - position]] = _SOURCE, 0, _SINK
+def _add_terminals(partition: Partition, order: Array, positions: range, queue: Array, frontier_size: int) -> int:
+    """Make sources at these positions of the order, and sinks at the same from its end.
+
+    The *source frontier*, the sources that border on something else, is at the front of the queue. Gives its new size.
+    """
+    candidate_count = frontier_size
+    for position in positions:
+        source = order[position]
+        partition.role[source] = SOURCE
+        partition.level[source] = 0
+        partition.role[order[-1 - position]] = SINK
+        queue[candidate_count] = source
+        candidate_count += 1
+
     count = 0
-    for source in queue[: rim + wanted - earlier]:
-        for slot in range(cells.first_slot[source], cells.stop_slot[source]):
-            if cells.role[cells.slot_neighbour[slot]] != _SOURCE:
-                queue[count], count = source, count + 1
+    for source in queue[:candidate_count]:
+        for slot in slots_of(partition, source):
+            if partition.role[partition.slot_neighbour[slot]] != SOURCE:
+                queue[count] = source
+                count += 1
                 break
     return count
 
 
 @inline
-def _explore(cells: Cells, queue: Array, rim: int) -> tuple[int, int]:
-    """Number junctions by their distance from the rim, over darts with room for more flow.
-
-    Free ones join the front of the queue, and sinks its back. Gives where the former stop and the latter start.
-    """
-    done, count, first_sink = 0, rim, len(queue)
-    while done < count:
-        junction = queue[done]
-        done += 1
-        if count - done > _WIDE_FRONT:
-            _prefetch_ahead(cells, queue[done:])
-        for slot in range(cells.first_slot[junction], cells.stop_slot[junction]):
-            neighbour = cells.slot_neighbour[slot]
-            if cells.level[neighbour] == _UNREACHED and cells.flow[cells.slot_dart[slot]] < 1:
-                cells.level[neighbour] = cells.level[junction] + 1
-                if cells.role[neighbour] == _SINK:
-                    first_sink -= 1
-                    queue[first_sink] = neighbour
-                else:
-                    queue[count], count = neighbour, count + 1
-    return count, first_sink
-
-
-@inline
-def _prefetch_ahead(cells: Cells, waiting: Array) -> None:
-    """In two steps, since one load gives the address of the next."""
-    prefetch(cells.first_slot[waiting[16] :])
-    prefetch(cells.stop_slot[waiting[16] :])
-    prefetch(cells.slot_neighbour[cells.first_slot[waiting[8]] :])
-    prefetch(cells.slot_dart[cells.first_slot[waiting[8]] :])
-
-
-@inline
-def _forget_levels(cells: Cells, junctions: Array) -> None:
+def _split_components(partition: Partition, junctions: Array, queue: Array) -> bool:
+    """If the cell falls apart by itself, put whole components on the first side until it holds about half."""
+    is_first_side = partition.is_first_side
     for junction in junctions:
-        cells.level[junction] = _UNREACHED
+        is_first_side[junction] = False
 
+    done = count = last_component = 0
+    for root in junctions:
+        if is_first_side[root] or 2 * count >= len(junctions):
+            continue
+        last_component = count
+        is_first_side[root] = True
+        queue[count] = root
+        count += 1
+        while done < count:
+            for slot in slots_of(partition, queue[done]):
+                neighbour = partition.slot_neighbour[slot]
+                if not is_first_side[neighbour]:
+                    is_first_side[neighbour] = True
+                    queue[count] = neighbour
+                    count += 1
+            done += 1
 
-@inline
-def _augment(cells: Cells, sinks: Array, trail: Array) -> int:
-    """Send a unit of flow along each path found by walking back from a sink. Give their number.
-
-    The walk prefers the lowest level, but unlike Dinic's it will also climb round a road that has just
-    filled up. So a few rounds are enough, however wide the cut.
-    """
-    gained = 0
-    for sink in sinks[::-1]:  # The nearest first.
-        depth, junction = 0, sink
-        while True:
-            slot = _lowest_slot(cells, junction)
-            if slot >= 0:
-                trail[depth], depth, junction = slot, depth + 1, cells.slot_neighbour[slot]
-                if cells.role[junction] == _SOURCE:
-                    _fill(cells, trail[:depth])
-                    gained, depth, junction = gained + 1, 0, sink
-                else:
-                    cells.role[junction] = _ON_TRAIL
-            elif depth:  # A dead end, for the rest of this round.
-                cells.role[junction], cells.level[junction], depth = _FREE, _UNREACHED, depth - 1
-                junction = cells.slot_neighbour[trail[depth - 1]] if depth else sink
-            else:
-                break
-    return gained
-
-
-@inline
-def _lowest_slot(cells: Cells, junction: int) -> int:
-    """Of the slots whose neighbour could send more flow here; or -1."""
-    best, lowest = -1, len(cells.level)
-    for slot in range(cells.first_slot[junction], cells.stop_slot[junction]):
-        neighbour = cells.slot_neighbour[slot]
-        is_lower = 0 <= cells.level[neighbour] < lowest and cells.role[neighbour] in (_FREE, _SOURCE)
-        if is_lower and cells.flow[cells.slot_dart[slot]] > -1:
-            best, lowest = int64(slot), int64(cells.level[neighbour])
-    return best
-
-
-@inline
-def _fill(cells: Cells, trail: Array) -> None:
-    for slot in trail:
-        cells.flow[cells.slot_dart[slot]] -= 1
-        cells.flow[cells.slot_dart[slot] ^ 1] += 1
-    for slot in trail[:-1]:
-        cells.role[cells.slot_neighbour[slot]] = _FREE
+    if count == len(junctions):  # The second side must get something.
+        for junction in queue[last_component:]:
+            is_first_side[junction] = False
+    return count < len(junctions) or last_component > 0

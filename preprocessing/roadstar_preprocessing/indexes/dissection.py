@@ -4,83 +4,82 @@ A vertex is a directed edge, so the edges that cut the junction graph in two alr
 turn graph. They rank above both sides, and each side is cut in the same way.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
-from roadstar.arrays import Array, members, offsets
-from roadstar.compiling.decorators import inline, int64, kernel
+from roadstar.core.arrays import Array, Record, members, offsets, record_type
+from roadstar.core.compiling.decorators import inline, int64, kernel
+from roadstar.core.threads import in_parallel
 from roadstar.graph.network import Edges
 from roadstar.graph.roads import Points
-from roadstar.sphere import RADIANS_PER_UNIT, wrapped
-from roadstar.threads import in_parallel
-from roadstar_preprocessing.indexes.cuts import DIRECTIONS, Cells, choose_cut
+from roadstar_preprocessing.indexes.cuts import choose_cut
+from roadstar_preprocessing.indexes.partition import Partition, single_cell, slots_of
 
-_SHARES = 16  # Cells are handed to threads whole once they are this many times smaller than the graph.
-_STACK_ROWS = 64  # The smaller side is cut first, so the stack grows with the logarithm.
+_TASKS = 16  # A cell is one thread's task, to the end, once it is this many times smaller than the graph.
+_STACK_SIZE = 64  # The smaller side is cut first, so the stack grows with the logarithm.
 
 
-def rank_vertices(points: Points, edges: Edges) -> tuple[Array, Array]:
-    """The vertices from the lowest rank to the highest, and ranges of ranks that no arc joins."""
-    cells = _whole_graph(points, edges)
-    junction_count, dart_count = len(cells.role), len(cells.flow)
+class _Cell(NamedTuple):
+    """Its range of positions in the projection orders, and the range of ranks that its darts will get."""
+
+    start: int
+    stop: int
+    first_rank: int
+    stop_rank: int
+
+
+_CELL = record_type(**dict.fromkeys(_Cell._fields, np.int64))
+
+
+class _Removal(NamedTuple):
+    stop_rank: int  # of those that are still free
+    darts_left: int
+
+
+class Ranking(NamedTuple):
+    vertices: Array  # from the lowest rank to the highest
+    cells: Array  # ranges of ranks that no arc joins
+
+
+def rank_vertices(points: Points, edges: Edges) -> Ranking:
+    partition = single_cell(points, edges)
+    junction_count, dart_count = len(edges.junction_first_dart) - 1, len(edges.junction_dart)
     ranked_darts = np.empty(dart_count, np.uint32)
+    task_ranks: list[tuple[int, int]] = []
 
-    def dissect(cell: list[int]) -> list[list[int]]:
-        """A cell is its range of positions, and its range of `ranked_darts`."""
-        stack = np.empty((_STACK_ROWS, 4), np.int64)
+    def dissect(cell: _Cell) -> list[_Cell]:
+        is_task = (cell.stop - cell.start) * _TASKS <= junction_count
+        if is_task:
+            task_ranks.append((cell.first_rank, cell.stop_rank))
+        stack = np.empty(_STACK_SIZE, _CELL)
         stack[0] = cell
-        is_share = (cell[1] - cell[0]) * _SHARES <= junction_count
-        remaining: list[list[int]] = stack[: _dissect(cells, stack, is_share, ranked_darts)].tolist()
-        if is_share:
-            shares.append(cell[2:])
-        return remaining
+        size = _dissect(partition, stack, is_task, ranked_darts)
+        return list(map(_Cell._make, stack[:size].tolist()))
 
-    shares: list[list[int]] = []
-    pending = [[0, junction_count, 0, dart_count]]
+    pending = [_Cell(0, junction_count, 0, dart_count)]
     while pending:
         pending = [side for sides in in_parallel(dissect, pending) for side in sides]
 
-    first_rank = offsets(np.diff(edges.dart_first_vertex)[ranked_darts])
-    vertices = members(edges.dart_first_vertex, ranked_darts).astype(np.uint32)
-    return vertices, first_rank[np.array(sorted(shares), np.int64).reshape(-1, 2)]
-
-
-def _whole_graph(points: Points, edges: Edges) -> Cells:
-    first_slot, darts = edges.junction_first_dart, edges.junction_dart
-    lon, lat = points.location[edges.dart_point[darts[first_slot[:-1]]]].T.astype(np.float64)
-    east = wrapped(lon - lon[0]) * np.cos(lat.mean() * RADIANS_PER_UNIT)
-    angles = np.arange(DIRECTIONS) * np.pi / DIRECTIONS
-    size = len(lon)
-    return Cells(
-        lineup=np.array([np.argsort(east * np.cos(angle) + lat * np.sin(angle)) for angle in angles], np.uint32),
-        first_slot=first_slot[:-1],
-        stop_slot=first_slot[1:].copy(),
-        slot_dart=darts.copy(),
-        slot_neighbour=edges.dart_junction[darts ^ 1],
-        flow=np.zeros(len(darts), np.int8),
-        role=np.zeros(size, np.int8),
-        level=np.zeros(size, np.int32),
-        is_first_side=np.zeros(size, np.bool_),
-        queue=np.zeros(size, np.uint32),
-        trail=np.zeros(size, np.uint32),
+    first_vertex_rank = offsets(np.diff(edges.dart_first_vertex)[ranked_darts])
+    return Ranking(
+        vertices=members(edges.dart_first_vertex, ranked_darts).astype(np.uint32),
+        cells=first_vertex_rank[np.array(sorted(task_ranks), np.int64).reshape(-1, 2)],
     )
 
 
 @kernel
-def _dissect(cells: Cells, stack: Array, to_the_end: bool, ranked_darts: Array) -> int:
+def _dissect(partition: Partition, stack: Array, to_the_end: bool, ranked_darts: Array) -> int:
     """Cut the cell on the stack once, or to the end. Give the number of cells left on the stack."""
     size = 1
     while size:
         size -= 1
-        start, stop, first_rank, stop_rank = stack[size, 0], stack[size, 1], stack[size, 2], stack[size, 3]
-        if first_rank < stop_rank:
-            choose_cut(cells, start, stop)
-            middle = _partition_lineups(cells, start, stop)
-            # The darts that cross in one direction rank together: then most shortcuts among them are never finite.
-            stop_rank, second_darts = _remove_cut(cells, middle, stop, stop_rank, ranked_darts)
-            stop_rank, _ = _remove_cut(cells, start, middle, stop_rank, ranked_darts)
-            first_row, second_row = (size + 1, size) if middle - start < stop - middle else (size, size + 1)
-            _set_cell(stack[first_row], start, middle, first_rank, stop_rank - second_darts)
-            _set_cell(stack[second_row], middle, stop, stop_rank - second_darts, stop_rank)
+        top = stack[size]
+        if top.first_rank < top.stop_rank:
+            first, second = _bisect(partition, _Cell(top.start, top.stop, top.first_rank, top.stop_rank), ranked_darts)
+            is_first_smaller = first.stop - first.start < second.stop - second.start
+            _store(stack[size], second if is_first_smaller else first)
+            _store(stack[size + 1], first if is_first_smaller else second)
             size += 2
         if not to_the_end:
             break
@@ -88,39 +87,60 @@ def _dissect(cells: Cells, stack: Array, to_the_end: bool, ranked_darts: Array) 
 
 
 @inline
-def _set_cell(row: Array, start: int, stop: int, first_rank: int, stop_rank: int) -> None:
-    row[0], row[1], row[2], row[3] = start, stop, first_rank, stop_rank
+def _bisect(partition: Partition, cell: _Cell, ranked_darts: Array) -> tuple[_Cell, _Cell]:
+    choose_cut(partition, cell.start, cell.stop)
+    middle = _separate_sides(partition, cell)
+    # The darts that cross in one direction rank together: then most shortcuts among them are never finite.
+    junctions = partition.projection_order[0]
+    second = _remove_cut(partition, junctions[middle : cell.stop], cell.stop_rank, ranked_darts)
+    first = _remove_cut(partition, junctions[cell.start : middle], second.stop_rank, ranked_darts)
+    middle_rank = first.stop_rank - second.darts_left
+    return (
+        _Cell(cell.start, middle, cell.first_rank, middle_rank),
+        _Cell(middle, cell.stop, middle_rank, first.stop_rank),
+    )
 
 
 @inline
-def _partition_lineups(cells: Cells, start: int, stop: int) -> int:
-    """Move the first side to the front of each lineup, keeping both sides in order."""
-    middle = start
-    for lineup in cells.lineup:
-        middle, waiting = start, start
-        for junction in lineup[start:stop]:
-            if cells.is_first_side[junction]:
-                lineup[middle], middle = junction, middle + 1
+def _store(record: Record, cell: _Cell) -> None:
+    record.start, record.stop, record.first_rank, record.stop_rank = cell
+
+
+@inline
+def _separate_sides(partition: Partition, cell: _Cell) -> int:
+    """Move the first side to the front of each projection order, keeping both sides sorted. Give where they meet."""
+    second_side = partition.queue[cell.start : cell.stop]
+    middle = cell.start
+    for order in partition.projection_order:
+        middle = cell.start
+        second_count = 0
+        for junction in order[cell.start : cell.stop]:
+            if partition.is_first_side[junction]:
+                order[middle] = junction
+                middle += 1
             else:
-                cells.queue[waiting], waiting = junction, waiting + 1
-        for position in range(middle, stop):
-            lineup[position] = cells.queue[start + position - middle]
+                second_side[second_count] = junction
+                second_count += 1
+        for position in range(second_count):
+            order[middle + position] = second_side[position]
     return middle
 
 
 @inline
-def _remove_cut(cells: Cells, start: int, stop: int, stop_rank: int, ranked_darts: Array) -> tuple[int, int]:
-    """Give the darts that leave one side the highest free ranks. Return the new bound, and how many darts remain."""
-    remaining = 0
-    for junction in cells.lineup[0, start:stop]:
-        kept = int64(cells.first_slot[junction])
-        for slot in range(cells.first_slot[junction], cells.stop_slot[junction]):
-            dart, neighbour = cells.slot_dart[slot], cells.slot_neighbour[slot]
-            if cells.is_first_side[neighbour] == cells.is_first_side[junction]:
-                cells.slot_dart[kept], cells.slot_neighbour[kept] = dart, neighbour
-                kept, remaining = kept + 1, remaining + 1
+def _remove_cut(partition: Partition, side: Array, stop_rank: int, ranked_darts: Array) -> _Removal:
+    """Take out the darts that leave one side, and give them the highest free ranks."""
+    darts_left = 0
+    for junction in side:
+        kept = int64(partition.first_slot[junction])
+        for slot in slots_of(partition, junction):
+            dart, neighbour = partition.slot_dart[slot], partition.slot_neighbour[slot]
+            if partition.is_first_side[neighbour] == partition.is_first_side[junction]:
+                partition.slot_dart[kept] = dart
+                partition.slot_neighbour[kept] = neighbour
+                kept += 1
+                darts_left += 1
             else:
                 stop_rank -= 1
                 ranked_darts[stop_rank] = dart
-        cells.stop_slot[junction] = kept
-    return stop_rank, remaining
+        partition.stop_slot[junction] = kept
+    return _Removal(stop_rank, darts_left)

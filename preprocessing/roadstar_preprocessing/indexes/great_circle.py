@@ -1,9 +1,11 @@
 """The scale of the great-circle heuristic."""
 
+from roadstar.core.sphere import metres_between
 from roadstar.graph.metric import Metric
 from roadstar.graph.network import Network
 from roadstar.graph.roads import Points
-from roadstar.sphere import metres_between
+
+_MARGIN = 1 - 1e-6  # It absorbs rounding in the trigonometry.
 
 
 def least_cost_per_metre(points: Points, network: Network, metric: Metric) -> float:
@@ -12,5 +14,4 @@ def least_cost_per_metre(points: Points, network: Network, metric: Metric) -> fl
     metres = metres_between(*ends[::2].T, *ends[1::2].T)[network.vertices.dart // 2]
     if not metres.any():
         return 0.0
-    # The margin absorbs rounding in the trigonometry.
-    return float((metric.vertex_cost[metres > 0] / metres[metres > 0]).min()) * (1 - 1e-6)
+    return float((metric.vertex_cost[metres > 0] / metres[metres > 0]).min()) * _MARGIN

@@ -10,13 +10,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from roadstar.arrays import Array, frozen, offsets, owners
-from roadstar.compiling.decorators import kernel
+from roadstar.core.arrays import Array, frozen, offsets, owners
+from roadstar.core.compiling.decorators import kernel
 from roadstar.graph.metric import Metric
-from roadstar.graph.network import Network
-from roadstar.search.heuristics import landmark_gap
-from roadstar_preprocessing.indexes.trees import FAR, NONE, Arcs, Tree, grow, new_tree
+from roadstar.graph.network import NO_VERTEX, Network
+from roadstar.search.heuristics import landmark_bound
+from roadstar_preprocessing.indexes.shortest_path_trees import FAR, Adjacency, ShortestPathTree, grow, new_tree
 from roadstar_preprocessing.network.components import strong_components
+
+_UNIT_GROWTH = 4
+_COVERED = -1  # the size of a subtree that has a landmark already
 
 
 class Candidates(NamedTuple):
@@ -24,6 +27,27 @@ class Candidates(NamedTuple):
 
     first: Array
     vertices: Array
+
+    def at_random(self, random: np.random.Generator) -> Array:
+        """One in each component."""
+        return self.vertices[random.integers(self.first[:-1], self.first[1:])]
+
+    def with_greatest(self, values: Array) -> Array:
+        """One in each component."""
+        values = values[self.vertices]
+        greatest = np.maximum.reduceat(values, self.first[:-1])
+        hits = np.flatnonzero(values == np.repeat(greatest, np.diff(self.first)))
+        return self.vertices[hits[np.searchsorted(hits, self.first[:-1])]]
+
+
+class _Selection(NamedTuple):
+    """What avoid selection knows of each vertex."""
+
+    is_candidate: Array
+    is_landmark: Array
+    root: Array
+    size: Array  # by how much the table underestimates the costs from the root to all of its subtree
+    largest_child: Array
 
 
 def find_candidates(network: Network) -> Candidates:
@@ -34,10 +58,11 @@ def find_candidates(network: Network) -> Candidates:
     first_out = offsets(np.bincount(owners(turns.first_out)[is_plain], minlength=len(turns.first_out) - 1))
     strong = strong_components(first_out, turns.head[is_plain])
     weak = network.edges.component[network.vertices.dart // 2]
-    standing = np.bincount(strong)[strong] << 32 | strong
-    best = np.zeros(weak.max() + 1, np.int64)
-    np.maximum.at(best, weak, standing)
-    vertices = np.flatnonzero(standing == best[weak])
+
+    size_then_number = np.bincount(strong)[strong] << 32 | strong
+    largest = np.zeros(weak.max() + 1, np.int64)
+    np.maximum.at(largest, weak, size_then_number)
+    vertices = np.flatnonzero(size_then_number == largest[weak])
     vertices = vertices[np.argsort(weak[vertices], kind="stable")]
     return Candidates(offsets(np.bincount(weak[vertices])).astype(np.intp), vertices.astype(np.uint32))
 
@@ -48,36 +73,24 @@ def landmark_table(network: Network, metric: Metric, candidates: Candidates, cou
     tree = new_tree(size, len(turns.head) + len(candidates.first))
     random = np.random.default_rng(0)
 
-    def random_roots() -> Array:
-        return candidates.vertices[random.integers(candidates.first[:-1], candidates.first[1:])]
-
-    def outward(unit: int) -> Arcs:
-        return frozen(Arcs(turns.first_out, turns.head, np.minimum(metric.arc_cost // unit, FAR).astype(np.uint16)))
-
     # Costs past FAR all look alike, so the unit must span the map, and a penalty on top.
-    unit, roots, diameter = 1, random_roots(), 0
-    for _ in range(2):  # The farthest vertex from a farthest vertex is about as far as any two can be.
-        grow(outward(unit), roots, tree)
-        while tree.cost[candidates.vertices].max() == FAR:
-            unit *= 4
-            grow(outward(unit), roots, tree)
-        roots = _greatest(tree.cost, candidates)
-        diameter = max(diameter, unit * int(tree.cost[roots].max()))
+    diameter = _diameter(network, metric, candidates, candidates.at_random(random), tree)
     unit = int(diameter + metric.arc_cost[network.penalties.arc].max(initial=0)) // FAR + 1
+    forward = _rounded_down(network, metric, unit)
+    backward = frozen(Adjacency(turns.first_in, turns.in_tail, forward.cost[turns.in_arc]))
 
-    forward = outward(unit)
-    backward = frozen(Arcs(turns.first_in, turns.in_tail, forward.cost[turns.in_arc]))
     table = np.zeros((size, 2 * count), np.uint16)
-    is_candidate, is_landmark = np.zeros(size, np.bool_), np.zeros(size, np.bool_)
-    is_candidate[candidates.vertices], root = True, np.empty(size, np.int32)
+    selection = _new_selection(size, candidates)
     for column in range(count):
         # Find the subtree whose costs the table so far bounds worst, and take the leaf at its heart.
-        reached = grow(forward, random_roots(), tree)
-        need, heaviest_child = np.zeros(size, np.int64), np.full(size, NONE, np.int32)
-        _weigh_subtrees(frozen(table), tree, reached, is_candidate, is_landmark, root, need, heaviest_child)
-        landmarks = _greatest(need, candidates)
-        _descend(heaviest_child, landmarks)
-        is_landmark[landmarks] = True
+        reached = grow(forward, candidates.at_random(random), tree)
+        selection.size.fill(0)
+        selection.largest_child.fill(NO_VERTEX)
+        _measure_subtrees(frozen(table), tree, reached, selection)
+        landmarks = candidates.with_greatest(selection.size)
+        _descend(selection.largest_child, landmarks)
+        selection.is_landmark[landmarks] = True
+
         grow(backward, landmarks, tree)
         table[:, column] = tree.cost
         grow(forward, landmarks, tree)
@@ -85,42 +98,62 @@ def landmark_table(network: Network, metric: Metric, candidates: Candidates, cou
     return frozen(table), unit
 
 
-def _greatest(values: Array, candidates: Candidates) -> Array:
-    """The candidate with the greatest value in each component."""
-    values = values[candidates.vertices]
-    greatest = np.maximum.reduceat(values, candidates.first[:-1])
-    hits = np.flatnonzero(values == np.repeat(greatest, np.diff(candidates.first)))
-    return candidates.vertices[hits[np.searchsorted(hits, candidates.first[:-1])]]
+def _rounded_down(network: Network, metric: Metric, unit: int) -> Adjacency:
+    costs = np.minimum(metric.arc_cost // unit, FAR).astype(np.uint16)
+    return frozen(Adjacency(network.turns.first_out, network.turns.head, costs))
+
+
+def _diameter(network: Network, metric: Metric, candidates: Candidates, roots: Array, tree: ShortestPathTree) -> int:
+    """By a double sweep: the farthest vertex from a farthest vertex is about as far as any two can be."""
+    unit = 1
+    diameter = 0
+    for _ in range(2):
+        grow(_rounded_down(network, metric, unit), roots, tree)
+        while tree.cost[candidates.vertices].max() == FAR:
+            unit *= _UNIT_GROWTH
+            grow(_rounded_down(network, metric, unit), roots, tree)
+        roots = candidates.with_greatest(tree.cost)
+        diameter = max(diameter, unit * int(tree.cost[roots].max()))
+    return diameter
+
+
+def _new_selection(size: int, candidates: Candidates) -> _Selection:
+    is_candidate = np.zeros(size, np.bool_)
+    is_candidate[candidates.vertices] = True
+    return _Selection(
+        is_candidate=is_candidate,
+        is_landmark=np.zeros(size, np.bool_),
+        root=np.empty(size, np.int32),
+        size=np.empty(size, np.int64),
+        largest_child=np.empty(size, np.int32),
+    )
 
 
 @kernel
-def _weigh_subtrees(
-    table: Array,
-    tree: Tree,
-    reached: int,
-    is_candidate: Array,
-    is_landmark: Array,
-    root: Array,
-    need: Array,
-    heaviest_child: Array,
-) -> None:
-    """`need` sums by how much the table underestimates a subtree. It is negative if the subtree has a landmark."""
+def _measure_subtrees(table: Array, tree: ShortestPathTree, reached: int, selection: _Selection) -> None:
+    is_candidate, is_landmark, root, size, largest_child = selection
     for vertex in tree.order[:reached]:
-        root[vertex] = vertex if tree.parent[vertex] == NONE else root[tree.parent[vertex]]
-    for vertex in range(len(need)):
+        parent = tree.parent[vertex]
+        root[vertex] = vertex if parent == NO_VERTEX else root[parent]
+
+    for vertex in range(len(size)):
         if is_candidate[vertex] and tree.cost[vertex] < FAR:
-            need[vertex] = -1 if is_landmark[vertex] else tree.cost[vertex] - landmark_gap(table, root[vertex], vertex)
+            underestimate = tree.cost[vertex] - landmark_bound(table, root[vertex], vertex)
+            size[vertex] = _COVERED if is_landmark[vertex] else underestimate
+
+    # A child is settled after its parent, so this order finishes each subtree before the one above.
     for position in range(reached - 1, -1, -1):
         vertex = tree.order[position]
         parent = tree.parent[vertex]
-        if parent != NONE and is_candidate[vertex]:
-            need[parent] = -1 if min(need[parent], need[vertex]) < 0 else need[parent] + need[vertex]
-            if heaviest_child[parent] == NONE or need[vertex] > need[heaviest_child[parent]]:
-                heaviest_child[parent] = vertex
+        if parent == NO_VERTEX or not is_candidate[vertex]:
+            continue
+        size[parent] = _COVERED if min(size[parent], size[vertex]) < 0 else size[parent] + size[vertex]
+        if largest_child[parent] == NO_VERTEX or size[vertex] > size[largest_child[parent]]:
+            largest_child[parent] = vertex
 
 
 @kernel
-def _descend(heaviest_child: Array, vertices: Array) -> None:
+def _descend(largest_child: Array, vertices: Array) -> None:
     for position in range(len(vertices)):
-        while heaviest_child[vertices[position]] != NONE:
-            vertices[position] = heaviest_child[vertices[position]]
+        while largest_child[vertices[position]] != NO_VERTEX:
+            vertices[position] = largest_child[vertices[position]]

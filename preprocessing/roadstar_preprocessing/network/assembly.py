@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from roadstar.arrays import Array, frozen, grouped, members, offsets, owners
+from roadstar.core.arrays import Array, frozen, grouped, members, offsets, owners
+from roadstar.core.units import CM_PER_METRE, INFINITY, TICKS_PER_SECOND
 from roadstar.graph.network import SIZE_SCALE, Edges, Network, Penalties, SizeLimits, Turns, Vertices
-from roadstar.units import CM_PER_METRE, INFINITY, TICKS_PER_SECOND
 from roadstar_preprocessing.network.components import isolation_m, weak_components
 from roadstar_preprocessing.network.histories import History, legal_histories
 from roadstar_preprocessing.network.junctions import JunctionGraph
@@ -38,8 +38,9 @@ def assemble_network(graph: JunctionGraph, rules: Rules, bans: Bans, left_hand_t
     preference = rules.ways["preference"].astype(np.float32)[graph.edge_tags[vertex_edge]]
     vertices = Vertices(vertex_dart, graph.edge_length[vertex_edge], graph.dart_duration[vertex_dart], preference)
     limits_by_side = np.concatenate(rules.ways["limits"])  # A row for each side of each tag set.
-    on_vertices = _limited(limits_by_side, 2 * graph.edge_tags[vertex_edge] + vertex_dart % 2)
-    size_limits = SizeLimits(*on_vertices, *_limited(rules.nodes["limits"], dart_turns.passes_tags[arc_turn]))
+    vertex, vertex_limit = _limited(limits_by_side, 2 * graph.edge_tags[vertex_edge] + vertex_dart % 2)
+    arc, arc_limit = _limited(rules.nodes["limits"], dart_turns.passes_tags[arc_turn])
+    size_limits = SizeLimits(vertex, vertex_limit, arc, arc_limit)
     return frozen(Network(edges, vertices, turns, _penalties(rules.profile, dart_turns, arc_turn), size_limits))
 
 
@@ -79,8 +80,11 @@ def _penalties(profile: Profile, dart_turns: DartTurns, arc_turn: Array) -> Pena
     restricted, ferry = dart_turns.enters_restricted[arc_turn[arc]], dart_turns.boards_ferry[arc_turn[arc]]
     seconds = restricted * profile.access.restricted_penalty_s + ferry * profile.ferries.boarding_penalty_s
     metres = restricted * profile.access.restricted_penalty_m
-    costs = (seconds * TICKS_PER_SECOND).astype(np.int32), (metres * CM_PER_METRE).astype(np.int32)
-    return Penalties(arc.astype(np.uint32), *costs)
+    return Penalties(
+        arc=arc.astype(np.uint32),
+        time=(seconds * TICKS_PER_SECOND).astype(np.int32),
+        distance=(metres * CM_PER_METRE).astype(np.int32),
+    )
 
 
 def _limited(limits: Array, item_row: Array) -> tuple[Array, Array]:

@@ -4,12 +4,13 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components
 
-from roadstar.arrays import Array, owners
+from roadstar.core.arrays import Array, owners
 from roadstar.graph.network import Turns
 from roadstar_preprocessing.network.junctions import JunctionGraph
 
 _LARGE_VERTICES = 1000
-_LONGEST_STUB_CM = 2_000_000
+_MAX_STUB_CM = 2_000_000
+_MAX_STUB_SHARE = 0.75  # of the longest component
 # How much nearer than a well-connected road each kind of scrap must be, for a point to snap to it.
 _TRAP_M = 5000  # Joined to a large network in one direction only, as at the edge of an extract.
 _STUB_M = 250  # Joined to nothing, on a map that has a large network.
@@ -35,6 +36,6 @@ def isolation_m(graph: JunctionGraph, turns: Turns, vertex_edge: Array, componen
     is_in_large[vertex_edge[np.bincount(strong)[strong] >= _LARGE_VERTICES]] = True
     joins_large = np.isin(component, component[is_in_large])
     length = np.bincount(component, graph.edge_length)
-    is_stub = (length < min(_LONGEST_STUB_CM, 0.75 * length.max()))[component]
+    is_stub = (length < min(_MAX_STUB_CM, _MAX_STUB_SHARE * length.max()))[component]
     stub_m = _STUB_M if is_in_large.any() else _SMALL_MAP_STUB_M
     return np.select([is_in_large, joins_large, is_stub], [0, _TRAP_M, stub_m]).astype(np.uint16)

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from roadstar.arrays import Array
-from roadstar.compiling.decorators import kernel
+from roadstar.core.arrays import Array
+from roadstar.core.compiling.decorators import kernel
 
 _BITS = 24
 
@@ -18,7 +18,8 @@ def curve_order(locations: Array) -> Array:
 @kernel
 def _distances_along_curve(cells: Array, distances: Array) -> None:
     for row in range(len(cells)):
-        x, y, distance = cells[row, 0], cells[row, 1], 0
+        x, y = cells[row, 0], cells[row, 1]
+        distance = 0
         for bit in range(_BITS - 1, -1, -1):
             east, north = (x >> bit) & 1, (y >> bit) & 1
             distance = distance * 4 + ((3 * east) ^ north)

@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from roadstar.arrays import Array, grouped, owners
+from roadstar.core.arrays import Array, grouped, owners
+from roadstar.core.sphere import bearing_between
+from roadstar.core.units import CM_PER_METRE, KMH_PER_MPS, MAX_EDGE_TICKS, TICKS_PER_SECOND
 from roadstar.graph.network import NO_BEARING, RESTRICTED
-from roadstar.sphere import bearing_between
-from roadstar.units import CM_PER_METRE, INFINITY, TICKS_PER_SECOND
 from roadstar_preprocessing.network.layout import Layout
 from roadstar_preprocessing.network.rules import Rules
 from roadstar_preprocessing.profiles.access import Permission
@@ -68,10 +68,11 @@ def build_junction_graph(layout: Layout, rules: Rules) -> JunctionGraph:
 
 def _cut_ways(layout: Layout, rules: Rules, point_way: Array) -> Array:
     """The first and last point of each edge, in one flat array."""
-    first_point, node, nodes = layout.roads.ways.first_point, layout.point_node, rules.nodes
+    first_point = layout.roads.ways.first_point
+    node = layout.point_node
     is_used = rules.is_usable[layout.way_tags][point_way]
-    matters = (nodes["permission"] != Permission.ALLOWED) | nodes["wait_s"].any(axis=1)
-    matters |= np.isfinite(nodes["limits"].min(axis=1))
+    matters = (rules.nodes["permission"] != Permission.ALLOWED) | rules.nodes["wait_s"].any(axis=1)
+    matters |= np.isfinite(rules.nodes["limits"].min(axis=1))
     is_cut = (np.bincount(node[is_used], minlength=node.max() + 1) > 1)[node] | matters[layout.point_tags]
     is_cut[first_point[:-1]] = is_cut[first_point[1:] - 1] = True
 
@@ -91,14 +92,17 @@ def _bearings(layout: Layout, dart_point: Array) -> Array:
     first, last = dart_point[::2], dart_point[1::2]
     ahead = np.minimum(np.searchsorted(running, running[first] + _BEARING_REACH_CM), last)
     behind = np.maximum(np.searchsorted(running, running[last] - _BEARING_REACH_CM, "right") - 1, first)
-    start, aim = points.location[dart_point], points.location[np.column_stack([ahead, behind]).ravel()]
-    return np.where((start == aim).all(axis=1), NO_BEARING, bearing_between(*start.T, *aim.T)).astype(np.int16)
+    start = points.location[dart_point]
+    towards = points.location[np.column_stack([ahead, behind]).ravel()]
+    bearings = bearing_between(*start.T, *towards.T)
+    return np.where((start == towards).all(axis=1), NO_BEARING, bearings).astype(np.int16)
 
 
 def _durations(layout: Layout, edge_way: Array, edge_length: Array, kmh: Array, crossing_s: Array) -> Array:
-    seconds = edge_length[:, None] / CM_PER_METRE * 3.6 / np.where(kmh > 0, kmh, np.inf)
+    seconds = edge_length[:, None] / CM_PER_METRE * KMH_PER_MPS / np.where(kmh > 0, kmh, np.inf)
     # A timetable covers the whole way, so it is of no use where the map holds only a part.
     timed = np.flatnonzero((crossing_s > 0) & ~layout.way_is_clipped[edge_way])
     _, way = np.unique(layout.roads.ways.id[edge_way[timed]], return_inverse=True)
-    seconds[timed] = (crossing_s[timed] * edge_length[timed] / np.bincount(way, edge_length[timed])[way])[:, None]
-    return np.clip(np.ceil(seconds.ravel() * TICKS_PER_SECOND), 1, INFINITY // 2).astype(np.int32)
+    way_length = np.bincount(way, edge_length[timed])[way]
+    seconds[timed] = (crossing_s[timed] * edge_length[timed] / way_length)[:, None]
+    return np.clip(np.ceil(seconds.ravel() * TICKS_PER_SECOND), 1, MAX_EDGE_TICKS).astype(np.int32)

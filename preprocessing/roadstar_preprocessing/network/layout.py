@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from roadstar.arrays import Array, frozen, offsets, owners, spans
+from roadstar.core.arrays import Array, frozen, offsets, owners, spans
+from roadstar.core.sphere import metres_between
+from roadstar.core.units import CM_PER_METRE, DEGREE
 from roadstar.graph.roads import Points, Roads, Texts, Ways
-from roadstar.sphere import metres_between
-from roadstar.units import CM_PER_METRE, DEGREE
 from roadstar_preprocessing.network.curve import curve_order
 from roadstar_preprocessing.profiles.access import SIDES
 from roadstar_preprocessing.profiles.ways import road_class, speed_limit
@@ -48,24 +48,32 @@ def lay_out_roads(extract: Extract, tag_set_is_used: Array) -> Layout | None:
 
     order = curve_order(extract.node_location[nodes[kept[(starts + stops) // 2]]])
     starts, stops = starts[order], stops[order]
-    way, mention = node_way[kept[starts]], kept[spans(starts, stops)]
-    first_point, own_node = offsets(stops - starts), extract.way_nodes[mention]
+    way = node_way[kept[starts]]
+    first_point = offsets(stops - starts)
+    mention = kept[spans(starts, stops)]
+    own_node = extract.way_nodes[mention]
     location = extract.node_location[own_node]
     points = Points(location, _offsets_along(location, first_point), extract.node_id[own_node])
-    roads = Roads(points, *_describe_ways(extract, way, first_point))
-    return Layout(frozen(roads), nodes[mention], extract.node_tags[own_node], extract.way_tags[way], is_clipped[way])
+    ways, texts = _describe_ways(extract, way, first_point)
+    return Layout(
+        roads=frozen(Roads(points, ways, texts)),
+        point_node=nodes[mention],
+        point_tags=extract.node_tags[own_node],
+        way_tags=extract.way_tags[way],
+        way_is_clipped=is_clipped[way],
+    )
 
 
 def _join_across_antimeridian(location: Array) -> Array:
     """For each node, the one that stands for it. No way can cross 180 degrees, so mappers end one on each side."""
-    standing_for = np.arange(len(location), dtype=np.uint32)
+    representative = np.arange(len(location), dtype=np.uint32)
     seam = np.flatnonzero(np.abs(np.abs(location[:, 0]) - 180 * DEGREE) <= _SEAM_TOLERANCE)
     seam = seam[np.argsort(location[seam, 1])]
     lon, lat = location[seam].T
     meets = (np.diff(lat) <= _SEAM_TOLERANCE) & (np.sign(lon[1:]) != np.sign(lon[:-1]))
     for earlier, later in zip(seam[:-1][meets], seam[1:][meets], strict=True):
-        standing_for[later] = standing_for[earlier]
-    return standing_for
+        representative[later] = representative[earlier]
+    return representative
 
 
 def _offsets_along(location: Array, first_point: Array) -> Array:
@@ -85,5 +93,15 @@ def _describe_ways(extract: Extract, way: Array, first_point: Array) -> tuple[Wa
     texts = Texts(offsets(np.array(list(map(len, encoded)))), np.frombuffer(b"".join(encoded), np.uint8))
     ids, tags = extract.way_id[way], extract.way_tags[way]
     by_id = np.argsort(ids, kind="stable").astype(np.uint32)
-    rules = classes[tags], limits[tags].astype(np.float32)
-    return Ways(ids, first_point, *rules, name, ref, destination, ids[by_id], by_id), texts
+    ways = Ways(
+        id=ids,
+        first_point=first_point,
+        road_class=classes[tags],
+        speed_limit=limits[tags].astype(np.float32),
+        name=name,
+        ref=ref,
+        destination=destination,
+        sorted_id=ids[by_id],
+        sorted_way=by_id,
+    )
+    return ways, texts

@@ -5,8 +5,8 @@ from typing import TypeAlias
 
 import numpy as np
 
+from roadstar.core.sphere import turn_angle
 from roadstar.graph.roads import Roads
-from roadstar.sphere import turn_angle
 from roadstar_preprocessing.network.junctions import JunctionGraph
 from roadstar_preprocessing.readers.extract import Relation
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from roadstar.arrays import Array
+from roadstar.core.arrays import Array
 from roadstar_preprocessing.profiles.nodes import NodeRule, node_rule
 from roadstar_preprocessing.profiles.schema import Profile
 from roadstar_preprocessing.profiles.ways import WayRule, way_rule
@@ -38,9 +38,9 @@ def apply_profile(profile: Profile, extract: Extract) -> Rules:
     ) -> dict[str, Array]:
         rules, counts = [], np.bincount(uses, minlength=len(extract.tag_sets)).tolist()
         for tags, count in zip(extract.tag_sets, counts, strict=True):
-            doubts: set[str] = set()
-            rules.append(judge(profile, tags, doubts) if count else unused)
-            dropped.update({f"{subject}: {doubt}": count for doubt in doubts})
+            warnings: set[str] = set()
+            rules.append(judge(profile, tags, warnings) if count else unused)
+            dropped.update({f"{subject}: {warning}": count for warning in warnings})
         return {field: np.array(column) for field, column in zip(unused._fields, zip(*rules, strict=True), strict=True)}
 
     ways = tabulate("ways", extract.way_tags, way_rule, WayRule())

@@ -4,16 +4,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from roadstar.arrays import Array, members, offsets
+from roadstar.core.arrays import Array, members, offsets
+from roadstar.core.sphere import turn_angle
+from roadstar.core.units import TICKS_PER_SECOND
 from roadstar.graph.network import FERRY, NO_BEARING
-from roadstar.sphere import turn_angle
-from roadstar.units import TICKS_PER_SECOND
 from roadstar_preprocessing.network.junctions import JunctionGraph
 from roadstar_preprocessing.network.restrictions import Bans
 from roadstar_preprocessing.network.rules import Rules
 from roadstar_preprocessing.profiles.access import Permission
 
-_SHARPEST_COSTED_ANGLE = 120
+_MAX_COSTED_ANGLE = 120
 
 
 class DartTurns(NamedTuple):
@@ -32,13 +32,13 @@ def find_turns(graph: JunctionGraph, rules: Rules, bans: Bans, left_hand_traffic
     junction = graph.dart_junction[after]
     is_u_turn = after == before ^ 1
     passes_tags = np.where(is_u_turn, 0, graph.junction_tags[junction])
-    passage = rules.nodes["permission"].astype(np.uint8)[passes_tags]
+    node_permission = rules.nodes["permission"].astype(np.uint8)[passes_tags]
     enters_restricted = ~graph.dart_is_restricted[before] & ~is_u_turn
-    enters_restricted &= graph.dart_is_restricted[after] | (passage == Permission.RESTRICTED)
+    enters_restricted &= graph.dart_is_restricted[after] | (node_permission == Permission.RESTRICTED)
     is_ferry = (graph.edge_flags & FERRY) > 0
     boards_ferry = is_ferry[after // 2] & ~is_ferry[before // 2]
 
-    is_legal = ~is_u_turn & (passage != Permission.DENIED)
+    is_legal = ~is_u_turn & (node_permission != Permission.DENIED)
     is_plain = is_legal & ~enters_restricted & ~boards_ferry
     is_legal |= is_u_turn & _may_turn_round(graph, rules, bans, before[is_plain])[before]
     before, after = before[is_legal], after[is_legal]
@@ -77,7 +77,7 @@ def _durations(graph: JunctionGraph, rules: Rules, before: Array, after: Array, 
     arriving, leaving = graph.dart_bearing[before ^ 1], graph.dart_bearing[after]
     angle = np.where((arriving == NO_BEARING) | (leaving == NO_BEARING), 0, turn_angle(arriving + 180, leaving))
     seconds = np.where((angle > 0) == left_hand_traffic, costs.across_traffic_s, costs.kerbside_s)
-    seconds = seconds * (np.minimum(np.abs(angle), _SHARPEST_COSTED_ANGLE) / 90) ** 2 + costs.junction_s
+    seconds = seconds * (np.minimum(np.abs(angle), _MAX_COSTED_ANGLE) / 90) ** 2 + costs.junction_s
     seconds *= np.diff(graph.junction_first_dart)[junction] > 2  # A bend with no choice is not a turn.
     seconds[after == before ^ 1] = costs.u_turn_s
     seconds += rules.nodes["wait_s"][graph.junction_tags[junction], before & 1]

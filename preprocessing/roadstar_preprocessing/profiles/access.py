@@ -32,7 +32,7 @@ def matches(tags: Tags, table: Mapping[str, Container[str | None]]) -> bool:
     return any(tags.get(key) in listed for key, listed in table.items())
 
 
-def permission(profile: Profile, tags: Tags, keys: list[str], side: str, doubts: set[str]) -> Permission | None:
+def permission(profile: Profile, tags: Tags, keys: list[str], side: str, warnings: set[str]) -> Permission | None:
     """What the first of these keys to say anything says. `side` is "", ":forward" or ":backward"."""
     access = profile.access
     meanings = {
@@ -46,11 +46,11 @@ def permission(profile: Profile, tags: Tags, keys: list[str], side: str, doubts:
             for meaning, words in meanings.items():
                 if any(word in words for word in listed):
                     return meaning
-            doubts.add("access value not understood, so ignored")
+            warnings.add("access value not understood, so ignored")
     return None
 
 
-def size_limits(profile: Profile, tags: Tags, sides: Iterable[str], doubts: set[str]) -> tuple[float, ...]:
+def size_limits(profile: Profile, tags: Tags, sides: Iterable[str], warnings: set[str]) -> tuple[float, ...]:
     """The tightest on any of these sides. A limit for the profile's own mode replaces the general one."""
     if not profile.vehicle.model_fields_set:
         return NO_LIMITS
@@ -63,6 +63,6 @@ def size_limits(profile: Profile, tags: Tags, sides: Iterable[str], doubts: set[
             if limit := parse(value):
                 tightest = min(tightest, limit)
             elif value not in _NO_STATED_LIMIT:
-                doubts.add("size or weight limit not understood, so ignored")
+                warnings.add("size or weight limit not understood, so ignored")
         limits.append(tightest)
     return tuple(limits)

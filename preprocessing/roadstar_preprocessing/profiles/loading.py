@@ -8,7 +8,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from roadstar.errors import ProfileError, explain
+from roadstar.core.errors import ProfileError, explain
 from roadstar_preprocessing.profiles.schema import Profile
 
 BUILT_IN = ("car", "bike", "foot", "truck")

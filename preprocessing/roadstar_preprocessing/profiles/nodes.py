@@ -15,19 +15,19 @@ class NodeRule(NamedTuple):
     limits: tuple[float, ...] = NO_LIMITS
 
 
-def node_rule(profile: Profile, tags: Tags, doubts: set[str]) -> NodeRule:
+def node_rule(profile: Profile, tags: Tags, warnings: set[str]) -> NodeRule:
     wait_s = profile.turns.signal_s * (tags.get("highway") == "traffic_signals")
     faces = tags.get("traffic_signals:direction") or tags.get("direction")
     waits = wait_s * (faces != "backward"), wait_s * (faces != "forward")
-    return NodeRule(_passage(profile, tags, doubts), waits, size_limits(profile, tags, SIDES, doubts))
+    return NodeRule(_barrier_permission(profile, tags, warnings), waits, size_limits(profile, tags, SIDES, warnings))
 
 
-def _passage(profile: Profile, tags: Tags, doubts: set[str]) -> Permission:
+def _barrier_permission(profile: Profile, tags: Tags, warnings: set[str]) -> Permission:
     # On other nodes, such as crossings, access tags speak of those who cross the road.
     barrier = tags.get("barrier", "no")
     if barrier == "no":
         return Permission.ALLOWED
-    if (given := permission(profile, tags, profile.access.keys, "", doubts)) is not None:
+    if (given := permission(profile, tags, profile.access.keys, "", warnings)) is not None:
         return given
     if barrier == "kerb" and (tags.get("kerb") in _LOW_KERBS or tags.get("highway") == "crossing"):
         return Permission.ALLOWED

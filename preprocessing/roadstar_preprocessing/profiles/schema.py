@@ -5,7 +5,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
-from roadstar.queries.avoidance import Vehicle
+from roadstar.api.avoidance import Vehicle
 
 Speed = Annotated[float, Field(ge=0, le=500)]
 PositiveSpeed = Annotated[float, Field(ge=0.1, le=500)]
@@ -18,7 +18,7 @@ class Section(BaseModel):
     model_config = ConfigDict(extra="forbid", strict=True, frozen=True, allow_inf_nan=False)
 
 
-class Access(Section):
+class AccessRules(Section):
     keys: list[str] = ["access"]
     allowed: list[str] = ["yes", "permissive", "designated"]
     restricted: list[str] = ["destination", "private"]
@@ -58,7 +58,7 @@ class Ferries(Section):
     boarding_penalty_s: Seconds = 0
 
 
-class Turns(Section):
+class TurnRules(Section):
     restriction_modes: list[str] = []
     junction_s: Seconds = 0
     kerbside_s: Seconds = 0
@@ -74,12 +74,12 @@ class Profile(Section):
     speed_caps: dict[str, dict[str, Speed]] = {}
     preferences: dict[str, dict[str, Factor]] = {}
     barriers: dict[str, bool] = {}
-    access: Access = Access()
+    access: AccessRules = AccessRules()
     oneway: OneWay = OneWay()
     speed_limits: SpeedLimits = SpeedLimits()
     pushing: Pushing = Pushing()
     ferries: Ferries = Ferries()
-    turns: Turns = Turns()
+    turns: TurnRules = TurnRules()
     vehicle: Vehicle = Vehicle()
 
     @model_validator(mode="after")

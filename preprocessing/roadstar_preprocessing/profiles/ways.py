@@ -46,28 +46,28 @@ def speed_limit(tags: Tags, keys: list[str], side: str) -> float | None:
     return next((limit for value in (*stated, *implied) if value and (limit := values.speed_limit_kmh(value))), None)
 
 
-def way_rule(profile: Profile, tags: Tags, doubts: set[str]) -> WayRule:
-    """`doubts` gains the reason if the way is left out, and anything that was not understood."""
+def way_rule(profile: Profile, tags: Tags, warnings: set[str]) -> WayRule:
+    """`warnings` gains the reason if the way is left out, and anything that was not understood."""
     ferry = is_crossing(tags)
     if not (profile.ferries.kmh if ferry else profile.speeds.get(tags.get("highway", ""))):
-        doubts.add("left out: not a kind of road for this profile")
+        warnings.add("left out: not a kind of road for this profile")
         return WayRule()
     if matches(tags, profile.access.closed):
-        doubts.add("left out: an area, under construction, disused or impassable")
+        warnings.add("left out: an area, under construction, disused or impassable")
         return WayRule()
     if any(key.endswith(":conditional") and key.rpartition(":")[0] in profile.tag_keys for key in tags):
-        doubts.add("conditional tag, not enforced")
+        warnings.add("conditional tag, not enforced")
 
-    permissions = [_permission(profile, tags, side, doubts) for side in SIDES]
+    permissions = [_permission(profile, tags, side, warnings) for side in SIDES]
     pushed = _must_push(profile, tags, permissions)
     if pushed:
-        permissions = [_signed_permission(profile, tags, side, doubts) for side in SIDES]
+        permissions = [_signed_permission(profile, tags, side, warnings) for side in SIDES]
     oneway = next((tags[key] for key in profile.oneway.keys if key in tags), "")
     directions = _directions(profile, tags, oneway)
     is_open = [bool(given) and along for given, along in zip(permissions, directions, strict=True)]
-    kmh = tuple(_speed(profile, tags, side, pushed, doubts) * used for side, used in zip(SIDES, is_open, strict=True))
+    kmh = tuple(_speed(profile, tags, side, pushed, warnings) * used for side, used in zip(SIDES, is_open, strict=True))
     if not any(kmh):
-        doubts.add("left out: reversible one-way" if oneway == "reversible" else "left out: no access")
+        warnings.add("left out: reversible one-way" if oneway == "reversible" else "left out: no access")
         return WayRule()
 
     preference = math.prod(factors.get(tags.get(key, ""), 1) for key, factors in profile.preferences.items())
@@ -75,7 +75,7 @@ def way_rule(profile: Profile, tags: Tags, doubts: set[str]) -> WayRule:
     preference *= 1 if Permission.ALLOWED in permissions else profile.access.restricted_preference
     crossing_s = values.duration_s(tags["duration"]) if ferry and "duration" in tags else 0
     if crossing_s is None:
-        doubts.add("ferry duration not understood, so estimated")
+        warnings.add("ferry duration not understood, so estimated")
     return WayRule(
         kmh=kmh,
         restricted=tuple(given == Permission.RESTRICTED for given in permissions),
@@ -83,27 +83,27 @@ def way_rule(profile: Profile, tags: Tags, doubts: set[str]) -> WayRule:
         flags=_flags(profile, tags) | network.PUSHED * pushed,
         crossing_s=crossing_s or 0,
         entry_wait_s=profile.oneway.alternating_wait_s * (oneway == "alternating"),
-        limits=tuple(size_limits(profile, tags, [side], doubts) for side in SIDES),
+        limits=tuple(size_limits(profile, tags, [side], warnings) for side in SIDES),
     )
 
 
-def _signed_permission(profile: Profile, tags: Tags, side: str, doubts: set[str]) -> Permission:
-    given = permission(profile, tags, profile.access.keys, side, doubts)
+def _signed_permission(profile: Profile, tags: Tags, side: str, warnings: set[str]) -> Permission:
+    given = permission(profile, tags, profile.access.keys, side, warnings)
     if given is None:
         return Permission.RESTRICTED if matches(tags, profile.access.local_only) else Permission.ALLOWED
     return given
 
 
-def _permission(profile: Profile, tags: Tags, side: str, doubts: set[str]) -> Permission | None:
+def _permission(profile: Profile, tags: Tags, side: str, warnings: set[str]) -> Permission | None:
     """None where the way is not meant for this traveller, and no tag names them."""
     exclusive = matches(tags, profile.access.needs_permission)
     if is_crossing(tags) and profile.ferries.motor_vehicles:
         # A ferry that lists only walkers or cyclists takes no cars.
         kind = tags.get("ferry", "yes")
         exclusive = kind in _FOOT_FERRY_KINDS or (kind == "yes" and ("foot" in tags or "bicycle" in tags))
-    if exclusive and permission(profile, tags, profile.modes, side, doubts) is None:
+    if exclusive and permission(profile, tags, profile.modes, side, warnings) is None:
         return None
-    return _signed_permission(profile, tags, side, doubts)
+    return _signed_permission(profile, tags, side, warnings)
 
 
 def _must_push(profile: Profile, tags: Tags, permissions: list[Permission | None]) -> bool:
@@ -124,7 +124,7 @@ def _directions(profile: Profile, tags: Tags, oneway: str) -> tuple[bool, bool]:
     return True, not (oneway in ("yes", "true", "1") or implied)
 
 
-def _speed(profile: Profile, tags: Tags, side: str, pushed: bool, doubts: set[str]) -> float:
+def _speed(profile: Profile, tags: Tags, side: str, pushed: bool, warnings: set[str]) -> float:
     if is_crossing(tags):
         return profile.ferries.kmh
     rules = profile.speed_limits
@@ -132,7 +132,7 @@ def _speed(profile: Profile, tags: Tags, side: str, pushed: bool, doubts: set[st
     limit = speed_limit(tags, rules.keys, side)
     if limit is None:
         if any(key in tags for key in rules.keys):
-            doubts.add("speed limit not understood, so the road's usual speed is used")
+            warnings.add("speed limit not understood, so the road's usual speed is used")
     elif not rules.may_raise:
         kmh = min(kmh, limit * rules.share)
     elif limit < math.inf:

@@ -7,9 +7,9 @@ import tempfile
 from pathlib import Path, PurePosixPath
 from urllib.parse import urlsplit
 
-from roadstar.errors import MapError
-from roadstar.folders import cache_folder
-from roadstar.urls import public_form
+from roadstar.core.errors import MapError
+from roadstar.core.folders import cache_folder
+from roadstar.core.urls import public_form
 from roadstar_preprocessing.progress import Progress
 
 log = logging.getLogger("roadstar")

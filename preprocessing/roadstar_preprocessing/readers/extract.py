@@ -8,8 +8,8 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from roadstar.arrays import Array, offsets, record_type
-from roadstar.units import DEGREE
+from roadstar.core.arrays import Array, offsets, record_type
+from roadstar.core.units import DEGREE
 
 Tags: TypeAlias = Mapping[str, str]
 Tag: TypeAlias = tuple[str, str]

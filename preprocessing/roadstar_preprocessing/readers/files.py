@@ -8,7 +8,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import IO, Any
 
-from roadstar.errors import MapError
+from roadstar.core.errors import MapError
 from roadstar_preprocessing.readers.extract import ExtractBuilder
 from roadstar_preprocessing.readers.osm import history_file, read_osm
 from roadstar_preprocessing.readers.osmnx_graph import read_graphml

@@ -11,8 +11,8 @@ from pathlib import Path
 
 import numpy as np
 
-from roadstar.arrays import Array
-from roadstar.errors import MapError
+from roadstar.core.arrays import Array
+from roadstar.core.errors import MapError
 from roadstar_preprocessing.readers.extract import CROSSING_ROUTES, PLACED_NODE, ExtractBuilder, Member, Tags
 
 _BLOCK_BYTES = 1 << 22

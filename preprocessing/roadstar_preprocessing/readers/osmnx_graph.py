@@ -11,8 +11,8 @@ from xml.etree.ElementTree import ParseError
 
 import numpy as np
 
-from roadstar.errors import MapError
-from roadstar.folders import cache_folder
+from roadstar.core.errors import MapError
+from roadstar.core.folders import cache_folder
 from roadstar_preprocessing.readers.extract import CROSSING_ROUTES, LABEL_KEYS, PLACED_NODE, ExtractBuilder, Tags
 
 if TYPE_CHECKING:
@@ -64,16 +64,16 @@ def read_graph(graph: "Graph[Any]", builder: ExtractBuilder, *, raw_tags: bool =
     invented_ids = itertools.count(_FIRST_INVENTED_ID, -1)
     node_ids = {node: _whole_number(node) or next(invented_ids) for node in graph}
     try:
-        spots = {node: (float(data["x"]), float(data["y"])) for node, data in graph.nodes(data=True)}
+        locations = {node: (float(data["x"]), float(data["y"])) for node, data in graph.nodes(data=True)}
     except (KeyError, ValueError) as error:
         raise MapError("The graph is not one of OSMnx's: each node needs numbers `x` and `y`.") from error
-    placed = [(node_ids[node], *spot) for node, spot in spots.items()]
+    placed = [(node_ids[node], *location) for node, location in locations.items()]
 
     for start, end, data, direction in _streets(graph, raw_tags):
         shape = data.get("geometry")
         shape = shapely.from_wkt(shape, on_invalid="ignore") if isinstance(shape, str) else shape
         line = shapely.get_coordinates(shape)
-        if len(line) and np.hypot(*(line[0] - spots[start])) > np.hypot(*(line[0] - spots[end])):
+        if len(line) and np.hypot(*(line[0] - locations[start])) > np.hypot(*(line[0] - locations[end])):
             line = line[::-1]
         inner = [(next(invented_ids), x, y) for x, y in line[1:-1].tolist()]
         placed += inner

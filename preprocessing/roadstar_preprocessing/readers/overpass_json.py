@@ -6,7 +6,7 @@ from typing import IO, Any
 
 import numpy as np
 
-from roadstar.errors import MapError
+from roadstar.core.errors import MapError
 from roadstar_preprocessing.readers.extract import PLACED_NODE, ExtractBuilder, Member, Tags, is_road
 
 

@@ -5,8 +5,8 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from roadstar.errors import MapError
-from roadstar.urls import is_url, public_form
+from roadstar.core.errors import MapError
+from roadstar.core.urls import is_url, public_form
 from roadstar_preprocessing.progress import Progress
 from roadstar_preprocessing.readers.download import download
 from roadstar_preprocessing.readers.extract import Extract, ExtractBuilder

@@ -1,9 +1,10 @@
-"""Results as the documents that `schema.py` describes. orjson writes dataclasses and arrays as they are."""
+"""Results as the documents that `schema.py` describes."""
 
 from typing import Any
 
-from roadstar.results import Route, Table
+from roadstar.api.results import Route, Table
 from roadstar.storage.manifest import Manifest
+from roadstar_service.rendering.geometry import geometry_document
 
 
 def route_document(route: Route, *, is_alternative: bool = False) -> dict[str, Any]:
@@ -23,12 +24,6 @@ def route_document(route: Route, *, is_alternative: bool = False) -> dict[str, A
     return document
 
 
-def geometry_document(line: Route) -> object:
-    if line.geometry_format == "geojson":
-        return {"type": "LineString", "coordinates": line.coordinates}
-    return line.geometry
-
-
 def table_document(table: Table) -> dict[str, Any]:
     return {
         "durations_s": table.durations_s,
@@ -39,7 +34,8 @@ def table_document(table: Table) -> dict[str, Any]:
 
 
 def info_document(manifest: Manifest) -> dict[str, Any]:
-    hidden: dict[str, Any] = {"files": True, "folder": True, "profiles": {"__all__": {"most_ends", "bounds"}}}
+    hidden: dict[str, Any] = dict.fromkeys(["files", "folder", "layers"], True)
+    hidden["profiles"] = {"__all__": {"max_ends", "heuristic_scales", "definition"}}
     return manifest.model_dump(exclude=hidden) | {
         "build": manifest.folder.removeprefix("build-"),
         "bytes": manifest.bytes,

@@ -2,18 +2,29 @@
 
 from typing import Annotated, Any
 
-from pydantic import BaseModel, Field, WithJsonSchema, create_model
+from pydantic import BaseModel, Field, PlainValidator, WithJsonSchema, create_model
 
-from roadstar.queries.models import NearestQuery, RouteQuery
-from roadstar.queries.parsing import Options
-from roadstar.queries.points import Point
+from roadstar.api.parsing import Options, parse
+from roadstar.api.points import read_point
+from roadstar.api.queries import NearestQuery, RouteQuery
 
-TextPoint = Annotated[Point, WithJsonSchema({"type": "string"}), Field(description="lon,lat")]
+# It is read as a tuple. Declared as one, FastAPI would take it for a parameter that is repeated.
+TextPoint = Annotated[
+    object, PlainValidator(read_point), WithJsonSchema({"type": "string"}), Field(description="lon,lat")
+]
 _NESTED = {"points", "point", "radiuses_m", "bearings", "approaches", "pass_through", "avoid", "vehicle"}
 
 
-def _scalar_options(query: type[BaseModel]) -> dict[str, Any]:
-    return {name: (field.annotation, field) for name, field in query.model_fields.items() if name not in _NESTED}
+def _scalar_options(query: type[BaseModel]) -> Any:
+    """A base class with them as its fields, so that a new option is a parameter at once."""
+    fields: dict[str, Any] = {
+        name: (field.annotation, field) for name, field in query.model_fields.items() if name not in _NESTED
+    }
+    return create_model(f"{query.__name__}Scalars", __base__=Options, **fields)
+
+
+def _given(parameters: BaseModel) -> dict[str, Any]:
+    return {name: getattr(parameters, name) for name in parameters.model_fields_set}
 
 
 class _Trip(Options):
@@ -25,8 +36,16 @@ class _Point(Options):
     point: TextPoint
 
 
-RouteParameters = create_model("RouteParameters", __base__=_Trip, **_scalar_options(RouteQuery))
-NearestParameters = create_model("NearestParameters", __base__=_Point, **_scalar_options(NearestQuery))
+class RouteParameters(_scalar_options(RouteQuery), _Trip):  # type: ignore[misc]
+    def query(self) -> RouteQuery:
+        options = _given(self)
+        options["points"] = [options.pop("start"), options.pop("to")]
+        return parse(RouteQuery, options)
+
+
+class NearestParameters(_scalar_options(NearestQuery), _Point):  # type: ignore[misc]
+    def query(self) -> NearestQuery:
+        return parse(NearestQuery, _given(self))
 
 
 class ProfileParameter(Options):

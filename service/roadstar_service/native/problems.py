@@ -2,9 +2,9 @@
 
 from http import HTTPStatus
 
-from roadstar.errors import RoadstarError
-from roadstar_service.exchange import STATUS_HEADERS, Reply
-from roadstar_service.replies import to_json
+from roadstar.core.errors import RoadstarError
+from roadstar_service.http.replies import STATUS_HEADERS, Reply
+from roadstar_service.rendering.json_text import to_json
 
 MEDIA_TYPE = "application/problem+json"
 STATUSES = {
@@ -28,7 +28,8 @@ def problem(status: int, code: str, detail: str) -> Reply:
         "code": code,
         "detail": detail,
     }
-    return Reply(status, [to_json(document)], ((b"content-type", MEDIA_TYPE.encode()), *STATUS_HEADERS.get(status, ())))
+    headers = ((b"content-type", MEDIA_TYPE.encode()), *STATUS_HEADERS.get(status, ()))
+    return Reply([to_json(document)], status, headers)
 
 
 def refuse(error: RoadstarError) -> Reply:

@@ -1,35 +1,46 @@
 """The endpoint that gives the roads of a viewport, for drawing."""
 
+from dataclasses import dataclass
 from typing import Annotated, Any, Literal
 
+from fastapi import APIRouter, Depends, Query
 from pydantic import Field, PlainValidator, WithJsonSchema
 
-from roadstar.atlas.atlas import Drawing
-from roadstar.atlas.sheets import Viewport
 from roadstar.engine import Engine
-from roadstar.queries.parsing import parse
-from roadstar_service.dispatcher import Dispatcher
-from roadstar_service.exchange import Reply, Request
-from roadstar_service.native.api import Api, query_string
+from roadstar.viewport.layers import Viewport
+from roadstar_service.dispatch.dependencies import ThisService
+from roadstar_service.http.replies import Reply, json_reply
+from roadstar_service.http.requests import single_parameters
 from roadstar_service.native.parameters import ProfileParameter
 from roadstar_service.native.schema import Document, MultiLineString
-from roadstar_service.replies import json_reply
+
+router = APIRouter()
 
 
-def _box(text: Any) -> tuple[float, float, float, float]:
+@dataclass(frozen=True)
+class _Box:
+    """Not a tuple, which FastAPI would take for a parameter that is repeated."""
+
+    west: float
+    south: float
+    east: float
+    north: float
+
+
+def _read_box(text: Any) -> _Box:
     try:
         west, south, east, north = map(float, text.split(","))
     except ValueError:
         raise ValueError("a box is four numbers: west,south,east,north") from None
     if not (abs(west) <= 180 and abs(east) <= 180 and -90 <= south <= north <= 90):
         raise ValueError("west and east run from -180 to 180, and south and north, in that order, from -90 to 90")
-    return west, south, east, north
+    return _Box(west, south, east, north)
 
 
 class RoadsParameters(ProfileParameter):
     bbox: Annotated[
-        tuple[float, float, float, float],
-        PlainValidator(_box),
+        _Box,
+        PlainValidator(_read_box),
         WithJsonSchema({"type": "string", "examples": ["-180,-90,180,90"]}),
     ]
     """west,south,east,north. West exceeds east across the antimeridian."""
@@ -64,20 +75,22 @@ class RoadsReply(Document):
     """False if lesser roads or lighter traffic were left out, to keep the reply small."""
 
 
-def _draw(engine: Engine, asked: RoadsParameters) -> Reply:
-    profile, viewport = engine.profile(asked.profile), Viewport(*asked.bbox, asked.width_px)
-    roads = Drawing([], True) if asked.traffic_only else engine.atlas.roads(profile, viewport)
-    traffic = engine.atlas.traffic(profile, engine.traffic.get(profile.name), viewport)
-    features, is_complete = roads.features + traffic.features, roads.is_complete and traffic.is_complete
+@router.get("/v1/roads", response_model=RoadsReply, dependencies=[Depends(single_parameters)])
+async def roads(parameters: Annotated[RoadsParameters, Query()], service: ThisService) -> Reply:
+    """A profile's roads in a box, and the traffic on them, for drawing.
+
+    Roads and traffic have at most 100,000 points each. A large box gets only the main classes, simplified.
+    """
+    engine = await service.dispatcher.engine()
+    return await service.dispatcher.pool.run(lambda: _draw(engine, parameters))
+
+
+def _draw(engine: Engine, parameters: RoadsParameters) -> Reply:
+    profile = engine.profile(parameters.profile)
+    box = parameters.bbox
+    viewport = Viewport(box.west, box.south, box.east, box.north, parameters.width_px)
+    drawings = [] if parameters.traffic_only else [engine.viewports.roads(profile, viewport)]
+    drawings.append(engine.viewports.traffic(profile, engine.traffic.get(profile.name), viewport))
+    features = [feature for drawing in drawings for feature in drawing.features]
+    is_complete = all(drawing.is_complete for drawing in drawings)
     return json_reply({"type": "FeatureCollection", "features": features, "complete": is_complete})
-
-
-def add_roads(api: Api, dispatcher: Dispatcher) -> None:
-    @api.endpoint("GET", "/v1/roads", parameters=RoadsParameters, gives=RoadsReply)
-    async def roads(request: Request) -> Reply:
-        """A profile's roads in a box, and the traffic on them, for drawing.
-
-        Roads and traffic have at most 100,000 points each. A large box gets only the main classes, simplified.
-        """
-        engine, asked = await dispatcher.engine(), parse(RoadsParameters, query_string(request))
-        return await dispatcher.pool.run(lambda: _draw(engine, asked))

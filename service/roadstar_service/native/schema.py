@@ -1,10 +1,10 @@
-"""The replies of the native API, for its OpenAPI document."""
+"""The replies of the native API, as the routes declare them. Endpoints write them without these models, for speed."""
 
 from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict
 
-from roadstar.results import Leg, NearbyRoad, Search, Waypoint
+from roadstar.api.results import Leg, NearbyRoad, Search, Waypoint
 
 
 class Document(BaseModel):
@@ -21,7 +21,7 @@ class MultiLineString(Document):
     coordinates: list[list[tuple[float, float]]]
 
 
-class MultiPolygon(Document):
+class IsochroneArea(Document):
     type: Literal["MultiPolygon"]
     coordinates: list[list[list[tuple[float, float]]]]
 
@@ -58,7 +58,7 @@ class NearestReply(Document):
 class Isochrone(Document):
     type: Literal["Feature"]
     properties: dict[Literal["limit_s", "limit_m"], float]
-    geometry: MultiPolygon
+    geometry: IsochroneArea
 
 
 class IsochroneReply(Document):

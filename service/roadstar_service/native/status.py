@@ -1,37 +1,43 @@
-"""The endpoints that describe the service."""
+"""The endpoints that describe the service. Its probes are open to anyone."""
 
-from roadstar.examples import example_trip
-from roadstar_service.dispatcher import Dispatcher
-from roadstar_service.exchange import Reply, Request
-from roadstar_service.native import schema
-from roadstar_service.native.api import Api
+from fastapi import APIRouter
+from fastapi.responses import PlainTextResponse
+
+from roadstar.samples.trips import example_trip
+from roadstar_service.dispatch.dependencies import ThisService
+from roadstar_service.http.replies import Reply, json_reply
 from roadstar_service.native.documents import info_document
-from roadstar_service.operations.metrics import CONTENT_TYPE, Metrics
-from roadstar_service.replies import json_reply
+from roadstar_service.native.schema import InfoReply, Status
+from roadstar_service.operations.metrics import CONTENT_TYPE
+
+router = APIRouter()
+probes = APIRouter()
 
 
-def add_status(api: Api, dispatcher: Dispatcher, metrics: Metrics) -> None:
-    @api.endpoint("GET", "/v1/info", gives=schema.InfoReply)
-    async def info(_: Request) -> Reply:
-        """The graph that is being served."""
-        engine = await dispatcher.engine()
-        return json_reply(info_document(engine.graph.manifest) | {"example": example_trip(engine)})
+@router.get("/v1/info", response_model=InfoReply)
+async def info(service: ThisService) -> Reply:
+    """The graph that is being served."""
+    engine = await service.dispatcher.engine()
+    return json_reply(info_document(engine.graph.manifest) | {"example": example_trip(engine)})
 
-    @api.endpoint("GET", "/healthz", gives=schema.Status, audience="anyone")
-    async def liveness(_: Request) -> Reply:
-        """Whether the process is alive."""
-        return json_reply({"status": "ok"})
 
-    @api.endpoint("GET", "/readyz", gives=schema.Status, audience="anyone")
-    async def readiness(_: Request) -> Reply:
-        """Whether queries can be answered.
+@probes.get("/healthz", response_model=Status)
+async def liveness() -> Reply:
+    """Whether the process is alive."""
+    return json_reply({"status": "ok"})
 
-        The service accepts no connection until its graph is open and its kernels are warm.
-        """
-        await dispatcher.engine()
-        return json_reply({"status": "ready"})
 
-    @api.endpoint("GET", "/metrics", gives=None, audience="anyone", responses={"200": {"content": {"text/plain": {}}}})
-    async def prometheus_metrics(_: Request) -> Reply:
-        """Counts and timings of all workers, for Prometheus."""
-        return Reply(200, [metrics.exposition()], ((b"content-type", CONTENT_TYPE),))
+@probes.get("/readyz", response_model=Status)
+async def readiness(service: ThisService) -> Reply:
+    """Whether queries can be answered.
+
+    The service accepts no connection until its graph is open and its kernels are warm.
+    """
+    await service.dispatcher.engine()
+    return json_reply({"status": "ready"})
+
+
+@probes.get("/metrics", response_class=PlainTextResponse)
+async def prometheus_metrics(service: ThisService) -> Reply:
+    """Counts and timings of all workers, for Prometheus."""
+    return Reply([service.metrics.exposition()], headers=((b"content-type", CONTENT_TYPE),))

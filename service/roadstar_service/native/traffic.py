@@ -1,46 +1,55 @@
 """The endpoints that set and show traffic."""
 
-from typing import Any
+from typing import Annotated
 
-from roadstar.changes.reports import TrafficUpdate
-from roadstar.changes.traffic import merged
-from roadstar.queries.parsing import parse
-from roadstar_service.exchange import Reply, Request
-from roadstar_service.native.api import Api, query_string
+from fastapi import APIRouter, Depends, Query, Request
+
+from roadstar.api.traffic import TrafficUpdate
+from roadstar_service.dispatch.dependencies import ThisService, require_admin_token
+from roadstar_service.http.replies import Reply
+from roadstar_service.http.requests import read_body, single_parameters
+from roadstar_service.native.openapi import request_body
 from roadstar_service.native.parameters import ProfileParameter
 from roadstar_service.native.schema import TrafficReply
-from roadstar_service.operations.live import LiveEngine
-from roadstar_service.operations.pool import Pool
-from roadstar_service.traffic.desk import Desk
-from roadstar_service.traffic.store import TrafficStore
+from roadstar_service.native.traffic_handler import TrafficHandler
 
-_CSV_BODY = {"content": {"text/csv": {"schema": {"type": "string", "description": "from_node,to_node,speed"}}}}
+router = APIRouter(dependencies=[Depends(require_admin_token), Depends(single_parameters)])
+_JSON_OR_CSV = request_body(TrafficUpdate, csv_columns="from_node,to_node,speed")
 
 
-def add_traffic(api: Api, live: LiveEngine, store: TrafficStore | None) -> None:
-    pool = Pool(threads=1, queue_depth=32)  # Of its own, so that a flood of queries cannot keep a road open.
-    declared: dict[str, Any] = {"parameters": ProfileParameter, "gives": TrafficReply, "audience": "admin"}
+async def _handler(parameters: Annotated[ProfileParameter, Query()], service: ThisService) -> TrafficHandler:
+    assert service.traffic_store, "Nobody is admitted while traffic is off."
+    return TrafficHandler(service.live, service.traffic_store, parameters.profile)
 
-    def desk(request: Request) -> Desk:
-        assert store, "The gateway admits nobody while traffic is off."
-        return Desk(live, store, parse(ProfileParameter, query_string(request)).profile)
 
-    @api.endpoint("PUT", "/v1/traffic", body=TrafficUpdate, requestBody=_CSV_BODY, **declared)
-    async def replace_traffic(request: Request) -> Reply:
-        """Replace a profile's speeds and closures."""
-        return await pool.run(lambda: desk(request).post(request.body, lambda _, new: merged(new)))
+async def _document(request: Request, service: ThisService) -> bytes:
+    """The handler validates it, off the event loop, and keeps a note of any refusal."""
+    return await read_body(request, service.settings.max_traffic_bytes)
 
-    @api.endpoint("PATCH", "/v1/traffic", body=TrafficUpdate, requestBody=_CSV_BODY, **declared)
-    async def amend_traffic(request: Request) -> Reply:
-        """Add to a profile's speeds and closures."""
-        return await pool.run(lambda: desk(request).post(request.body, merged))
 
-    @api.endpoint("DELETE", "/v1/traffic", **declared)
-    async def clear_traffic(request: Request) -> Reply:
-        """Remove what was posted for one profile, or by default for all."""
-        return await pool.run(desk(request).clear)
+Handler = Annotated[TrafficHandler, Depends(_handler)]
+UpdateDocument = Annotated[bytes, Depends(_document)]
 
-    @api.endpoint("GET", "/v1/traffic", **declared)
-    async def traffic(request: Request) -> Reply:
-        """The traffic in force, and the latest errors."""
-        return await pool.run(desk(request).describe)
+
+@router.put("/v1/traffic", response_model=TrafficReply, openapi_extra=_JSON_OR_CSV)
+async def replace_traffic(handler: Handler, document: UpdateDocument, service: ThisService) -> Reply:
+    """Replace a profile's speeds and closures."""
+    return await service.traffic_pool.run(lambda: handler.post(document, keeps_earlier=False))
+
+
+@router.patch("/v1/traffic", response_model=TrafficReply, openapi_extra=_JSON_OR_CSV)
+async def amend_traffic(handler: Handler, document: UpdateDocument, service: ThisService) -> Reply:
+    """Add to a profile's speeds and closures."""
+    return await service.traffic_pool.run(lambda: handler.post(document, keeps_earlier=True))
+
+
+@router.delete("/v1/traffic", response_model=TrafficReply)
+async def clear_traffic(handler: Handler, service: ThisService) -> Reply:
+    """Remove what was posted for one profile, or by default for all."""
+    return await service.traffic_pool.run(handler.clear)
+
+
+@router.get("/v1/traffic", response_model=TrafficReply)
+async def traffic(handler: Handler, service: ThisService) -> Reply:
+    """The traffic in force, and the latest errors."""
+    return await service.traffic_pool.run(handler.describe)

@@ -8,14 +8,14 @@ import sys
 import time
 from collections import deque
 from datetime import UTC, datetime
+from typing import NamedTuple
 
 import orjson
-
-from roadstar_service.exchange import Request
+from starlette.types import Scope
 
 _API_KEY = re.compile(r"api_key=[^&]*")
-_LOGGED_CHARACTERS = 2000
-_MOST_WAITING_LINES = 100_000
+LOGGED_CHARACTERS = 2000
+_MAX_WAITING_LINES = 100_000
 
 
 def _line(moment: float, level: str, pid: int, fields: dict[str, object]) -> bytes:
@@ -36,21 +36,28 @@ def log_as_json() -> None:
     logging.getLogger("roadstar").setLevel(logging.INFO)
 
 
+class Outcome(NamedTuple):
+    endpoint: str
+    status: int
+    seconds: float
+
+
 class AccessLog:
-    """Requests only queue their facts, so a slow reader of the log cannot slow them."""
+    """Requests only queue their entries, so a slow reader of the log cannot slow them."""
 
-    def __init__(self, with_coordinates: bool) -> None:
-        self._with_coordinates = with_coordinates
-        self._waiting: deque[tuple[float, str, str, int, float, dict[str, str]]] = deque(maxlen=_MOST_WAITING_LINES)
+    def __init__(self, *, with_coordinates: bool) -> None:
+        self.with_coordinates = with_coordinates
+        self._waiting: deque[tuple[float, str, Outcome, dict[str, str]]] = deque(maxlen=_MAX_WAITING_LINES)
 
-    def add(self, request: Request, endpoint: str, status: int, seconds: float) -> None:
-        asked = _what_was_asked(request) if self._with_coordinates else {}
-        self._waiting.append((time.time(), request.scope["method"], endpoint, status, seconds, asked))
+    def add(self, scope: Scope, body_start: bytes, outcome: Outcome) -> None:
+        asked = _what_was_asked(scope, body_start) if self.with_coordinates else {}
+        self._waiting.append((time.time(), scope["method"], outcome, asked))
 
     def flush(self) -> None:
-        batch, pid = bytearray(), os.getpid()
+        pid = os.getpid()
+        batch = bytearray()
         for _ in range(len(self._waiting)):
-            moment, method, endpoint, status, seconds, asked = self._waiting.popleft()
+            moment, method, (endpoint, status, seconds), asked = self._waiting.popleft()
             fields = {"method": method, "endpoint": endpoint, "status": status, "duration_ms": int(seconds * 1e6) / 1e3}
             line = _line(moment, "info", pid, fields | asked)
             if len(batch) + len(line) > select.PIPE_BUF:  # A write up to this size never mixes with another worker's.
@@ -60,10 +67,10 @@ class AccessLog:
         _write(batch)
 
 
-def _what_was_asked(request: Request) -> dict[str, str]:
-    query = _API_KEY.sub("api_key=", request.scope["query_string"].decode(errors="replace"))
-    target, body = f"{request.scope['path']}?{query}", request.body[:_LOGGED_CHARACTERS].decode(errors="replace")
-    return {"target": target[:_LOGGED_CHARACTERS], "body": body}
+def _what_was_asked(scope: Scope, body_start: bytes) -> dict[str, str]:
+    query = _API_KEY.sub("api_key=", scope["query_string"].decode(errors="replace"))
+    target = f"{scope['path']}?{query}"
+    return {"target": target[:LOGGED_CHARACTERS], "body": body_start.decode(errors="replace")}
 
 
 def _write(lines: bytearray) -> None:

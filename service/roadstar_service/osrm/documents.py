@@ -5,25 +5,38 @@ from typing import Any
 
 import numpy as np
 
-from roadstar.results import Leg, NearbyRoad, Route, Step, Table, Waypoint
-from roadstar.sphere import metres_between
-from roadstar.units import DEGREE
-from roadstar_service.native.documents import geometry_document
+from roadstar.api.queries import TableQuery
+from roadstar.api.results import Leg, NearbyRoad, Route, Step, Table, Waypoint
+from roadstar.core.sphere import metres_between
+from roadstar.core.units import DEGREE
+from roadstar_service.rendering.geometry import geometry_document
 
 Document = dict[str, Any]
 
 
-def waypoint_document(waypoint: Waypoint) -> Document:
+def routes_document(best: Route, options: dict[str, Any], driving_side: str) -> Document:
+    routes = [_route_document(route, options, driving_side) for route in (best, *best.alternatives)]
+    document: Document = {"code": "Ok", "routes": routes}
+    if not options.get("skip_waypoints"):
+        document["waypoints"] = list(map(_waypoint_document, best.waypoints))
+    return document
+
+
+def nearest_document(roads: list[NearbyRoad], options: dict[str, Any]) -> Document:
+    document: Document = {"code": "Ok"}
+    if not options.get("skip_waypoints"):
+        document["waypoints"] = [_waypoint_document(road) | {"nodes": road.node_ids} for road in roads]
+    return document
+
+
+def _waypoint_document(waypoint: Waypoint) -> Document:
     # Clients hand hints back unread. Leaflet Routing Machine needs the key to be a string.
     return {"hint": "", "location": waypoint.location, "name": waypoint.name, "distance": waypoint.distance_m}
 
 
-def nearby_road_document(road: NearbyRoad) -> Document:
-    return waypoint_document(road) | {"nodes": road.node_ids}
-
-
-def route_document(route: Route, overview: str | None, annotations: Sequence[str], driving_side: str) -> Document:
-    legs = [_leg_document(leg, annotations, driving_side) for leg in route.legs]
+def _route_document(route: Route, options: dict[str, Any], driving_side: str) -> Document:
+    overview = options.get("overview")
+    legs = [_leg_document(leg, options.get("annotations", ()), driving_side) for leg in route.legs]
     document = {
         "legs": legs,
         "weight_name": "routability",
@@ -94,11 +107,11 @@ def _step_document(step: Step, weight_per_second: float, driving_side: str) -> D
     return document
 
 
-def table_document(table: Table, options: dict[str, Any], sources: list[Any], destinations: list[Any]) -> Document:
-    """`sources` and `destinations` are the points as they were asked."""
+def table_document(table: Table, query: TableQuery, options: dict[str, Any]) -> Document:
     document: Document = {"code": "Ok"}
     durations, distances = table.durations_s, table.distances_m
     if "fallback_speed" in options:
+        sources, destinations = query.sources, query.destinations or query.sources
         if options.get("fallback_coordinate") == "snapped":
             sources = [waypoint.location for waypoint in table.sources]
             destinations = [waypoint.location for waypoint in table.destinations]
@@ -112,6 +125,6 @@ def table_document(table: Table, options: dict[str, Any], sources: list[Any], de
     for name in options.get("annotations") or ["duration"]:
         document[f"{name}s"] = durations if name == "duration" else distances
     if not options.get("skip_waypoints"):
-        document["sources"] = list(map(waypoint_document, table.sources))
-        document["destinations"] = list(map(waypoint_document, table.destinations))
+        document["sources"] = list(map(_waypoint_document, table.sources))
+        document["destinations"] = list(map(_waypoint_document, table.destinations))
     return document

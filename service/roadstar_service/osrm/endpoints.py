@@ -1,67 +1,77 @@
-"""The route, table and nearest services."""
+"""The route, table and nearest services. OSRM's URLs have a grammar of their own, so one route takes them all."""
 
-import re
+from collections.abc import Awaitable, Callable
+from typing import Any
 
-from roadstar.errors import NoRoadNearbyError
-from roadstar.results import NearbyRoad, Route, Table
-from roadstar_service.dispatcher import Dispatcher
-from roadstar_service.exchange import Endpoint, Reply, Request
-from roadstar_service.osrm.documents import nearby_road_document, route_document, table_document, waypoint_document
-from roadstar_service.osrm.errors import OsrmError, refuse
-from roadstar_service.osrm.translation import nearest_query, route_query, table_query
-from roadstar_service.osrm.wire import SERVICES, read_call
-from roadstar_service.replies import json_reply, matrix_reply
+from fastapi import APIRouter, Request
+from starlette.convertors import PathConvertor, register_url_convertor
 
-_OSRM_PATH = re.compile(r"/\w+/v\d+/")
+from roadstar.core.errors import NoRoadNearbyError
+from roadstar.engine import Engine
+from roadstar_service.dispatch.dependencies import ThisService
+from roadstar_service.dispatch.dispatcher import Dispatcher
+from roadstar_service.http.replies import Reply, json_reply, matrix_reply
+from roadstar_service.http.requests import read_body, url_bytes
+from roadstar_service.osrm.documents import nearest_document, routes_document, table_document
+from roadstar_service.osrm.errors import OsrmError
+from roadstar_service.osrm.translation import (
+    NearestCall,
+    RouteCall,
+    TableCall,
+    translate_nearest,
+    translate_route,
+    translate_table,
+)
+from roadstar_service.osrm.wire import PATH_PATTERN, Call, read_call, service_name
 
-
-class OsrmDialect:
-    def __init__(self, dispatcher: Dispatcher) -> None:
-        self._dispatcher = dispatcher
-        answers = {"route": self._route, "table": self._table, "nearest": self._nearest}
-        self._endpoints = {
-            name: Endpoint(f"/{name}/v1", answers.get(name, _not_implemented), refuse) for name in SERVICES
-        }
-        self._unknown = Endpoint("other", self._route, refuse)  # Reading the call refuses it.
-
-    def find_endpoint(self, path: str) -> Endpoint | None:
-        return self._endpoints.get(path[1 : path.find("/", 1)]) or (self._unknown if _OSRM_PATH.match(path) else None)
-
-    async def _route(self, request: Request) -> Reply:
-        engine = await self._dispatcher.engine()
-        query, options = await self._dispatcher.read(request, lambda _: route_query(engine, read_call(request)))
-
-        def word(best: Route) -> Reply:
-            wording = options.get("overview"), options.get("annotations", ()), engine.graph.manifest.driving_side
-            document = {"code": "Ok", "routes": [route_document(each, *wording) for each in (best, *best.alternatives)]}
-            if not options.get("skip_waypoints"):
-                document["waypoints"] = list(map(waypoint_document, best.waypoints))
-            return json_reply(document)
-
-        return await self._dispatcher.route(engine, query, word)
-
-    async def _table(self, request: Request) -> Reply:
-        engine = await self._dispatcher.engine()
-        query, options, order = await self._dispatcher.read(request, lambda _: table_query(engine, read_call(request)))
-
-        def word(table: Table) -> Reply:
-            return matrix_reply(table_document(table, options, query.sources, query.destinations or query.sources))
-
-        try:
-            return await self._dispatcher.table(engine, query, word)
-        except NoRoadNearbyError as error:
-            raise NoRoadNearbyError(str(error), order[error.index]) from None
-
-    async def _nearest(self, request: Request) -> Reply:
-        engine = await self._dispatcher.engine()
-        query, options = await self._dispatcher.read(request, lambda _: nearest_query(engine, read_call(request)))
-
-        def word(roads: list[NearbyRoad]) -> Reply:
-            waypoints = {} if options.get("skip_waypoints") else {"waypoints": list(map(nearby_road_document, roads))}
-            return json_reply({"code": "Ok", **waypoints})
-
-        return await self._dispatcher.nearest(engine, query, word)
+_NOT_IMPLEMENTED = ("match", "trip", "tile")
 
 
-async def _not_implemented(_: Request) -> Reply:
-    raise OsrmError("NotImplemented", "Roadstar has route, table and nearest, but not match, trip or tile.")
+class _OsrmPath(PathConvertor):
+    regex = PATH_PATTERN
+
+
+register_url_convertor("osrm", _OsrmPath())
+router = APIRouter(include_in_schema=False)
+
+
+@router.api_route("/{target:osrm}", methods=["GET", "POST"])
+async def answer(request: Request, service: ThisService) -> Reply:
+    scope, dispatcher = request.scope, service.dispatcher
+    name = service_name(scope["path"])
+    if name in _NOT_IMPLEMENTED:
+        raise OsrmError("NotImplemented", "Roadstar has route, table and nearest, but not match, trip or tile.")
+    body = await read_body(request, service.settings.max_body_bytes) if scope["method"] == "POST" else b""
+    engine = await dispatcher.engine()
+    size_bytes = url_bytes(scope) + len(body)
+    # Reading the call refuses a service that is unknown.
+    translate, respond = _SERVICES.get(name, _SERVICES["route"])
+    translated = await dispatcher.read(size_bytes, lambda: translate(engine, read_call(scope, body)))
+    return await respond(dispatcher, engine, translated)
+
+
+async def _route(dispatcher: Dispatcher, engine: Engine, call: RouteCall) -> Reply:
+    driving_side = engine.graph.manifest.driving_side
+    return await dispatcher.route(
+        engine, call.query, lambda best: json_reply(routes_document(best, call.options, driving_side))
+    )
+
+
+async def _table(dispatcher: Dispatcher, engine: Engine, call: TableCall) -> Reply:
+    try:
+        return await dispatcher.table(
+            engine, call.query, lambda table: matrix_reply(table_document(table, call.query, call.options))
+        )
+    except NoRoadNearbyError as error:
+        raise NoRoadNearbyError(str(error), call.coordinate_of_point[error.index]) from None
+
+
+async def _nearest(dispatcher: Dispatcher, engine: Engine, call: NearestCall) -> Reply:
+    return await dispatcher.nearest(engine, call.query, lambda roads: json_reply(nearest_document(roads, call.options)))
+
+
+_SERVICES: dict[str | None, tuple[Callable[[Engine, Call], Any], Callable[..., Awaitable[Reply]]]] = {
+    "route": (translate_route, _route),
+    "table": (translate_table, _table),
+    "nearest": (translate_nearest, _nearest),
+}

@@ -1,8 +1,8 @@
 """Errors in OSRM's form: status 400, a `code` and a `message`."""
 
-from roadstar.errors import NoRoadNearbyError, RoadstarError
-from roadstar_service.exchange import JSON, STATUS_HEADERS, Reply
-from roadstar_service.replies import to_json
+from roadstar.core.errors import NoRoadNearbyError, RoadstarError
+from roadstar_service.http.replies import JSON, STATUS_HEADERS, Reply
+from roadstar_service.rendering.json_text import to_json
 
 _ENGINE_CODES = {
     "invalid_request": (400, "InvalidValue"),
@@ -29,4 +29,4 @@ def refuse(error: RoadstarError) -> Reply:
         status, code = 400, error.code
     elif isinstance(error, NoRoadNearbyError):  # VROOM reads the number out of these very words.
         message = f"Could not find a matching segment for coordinate {error.index}"
-    return Reply(status, [to_json({"code": code, "message": message})], JSON + STATUS_HEADERS.get(status, ()))
+    return Reply([to_json({"code": code, "message": message})], status, JSON + STATUS_HEADERS.get(status, ()))

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
+from roadstar.api.parsing import parse
+from roadstar.api.queries import MAX_ALTERNATIVES, MAX_NEAREST, NearestQuery, RouteQuery, TableQuery
 from roadstar.engine import Engine
-from roadstar.queries.models import MOST_ALTERNATIVES, MOST_NEAREST, NearestQuery, RouteQuery, TableQuery
-from roadstar.queries.parsing import parse
 from roadstar_service.osrm.errors import OsrmError
 from roadstar_service.osrm.options import NEAREST, ROUTE, TABLE, read_options
 from roadstar_service.osrm.wire import Call
@@ -18,7 +18,25 @@ TRAVEL_MODES = {
 }
 _USUAL_PROFILES = {"driving": "car", "cycling": "bike", "walking": "foot"}
 _PER_POINT_OPTIONS = {"bearings": "bearings", "radiuses": "radiuses_m", "approaches": "approaches"}
-_MOST_REMEMBERED_CHARACTERS = 200
+_MAX_REMEMBERED_CHARACTERS = 200
+
+
+class RouteCall(NamedTuple):
+    """Like the next two, a query and OSRM's options as they were read, which shape the reply."""
+
+    query: RouteQuery
+    options: dict[str, Any]
+
+
+class TableCall(NamedTuple):
+    query: TableQuery
+    options: dict[str, Any]
+    coordinate_of_point: list[int]  # for each of the query's points
+
+
+class NearestCall(NamedTuple):
+    query: NearestQuery
+    options: dict[str, Any]
 
 
 def _profile_for(engine: Engine, word: str) -> str:
@@ -26,7 +44,7 @@ def _profile_for(engine: Engine, word: str) -> str:
     if len(profiles) == 1:
         return next(iter(profiles))
     mode = TRAVEL_MODES.get(word, "")
-    of_that_mode = (name for name, profile in profiles.items() if profile.facts.travel_mode == mode)
+    of_that_mode = (name for name, profile in profiles.items() if profile.metadata.travel_mode == mode)
     for name in (word, _USUAL_PROFILES.get(mode), *of_that_mode):
         if name in profiles:
             return name
@@ -44,24 +62,23 @@ def _shared_fields(profile: str, options: dict[str, Any], order: Iterable[int]) 
     return fields
 
 
-def route_query(engine: Engine, call: Call) -> tuple[RouteQuery, dict[str, Any]]:
-    """The query, and the options as read. A client sends the same options each time, so short ones are remembered."""
+def translate_route(engine: Engine, call: Call) -> RouteCall:
+    """A client sends the same options each time, so short ones are remembered."""
     profile = engine.profile(_profile_for(engine, call.profile))
     texts = tuple(call.options.items())
-    is_short = len(call.points) == 2 and (not texts or len(str(texts)) <= _MOST_REMEMBERED_CHARACTERS)
+    is_short = len(call.points) == 2 and (not texts or len(str(texts)) <= _MAX_REMEMBERED_CHARACTERS)
     translate = _route_template if is_short else _route_template.__wrapped__
-    template, options = translate(profile.name, profile.facts.travel_mode, texts, len(call.points))
-    return template.model_copy(update={"points": call.points}), options
+    template, options = translate(profile.name, profile.metadata.travel_mode, texts, len(call.points))
+    return RouteCall(template.model_copy(update={"points": call.points}), options)
 
 
 @lru_cache(256)
-def _route_template(
-    profile: str, mode: str, texts: tuple[tuple[str, str], ...], count: int
-) -> tuple[RouteQuery, dict[str, Any]]:
+def _route_template(profile: str, mode: str, texts: tuple[tuple[str, str], ...], count: int) -> RouteCall:
     options = read_options(dict(texts), ROUTE, count, least_points=2)
-    overview, stops = options.get("overview", "simplified"), options.get("waypoints") or range(count)
-    if options.get("alternatives", 0) > MOST_ALTERNATIVES:
-        raise OsrmError("TooBig", f"There can be {MOST_ALTERNATIVES} alternatives at most.")
+    overview = options.get("overview", "simplified")
+    stops = options.get("waypoints") or range(count)
+    if options.get("alternatives", 0) > MAX_ALTERNATIVES:
+        raise OsrmError("TooBig", f"There can be {MAX_ALTERNATIVES} alternatives at most.")
     if (stops[0], stops[-1]) != (0, count - 1) or list(stops) != sorted(stops):
         raise OsrmError("InvalidValue", "waypoints must rise from the first coordinate to the last.")
     keeps_direction = options.get("continue_straight")
@@ -75,25 +92,25 @@ def _route_template(
         "continue_straight": mode == "driving" if keeps_direction is None else keeps_direction,  # as in OSRM's profiles
         "pass_through": sorted(set(range(count)).difference(stops)),
     }
-    return parse(RouteQuery, fields), options
+    return RouteCall(parse(RouteQuery, fields), options)
 
 
-def table_query(engine: Engine, call: Call) -> tuple[TableQuery, dict[str, Any], list[int]]:
-    """The query, the options as read, and which coordinate each of the query's points is."""
+def translate_table(engine: Engine, call: Call) -> TableCall:
     options = read_options(call.options, TABLE, len(call.points), least_points=2)
     rows, columns = (options.get(side) or list(range(len(call.points))) for side in ("sources", "destinations"))
     sources, destinations = ([call.points[index] for index in side] for side in (rows, columns))
     order = rows if rows == columns else rows + columns
     fields = _shared_fields(_profile_for(engine, call.profile), options, order)
     fields |= {"sources": sources, "destinations": None if rows == columns else destinations}
-    return parse(TableQuery, fields), options, order
+    return TableCall(parse(TableQuery, fields), options, order)
 
 
-def nearest_query(engine: Engine, call: Call) -> tuple[NearestQuery, dict[str, Any]]:
+def translate_nearest(engine: Engine, call: Call) -> NearestCall:
     options = read_options(call.options, NEAREST, len(call.points), least_points=1)
     if len(call.points) > 1:
         raise OsrmError("InvalidOptions", "The nearest service takes one coordinate.")
-    if options.get("number", 1) > MOST_NEAREST:
-        raise OsrmError("TooBig", f"number can be {MOST_NEAREST} at most.")
+    if options.get("number", 1) > MAX_NEAREST:
+        raise OsrmError("TooBig", f"number can be {MAX_NEAREST} at most.")
     fields = _shared_fields(_profile_for(engine, call.profile), options, [0])
-    return parse(NearestQuery, fields | {"point": call.points[0], "count": options.get("number", 1)}), options
+    fields |= {"point": call.points[0], "count": options.get("number", 1)}
+    return NearestCall(parse(NearestQuery, fields), options)

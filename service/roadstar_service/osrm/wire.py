@@ -7,11 +7,14 @@ from typing import Any, NamedTuple
 from urllib.parse import unquote
 
 import orjson
+from starlette.types import Scope
 
-from roadstar_service.exchange import Request
 from roadstar_service.osrm.errors import OsrmError
 
 SERVICES = ("route", "table", "nearest", "match", "trip", "tile")
+# After its first slash, a path has a known service, or else any word and a version.
+PATH_PATTERN = rf"(?:({'|'.join(SERVICES)})|\w+/v\d+)/(?s:.+)"
+_PATH = re.compile(f"/{PATH_PATTERN}")
 # A polyline may hold a question mark, but never a bracket.
 _GET_TARGET = re.compile(r"/(\w+)/v(\d+)/([^/?]+)/(polyline6?\([^)]*\)[^?]*|[^?]+)(?:\?(.*))?", re.DOTALL | re.ASCII)
 _POST_TARGET = re.compile(r"/(\w+)/v(\d+)/([^/?]+)/?()(?:\?(.*))?", re.DOTALL | re.ASCII)
@@ -27,8 +30,17 @@ class Call(NamedTuple):
     options: dict[str, str]
 
 
-def read_call(request: Request) -> Call:
-    scope = request.scope
+def is_osrm_path(path: str) -> bool:
+    return _PATH.match(path) is not None
+
+
+def service_name(path: str) -> str | None:
+    """None unless the path is that of one of OSRM's services."""
+    match = _PATH.match(path)
+    return match[1] if match else None
+
+
+def read_call(scope: Scope, body: bytes) -> Call:
     target = scope["path"] + ("?" + unquote(scope["query_string"]) if scope["query_string"] else "")
     match = (_POST_TARGET if scope["method"] == "POST" else _GET_TARGET).fullmatch(target)
     if not match:
@@ -40,7 +52,7 @@ def read_call(request: Request) -> Call:
         raise OsrmError("InvalidVersion", f"The {service} service has only version 1.")
     options = dict(option.partition("=")[::2] for option in query.split("&") if option) if query else {}
     if scope["method"] == "POST":
-        options |= _options_of_body(request.body)
+        options |= _options_of_body(body)
         coordinates = options.pop("coordinates", "")
     return Call(profile, _points(coordinates.removesuffix(".json")), options)
 
@@ -85,7 +97,13 @@ def _decode_polyline(text: str) -> list[tuple[float, float]]:
     numbers = _POLYLINE_NUMBER.findall(match[2]) if match else []
     if not match or not numbers or "".join(numbers) != match[2]:
         raise ValueError
-    zigzags = [sum((ord(letter) - 63 & 31) << 5 * place for place, letter in enumerate(number)) for number in numbers]
-    steps, scale = [~(bits >> 1) if bits & 1 else bits >> 1 for bits in zigzags], 1e6 if match[1] else 1e5
+    steps = list(map(_decode_number, numbers))
+    scale = 1e6 if match[1] else 1e5
     lats, lons = accumulate(steps[::2]), accumulate(steps[1::2])
     return [(lon / scale, lat / scale) for lon, lat in zip(lons, lats, strict=True)]
+
+
+def _decode_number(letters: str) -> int:
+    """Five bits to a letter, the lowest first. The very lowest is the sign."""
+    bits = sum(((ord(letter) - ord("?")) & 0b11111) << 5 * place for place, letter in enumerate(letters))
+    return ~(bits >> 1) if bits & 1 else bits >> 1

@@ -3,28 +3,35 @@
 import hashlib
 import logging
 import time
+from collections.abc import Callable
+from http import HTTPStatus
 from pathlib import Path
 from typing import Any
 
 import filelock
 
-from roadstar.changes.reports import read_reports
-from roadstar.changes.traffic import merged
-from roadstar.errors import RoadstarError
-from roadstar.graph.graph import Graph
-from roadstar.urls import is_url, public_form
-from roadstar_service.operations.live import LiveEngine
+from roadstar.api.traffic import read_reports
+from roadstar.core.errors import RoadstarError
+from roadstar.core.urls import is_url, public_form
+from roadstar.engine import Engine
+from roadstar.storage.graph import Graph
+from roadstar.traffic.reports import merged
 from roadstar_service.traffic.notes import read_note, write_note
-from roadstar_service.traffic.store import Layers, TrafficStore, now_text
+from roadstar_service.traffic.schema import now_text
+from roadstar_service.traffic.store import TrafficStore
 
 log = logging.getLogger("roadstar")
 FEED_NOTE = "feed.json"
 _TIMEOUT_S = 30
+_BLOCK_BYTES = 1 << 20
 
 
 class Feed:
-    def __init__(self, source: str, max_bytes: int, store: TrafficStore, live: LiveEngine) -> None:
-        self._source, self._max_bytes, self._store, self._live = source, max_bytes, store, live
+    def __init__(self, source: str, max_bytes: int, store: TrafficStore, current_engine: Callable[[], Engine]) -> None:
+        self._source = source
+        self._max_bytes = max_bytes
+        self._store = store
+        self._current_engine = current_engine
         self._leadership = filelock.FileLock(store.folder / "feed.lock", timeout=0)
         self._etag = ""
 
@@ -54,36 +61,40 @@ class Feed:
 
     def _apply(self, document: bytes) -> None:
         name, reports = read_reports(document, time.time())
-        engine = self._live.engine()
-        self._store.update(engine.graph, engine.profile(name).name, lambda layers: layers._replace(fed=merged(reports)))
+        engine = self._current_engine()
+        self._store.update(engine.graph, engine.profile(name).name, lambda old: old._replace(fed=merged(reports)))
 
     def _fetch(self) -> bytes | None:
         """None if the server says that nothing has changed."""
         if is_url(self._source):
-            import requests
+            return self._download()
+        path = Path(self._source)
+        self._check_size(path.stat().st_size)
+        return path.read_bytes()
 
-            headers = {"If-None-Match": self._etag} if self._etag else {}
-            with requests.get(self._source, headers=headers, stream=True, timeout=_TIMEOUT_S) as response:
-                if response.status_code == 304:
-                    return None
-                if not response.ok:
-                    raise RoadstarError(f"The feed answered {response.status_code} {response.reason}.")
-                self._etag, document = response.headers.get("ETag", ""), bytearray()
-                for block in response.iter_content(1 << 20):
-                    document += block
-                    if len(document) > self._max_bytes:
-                        break
-                size = len(document)
-        else:
-            size = Path(self._source).stat().st_size
-            document = bytearray(Path(self._source).read_bytes() if size <= self._max_bytes else b"")
+    def _download(self) -> bytes | None:
+        import requests
+
+        headers = {"If-None-Match": self._etag} if self._etag else {}
+        with requests.get(self._source, headers=headers, stream=True, timeout=_TIMEOUT_S) as response:
+            if response.status_code == HTTPStatus.NOT_MODIFIED:
+                return None
+            if not response.ok:
+                raise RoadstarError(f"The feed answered {response.status_code} {response.reason}.")
+            self._etag = response.headers.get("ETag", "")
+            document = bytearray()
+            for block in response.iter_content(_BLOCK_BYTES):
+                document += block
+                self._check_size(len(document))
+        return bytes(document)
+
+    def _check_size(self, size: int) -> None:
         if size > self._max_bytes:
             raise RoadstarError(f"The feed is larger than the limit of {self._max_bytes:,} bytes.")
-        return bytes(document)
 
 
 def forget_feed(store: TrafficStore, graph: Graph) -> None:
     """Without its feed, nothing would ever withdraw what it said."""
     for profile in graph.profiles:
-        store.update(graph, profile, lambda layers: Layers(posted=layers.posted) if len(layers.fed) else None)
+        store.update(graph, profile, lambda old: old._replace(fed=old.fed[:0]) if len(old.fed) else None)
     write_note(store.folder / FEED_NOTE, None)

@@ -10,67 +10,48 @@ import mmap
 import secrets
 import shutil
 import time
-from collections.abc import Callable
-from datetime import UTC, datetime
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
 import filelock
-import numpy as np
-from pydantic import BaseModel, TypeAdapter
 
-from roadstar.arrays import Array
-from roadstar.changes.traffic import REPORT, Traffic, apply_reports, merged
-from roadstar.errors import GraphError
-from roadstar.graph.graph import Graph
-from roadstar.storage.files import flush_to_disk, map_bundle, write_bundle
-from roadstar.storage.manifest import FileFacts
-from roadstar.storage.reading import check_files
+from roadstar.storage.files import flush_to_disk
+from roadstar.storage.graph import Graph
+from roadstar.storage.parts import PartReader, PartWriter
+from roadstar.traffic.metric import Traffic, apply_reports
 from roadstar_service.errors import StateError
+from roadstar_service.traffic.derived import read_derived, write_derived
+from roadstar_service.traffic.schema import TRAFFIC_SCHEMAS, ReportLists, State, now_text
 
-FORMAT_VERSION = 1
-_FILE_LIST = TypeAdapter(dict[str, FileFacts])
-
-
-class Layers(NamedTuple):
-    """A profile's reports. Those posted to the API win over the feed's, and neither erases the other."""
-
-    fed: Array = np.empty(0, REPORT)
-    posted: Array = np.empty(0, REPORT)
-
-    def in_force(self) -> Array:
-        return merged(*self) if all(map(len, self)) else max(self, key=len)  # Each is merged already.
-
-    def next_expiry(self) -> float:
-        return min(float(layer["expires_at"].min(initial=np.inf)) for layer in self)
-
-
-class State(BaseModel):
-    format_version: int = FORMAT_VERSION
-    version: int = 0
-    updated_at: str | None = None
-    folders: dict[str, str] = {}
+_COUNTER_BYTES = 8
+_READ_ERRORS = (OSError, ValueError, EOFError)
 
 
 class Snapshot(NamedTuple):
     changes: int
     name: str
     state: State
-    layers: dict[str, Layers]
+    reports: dict[str, ReportLists]
     traffic: dict[str, Traffic]
 
 
 class TrafficStore:
     def __init__(self, folder: Path) -> None:
-        self.folder, self._link = folder, folder / "current"
+        self.folder = folder
+        self._link = folder / "current"
         self._lock = filelock.FileLock(folder / "lock")
+        self._format_version = max(TRAFFIC_SCHEMAS)
         try:
             folder.mkdir(parents=True, exist_ok=True)
             with self._lock, (folder / "changes").open("a+b") as file:
-                file.truncate(8)
-                self._changes = memoryview(mmap.mmap(file.fileno(), 8)).cast("Q")
-                if not self._link.is_symlink():
-                    self._publish(State())
+                file.truncate(_COUNTER_BYTES)
+                self._changes = memoryview(mmap.mmap(file.fileno(), _COUNTER_BYTES)).cast("Q")
+                if self._link.is_symlink():
+                    self._migrate()
+                else:
+                    self._publish(State(format_version=self._format_version))
         except OSError as error:
             message = f"Traffic cannot be kept in {folder}: {error.strerror}. Set ROADSTAR_STATE_DIR."
             raise StateError(message) from error
@@ -80,80 +61,118 @@ class TrafficStore:
         return self._changes[0]
 
     def current_name(self) -> str:
-        try:
+        with self._reading():
             return self._link.readlink().name
-        except OSError as error:
-            raise self._unreadable(error) from error
 
     def load(self, graph: Graph, *, checksums: bool = False) -> Snapshot:
         while True:
             changes, name = self.changes(), self.current_name()
             try:
                 state = self._read_state(name)
-                folders = {key: self.folder / folder for key, folder in state.folders.items() if key in graph.profiles}
-                layers = {profile: map_bundle(Layers, folder) for profile, folder in folders.items()}
-                traffic = {profile: self._map(graph, profile, folder, checksums) for profile, folder in folders.items()}
-                return Snapshot(changes, name, state, layers, traffic)
-            except (OSError, ValueError, EOFError) as error:
+                profiles = [profile for profile in state.folders if profile in graph.profiles]
+                reports = {profile: self._read_reports(state, profile) for profile in profiles}
+                traffic = {profile: self._traffic(graph, state, profile, checksums) for profile in profiles}
+                return Snapshot(changes, name, state, reports, traffic)
+            except _READ_ERRORS as error:
                 if self.current_name() == name:  # Otherwise an update has just cleared those files away.
                     raise self._unreadable(error) from error
 
-    def update(self, graph: Graph, profile: str, change: Callable[[Layers], Layers | None]) -> None:
+    def update(self, graph: Graph, profile: str, change: Callable[[ReportLists], ReportLists | None]) -> None:
         """Replace a profile's reports with what `change` makes of them, unless that is None. Expired ones go too."""
         with self._lock:
-            state = self._read_state(self.current_name())
-            earlier = state.folders.get(profile)
-            layers = change(map_bundle(Layers, self.folder / earlier) if earlier else Layers())
-            if layers is None:
+            with self._reading():
+                state = self._read_state(self.current_name())
+                earlier = self._read_reports(state, profile)
+            reports = change(earlier)
+            if reports is None:
                 return
-            layers = Layers(*(layer[layer["expires_at"] > time.time()] for layer in layers))
-            folders = {name: folder for name, folder in state.folders.items() if name != profile}
+            state.updated_at = now_text()
             try:
-                if any(map(len, layers)):
-                    folder = self.folder / folders.setdefault(profile, f"reports-{secrets.token_hex(8)}")
-                    for path in [*(folder / file for file in write_bundle(folder, "", layers)), folder]:
-                        flush_to_disk(path)
-                    self._derive(graph, profile, folder)
-                self._publish(State(version=state.version + 1, updated_at=now_text(), folders=folders))
+                self._write_reports(state, profile, reports.unexpired(time.time()))
+                if profile in state.folders:
+                    self._derive(graph, state, profile)
+                self._publish_next(state)
             except OSError as error:
                 raise StateError(f"The update could not be saved, and was not applied: {error.strerror}.") from error
             finally:
                 self._remove_unused()
+
+    def _migrate(self) -> None:
+        """Save a state of an earlier format in today's. The earlier one stays current until all of that is done."""
+        with self._reading():
+            state = self._read_state(self.current_name())
+            if state.format_version == self._format_version:
+                return
+            all_reports = {profile: self._read_reports(state, profile) for profile in state.folders}
+        for profile, reports in all_reports.items():
+            self._write_reports(state, profile, reports)
+        self._publish_next(state)
+        self._remove_unused()
+
+    @contextmanager
+    def _reading(self) -> Iterator[None]:
+        try:
+            yield
+        except _READ_ERRORS as error:
+            raise self._unreadable(error) from error
 
     def _unreadable(self, error: Exception) -> StateError:
         return StateError(f"The traffic state in {self.folder} cannot be read ({error}). Restore or remove it.")
 
     def _read_state(self, name: str) -> State:
         state = State.model_validate_json((self.folder / name).read_bytes())
-        if state.format_version > FORMAT_VERSION:
+        if state.format_version not in TRAFFIC_SCHEMAS:
             raise StateError(f"The traffic state in {self.folder} is from a newer Roadstar.")
         return state
 
+    def _read_reports(self, state: State, profile: str) -> ReportLists:
+        if profile not in state.folders:
+            return ReportLists()
+        reader = PartReader(self.folder / state.folders[profile], state.layers.get(profile, ()))
+        reports: ReportLists = reader.read(TRAFFIC_SCHEMAS[state.format_version])
+        return reports
+
+    def _write_reports(self, state: State, profile: str, reports: ReportLists) -> None:
+        """Into a new folder, which `state` then names."""
+        state.folders.pop(profile, None)
+        state.layers.pop(profile, None)
+        if reports.is_empty:
+            return
+        writer = PartWriter(self.folder / f"reports-{secrets.token_hex(8)}")
+        writer.write(TRAFFIC_SCHEMAS[self._format_version], reports)
+        for path in [*writer.root.rglob("*"), writer.root]:
+            flush_to_disk(path)
+        state.folders[profile] = writer.root.name
+        state.layers[profile] = sorted(writer.layers)
+
+    def _traffic(self, graph: Graph, state: State, profile: str, checksums: bool) -> Traffic:
+        folder = self._derived_folder(graph, state, profile)
+        if traffic := read_derived(folder, checksums=checksums):
+            return traffic
+        with self._lock:  # Another worker may be deriving it.
+            return read_derived(folder, checksums=checksums) or self._derive(graph, state, profile)
+
+    def _derive(self, graph: Graph, state: State, profile: str) -> Traffic:
+        reports = self._read_reports(state, profile).in_force()
+        traffic = apply_reports(graph.roads, graph.profiles[profile], reports)
+        return write_derived(self._derived_folder(graph, state, profile), traffic)
+
+    def _derived_folder(self, graph: Graph, state: State, profile: str) -> Path:
+        return self.folder / state.folders[profile] / graph.manifest.folder
+
+    def _publish_next(self, state: State) -> None:
+        self._publish(state.model_copy(update={"format_version": self._format_version, "version": state.version + 1}))
+
     def _publish(self, state: State) -> None:
-        file, draft = self.folder / f"state-{state.version}.json", self.folder / "next"
+        file = self.folder / f"state-{state.version}.json"
         file.write_text(state.model_dump_json(), encoding="utf-8")
         flush_to_disk(file)
+        draft = self.folder / "next"
         draft.unlink(missing_ok=True)
         draft.symlink_to(file.name)
         draft.replace(self._link)
         self._changes[0] += 1
         flush_to_disk(self.folder)
-
-    def _map(self, graph: Graph, profile: str, folder: Path, checksums: bool) -> Traffic:
-        derived = folder / graph.manifest.folder
-        if not _is_whole(derived, checksums):
-            with self._lock:
-                if not _is_whole(derived, checksums):
-                    self._derive(graph, profile, folder)
-        return map_bundle(Traffic, derived)
-
-    def _derive(self, graph: Graph, profile: str, folder: Path) -> None:
-        traffic = apply_reports(graph.roads, graph.profiles[profile], map_bundle(Layers, folder).in_force())
-        derived = folder / graph.manifest.folder
-        others = sorted(set(folder.glob("build-*")) - {derived}, key=lambda path: path.stat().st_mtime)
-        for unused in (derived, *others[:-1]):  # During a change of map, other workers are still on the one before.
-            shutil.rmtree(unused, ignore_errors=True)
-        (derived / "files.json").write_bytes(_FILE_LIST.dump_json(write_bundle(derived, "", traffic)))
 
     def _remove_unused(self) -> None:
         name = self.current_name()
@@ -164,16 +183,3 @@ class TrafficStore:
         for path in self.folder.glob("reports-*"):
             if path.name not in used:
                 shutil.rmtree(path)
-
-
-def _is_whole(derived: Path, checksums: bool) -> bool:
-    """Derived files are never flushed, so after a power cut only their checksums can tell."""
-    try:
-        check_files(derived, _FILE_LIST.validate_json((derived / "files.json").read_bytes()), checksums)
-    except (OSError, ValueError, GraphError):
-        return False
-    return True
-
-
-def now_text() -> str:
-    return datetime.now(UTC).isoformat(timespec="seconds")

@@ -3,15 +3,16 @@
 import numpy as np
 import pytest
 
-from roadstar.arrays import frozen, grouped, offsets
+from roadstar.api.queries import RouteQuery
+from roadstar.core.arrays import frozen, grouped, offsets
+from roadstar.core.units import INFINITY
+from roadstar.graph.ends import SearchEnds, ends_at
 from roadstar.graph.network import Turns
-from roadstar.hierarchy.potentials import new_potentials
-from roadstar.queries.models import RouteQuery
-from roadstar.search.best_first import OUT_OF_WORK, Arcs, Order, best_first
-from roadstar.search.frontier import UNSEEN, new_frontier
-from roadstar.search.heuristics import LANDMARKS, Landmarks
-from roadstar.snapping.ends import END
-from roadstar.units import INFINITY
+from roadstar.graph.paths import OUT_OF_WORK
+from roadstar.search.best_first import Priority, best_first
+from roadstar.search.frontier import UNSEEN
+from roadstar.search.heuristics import LANDMARKS, Heuristic, Landmarks
+from roadstar.search.inputs import SearchGraph, SearchScratch, new_side
 
 UNDIRECTED = {"SA": 4, "SB": 3, "SG": 20, "AC": 5, "AD": 12, "BD": 7, "CG": 6, "DG": 3}
 BOTH_WAYS = UNDIRECTED | {name[::-1]: cost for name, cost in UNDIRECTED.items()}
@@ -21,7 +22,7 @@ ESTIMATES = {"S": 11, "A": 9, "B": 8, "C": 5, "D": 3, "G": 0}
 @pytest.fixture
 def a_star(town):
     """Gives the cost from S to G, the path, the order of settling, and all that was queued."""
-    conditions, _ = town._engine.prepare(RouteQuery(points=[(0, 0), (0, 0)]))
+    bounds = town._engine.context(RouteQuery(points=[(0, 0), (0, 0)])).graph.lower_bounds
 
     def run(costs, estimates, work=99):
         names, arcs = list(estimates), sorted(costs, key=lambda arc: list(estimates).index(arc[0]))
@@ -35,23 +36,21 @@ def a_star(town):
             tail[in_arc],
             in_arc,
         )
-        graph = Arcs(frozen(turns), frozen(np.array([costs[arc] for arc in arcs], np.int32)), np.zeros(len(arcs), bool))
+        graph = SearchGraph(
+            frozen(turns), frozen(np.array([costs[arc] for arc in arcs], np.int32)), np.zeros(len(arcs), bool)
+        )
         # With one column that is zero at the goal, a landmark table is any heuristic at all.
         table = frozen(np.array([[estimate] for estimate in estimates.values()], np.uint16))
-        heuristics = conditions.heuristics._replace(landmarks=Landmarks(table, 1.0))
-        ends = np.zeros(2, END)
-        ends["vertex"] = names.index("S"), names.index("G")
-        frontier, settled, path = new_frontier(len(names)), np.zeros(work, np.uint32), np.zeros(9, np.uint32)
-        order = Order(LANDMARKS, 1.0, 1.0)
-        cost, length, count = best_first(
-            graph, heuristics, order, ends[:1], ends[1:], INFINITY, frontier, new_potentials(1), settled, path
-        )
-        if length == OUT_OF_WORK:
+        heuristic = Heuristic(LANDMARKS, bounds._replace(landmarks=Landmarks(table, 1.0)))
+        ends = SearchEnds(ends_at([names.index("S")]), ends_at([names.index("G")]), INFINITY)
+        side = new_side(len(names))
+        scratch = SearchScratch(side, side, settled=np.zeros(work, np.uint32), path=np.zeros(9, np.uint32))
+        result = best_first(graph, heuristic, Priority(1.0, 1.0), ends, scratch)
+        if result.path_length == OUT_OF_WORK:
             return None
-        queued = np.flatnonzero(frontier.labels["slot"] != UNSEEN)
-        return cost, *(
-            "".join(names[vertex] for vertex in vertices) for vertices in (path[:length], settled[:count], queued)
-        )
+        queued = np.flatnonzero(side.frontier.labels["slot"] != UNSEEN)
+        lists = scratch.path[: result.path_length], scratch.settled[: result.settled], queued
+        return result.cost, *("".join(names[vertex] for vertex in vertices) for vertices in lists)
 
     return run
 

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 import routingpy
 
-from roadstar.routes.shapes import SHAPE, polyline_of
+from roadstar.graph.shapes import SHAPE, polyline_of
 from tests.support.trips import ACROSS_TOWN, town_points
 
 

@@ -2,36 +2,6 @@ import shutil
 
 import pytest
 
-from tests.support.drawn_map import DrawnMap
-from tests.support.live_server import ADMIN, live_server
-
-
-@pytest.fixture(scope="session")
-def town_server(town_directory):
-    with live_server(town_directory, admin_token="sesame") as client:
-        yield client
-
-
-@pytest.fixture
-def set_traffic(town_server):
-    yield lambda *speeds: town_server.put("/v1/traffic", json={"speeds": speeds}, headers=ADMIN).raise_for_status()
-    town_server.delete("/v1/traffic", headers=ADMIN).raise_for_status()
-
-
-@pytest.fixture(scope="session")
-def markup():
-    return "<img src=x onerror=alert(1)>"
-
-
-@pytest.fixture(scope="session")
-def awkward_server(tmp_path_factory, markup):
-    """It wants a key and has a base map. Its one street crosses the antimeridian, and has markup for a name."""
-    folder = tmp_path_factory.mktemp("awkward") / "map"
-    drawn = DrawnMap(folder, "a-------b-------c", {"abc": {"name": markup}}, origin=(179.999, -16))
-    base_map = {"tile_url": "tiles/{z}/{x}/{y}.png", "tile_attribution": markup}
-    with live_server(drawn.directory, api_keys="sesame", **base_map) as client:
-        yield client
-
 
 @pytest.fixture(scope="module")
 def browser():

@@ -5,14 +5,15 @@ import time
 import pytest
 
 from roadstar import Router
-from roadstar.changes.reports import read_reports
+from roadstar.api.traffic import read_reports
 from roadstar.engine import Engine
 from roadstar_preprocessing import build
-from roadstar_service.dispatcher import Dispatcher
+from roadstar_service.dispatch.dispatcher import Dispatcher
 from roadstar_service.operations.live import LiveEngine
 from roadstar_service.operations.metrics import Metrics
 from roadstar_service.settings import Settings
-from roadstar_service.traffic.store import Layers, TrafficStore
+from roadstar_service.traffic.schema import ReportLists
+from roadstar_service.traffic.store import TrafficStore
 from tests.support.live_server import ADMIN, eventually, live_server
 from tests.support.web_server import web_server
 
@@ -124,7 +125,9 @@ def test_catching_up_with_traffic_leaves_the_event_loop_free(two_roads, tmp_path
     store, old = TrafficStore(tmp_path / "traffic"), Engine.open(two_roads.directory)
     dispatcher = Dispatcher(LiveEngine(two_roads.directory, old, store, Metrics()), Settings())
     _, reports = read_reports(json.dumps(closing(two_roads)).encode(), now=0)
-    store.update(Engine.open(build(two_roads.file, tmp_path / "newer")).graph, "car", lambda _: Layers(posted=reports))
+    store.update(
+        Engine.open(build(two_roads.file, tmp_path / "newer")).graph, "car", lambda _: ReportLists(posted=reports)
+    )
 
     async def ask():
         with store._lock:

@@ -7,10 +7,10 @@ from roadstar_cli.batch.readers.columns import Columns
 from roadstar_cli.batch.readers.delimited import csv_rows
 from roadstar_cli.batch.readers.geojson import geojson_rows
 from roadstar_cli.batch.readers.parquet import PARQUET_SUFFIXES, parquet_rows
-from roadstar_cli.batch.readers.points import Points, collect
+from roadstar_cli.batch.readers.points import PointFile, collect
 
 
-def read_points(path: Path, columns: Columns) -> Points:
+def read_points(path: Path, columns: Columns) -> PointFile:
     suffix = path.suffix.lower()
     try:
         if suffix in PARQUET_SUFFIXES:

@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from roadstar.arrays import Array
-from roadstar.queries.points import on_earth
+from roadstar.api.points import on_earth
+from roadstar.core.arrays import Array
 from roadstar_cli.batch.errors import BatchError
 
 # No coordinate reaches a thousand, so a lone comma or point can only be the decimal mark.
@@ -28,7 +28,7 @@ class Row(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Points:
+class PointFile:
     path: Path
     ids: list[str]
     locations: Array
@@ -42,7 +42,7 @@ class Points:
         return f"{self.unit} {self.numbers[index]}"
 
 
-def collect(path: Path, unit: str, rows: Iterable[Row]) -> Points:
+def collect(path: Path, unit: str, rows: Iterable[Row]) -> PointFile:
     ids: list[str] = []
     numbers, coordinates, faults = array("q"), array("d"), {}
     for index, row in enumerate(rows):
@@ -57,7 +57,7 @@ def collect(path: Path, unit: str, rows: Iterable[Row]) -> Points:
         raise BatchError("it holds no points.")
     if not any(ids):
         ids = [str(index + 1) for index in range(len(ids))]
-    return Points(path, ids, np.array(coordinates).reshape(-1, 2), faults, unit, numbers)
+    return PointFile(path, ids, np.array(coordinates).reshape(-1, 2), faults, unit, numbers)
 
 
 def _text(value: object) -> str:

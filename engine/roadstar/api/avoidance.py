@@ -1,0 +1,29 @@
+"""The options that close roads to one request."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from roadstar.api.areas import Area
+from roadstar.api.parsing import Options
+from roadstar.graph.network import AvoidableClass
+
+OsmId = Annotated[int, Field(gt=-(2**63), lt=2**63)]
+Size = Annotated[float, Field(gt=0, le=1000)]
+
+
+class Avoid(Options):
+    classes: list[AvoidableClass] = Field(default=[])
+    areas: list[Area] = Field(default=[])
+    """GeoJSON polygons. A road that touches one is closed from junction to junction."""
+    ways: list[OsmId] = Field(default=[])
+    """OpenStreetMap way ids."""
+
+
+class Vehicle(Options):
+    """Sizes that are left out are those of the profile's own vehicle."""
+
+    height_m: Size | None = None
+    width_m: Size | None = None
+    length_m: Size | None = None
+    weight_t: Size | None = None

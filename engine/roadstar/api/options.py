@@ -1,0 +1,35 @@
+"""Options as a Python caller writes them, for editors and type checkers. The models in `queries` validate them."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, Protocol, TypeAlias
+
+from typing_extensions import TypedDict
+
+from roadstar.api.queries import Approach
+from roadstar.core.arrays import Array
+from roadstar.graph.network import AvoidableClass
+
+PointLike: TypeAlias = Sequence[float] | Mapping[str, float] | Array | str
+Radiuses: TypeAlias = Sequence[float | None] | Array
+Bearings: TypeAlias = Sequence[Sequence[float] | None] | Array
+Approaches: TypeAlias = Sequence[Approach | None]
+
+
+class GeoShape(Protocol):
+    """Such as Shapely's."""
+
+    @property
+    def __geo_interface__(self) -> Any: ...
+
+
+class AvoidOptions(TypedDict, total=False):
+    classes: Sequence[AvoidableClass]
+    areas: Sequence[Mapping[str, Any] | GeoShape]
+    ways: Sequence[int] | Array
+
+
+class VehicleOptions(TypedDict, total=False):
+    height_m: float | None
+    width_m: float | None
+    length_m: float | None
+    weight_t: float | None

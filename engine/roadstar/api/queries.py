@@ -1,0 +1,187 @@
+"""The four kinds of query."""
+
+from abc import abstractmethod
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, model_validator
+
+from roadstar.api.avoidance import Avoid, Vehicle
+from roadstar.api.parsing import Options
+from roadstar.api.points import Point
+from roadstar.graph.metric import MetricName
+
+MAX_ALTERNATIVES = 3
+MAX_NEAREST = 100
+MAX_LIMITS = 20
+DEFAULT_RADIUS_M = 1000
+
+Radius = Annotated[float, Field(ge=0)] | None
+Limits = Annotated[list[Annotated[float, Field(gt=0, le=2e7)]], Field(min_length=1, max_length=MAX_LIMITS)]
+Bearing = tuple[Annotated[float, Field(ge=0, le=360)], Annotated[float, Field(ge=0, le=180)]]
+Approach = Literal["unrestricted", "curb", "opposite"]
+Algorithm = Literal["auto", "astar", "bidirectional", "dijkstra", "greedy", "ch"]
+HeuristicName = Literal["auto", "great_circle", "landmarks", "hierarchy", "zero"]
+GeometryFormat = Literal["geojson", "polyline", "polyline6", "none"]
+Snapping = Literal["default", "any"]
+IsochroneDirection = Literal["outbound", "inbound"]
+
+
+class Query(Options):
+    profile: str | None = None
+    """One of the graph's profiles; by default its first."""
+    metric: MetricName = "time"
+    """What to minimise."""
+    avoid: Avoid | None = None
+    vehicle: Vehicle | None = None
+    radius_m: Radius = DEFAULT_RADIUS_M
+    """How far a point may be from a road; null is any distance."""
+    snapping: Snapping = "default"
+    """`any` lets points snap into tunnels and onto ferries as readily as to streets."""
+    radiuses_m: list[Radius] | None = None
+    """A radius for each point, in place of `radius_m`."""
+    bearings: list[Bearing | None] | None = None
+    """For each point, the heading of travel in degrees clockwise from north, and how far it may differ."""
+    approaches: list[Approach | None] | None = None
+    """For each point, the side of a two-way road on which it must lie."""
+
+    @property
+    @abstractmethod
+    def all_points(self) -> list[tuple[float, float]]: ...
+
+    @abstractmethod
+    def point_name(self, index: int) -> str:
+        """The field that holds a point, for error messages."""
+
+    @property
+    def needs_shortcuts(self) -> bool:
+        """Whether it can be answered only with a hierarchy that is customised for just what it closes."""
+        return False
+
+    @property
+    def has_point_options(self) -> bool:
+        return not (self.radiuses_m is None and self.bearings is None and self.approaches is None)
+
+    def _check(self) -> None:
+        """Refuse options that are each valid, but at odds."""
+
+    @model_validator(mode="after")
+    def _validate(self) -> Self:
+        self._check()
+        if self.has_point_options:
+            self._check_point_options()
+        return self
+
+    def _check_point_options(self) -> None:
+        count = len(self.all_points)
+        for name in ("radiuses_m", "bearings", "approaches"):
+            values = getattr(self, name)
+            if values is not None and len(values) != count:
+                raise ValueError(f"{name}: give one value for each of the {count} points, not {len(values)}")
+
+
+class RouteQuery(Query):
+    points: Annotated[list[Point], Field(min_length=2, fail_fast=True)]
+    """Where to start, stop on the way, and end."""
+    algorithm: Algorithm = "auto"
+    """`auto` is the fastest exact search, or A* if a heuristic or a weight is named."""
+    heuristic: HeuristicName = "auto"
+    """`auto` is the tightest that fits the algorithm."""
+    weight: Annotated[float, Field(ge=1, le=1000)] = 1
+    """A* orders by g + weight x h, and its answer costs at most `weight` times the optimum."""
+    geometry: GeometryFormat = "geojson"
+    simplify: bool = False
+    """Drop the points that a map of the whole route would not show."""
+    continue_straight: bool = False
+    """Leave each stop in the direction of arrival, wherever the road allows it."""
+    pass_through: list[int] | None = None
+    """Positions in `points` that are not stops: the route keeps its direction there, and no leg ends."""
+    steps: bool = False
+    """Turn-by-turn steps for each leg."""
+    details: bool = False
+    """The way id, class and speed limit of each stretch of a leg."""
+    annotations: bool = False
+    """The OSM nodes of each leg, and the duration and distance between them."""
+    alternatives: Annotated[int, Field(ge=0, le=MAX_ALTERNATIVES)] = 0
+    """At most this many other routes, for a trip with two points."""
+    trace: bool = False
+    """Return the roads that the search settled, in order."""
+
+    @property
+    def all_points(self) -> list[tuple[float, float]]:
+        return self.points
+
+    def point_name(self, index: int) -> str:
+        return f"points[{index}]"
+
+    @property
+    def needs_shortcuts(self) -> bool:
+        return self.algorithm == "ch" or self.alternatives > 0
+
+    @property
+    def implies_astar(self) -> bool:
+        return self.heuristic != "auto" or "weight" in self.model_fields_set
+
+    def _check(self) -> None:
+        algorithm, heuristic = self.algorithm, self.heuristic
+        if self.weight != 1 and algorithm not in ("auto", "astar"):
+            raise ValueError(f"weight: only astar takes a weight, not {algorithm}")
+        if heuristic != "auto" and (algorithm == "ch" or (algorithm == "dijkstra" and heuristic != "zero")):
+            raise ValueError(f"heuristic: {algorithm} uses no heuristic; astar, bidirectional and greedy do")
+        if algorithm == "greedy" and heuristic == "zero":
+            raise ValueError("heuristic: greedy follows its heuristic alone, so that cannot be zero")
+        if self.pass_through and not all(0 < index < len(self.points) - 1 for index in self.pass_through):
+            raise ValueError("pass_through: name positions between the first point and the last")
+
+
+class TableQuery(Query):
+    """Options for each point list the sources, and then the destinations."""
+
+    sources: Annotated[list[Point], Field(min_length=1, fail_fast=True)]
+    destinations: Annotated[list[Point], Field(min_length=1, fail_fast=True)] | None = None
+    """By default, the sources."""
+
+    @property
+    def all_points(self) -> list[tuple[float, float]]:
+        return self.sources + (self.destinations or [])
+
+    def point_name(self, index: int) -> str:
+        return f"sources[{index}]" if index < len(self.sources) else f"destinations[{index - len(self.sources)}]"
+
+    @property
+    def needs_shortcuts(self) -> bool:
+        return True
+
+
+class PointQuery(Query):
+    point: Point
+
+    @property
+    def all_points(self) -> list[tuple[float, float]]:
+        return [self.point]
+
+    def point_name(self, index: int) -> str:
+        return "point"
+
+
+class NearestQuery(PointQuery):
+    count: Annotated[int, Field(ge=1, le=MAX_NEAREST)] = 1
+    """How many roads to find."""
+
+
+class IsochroneQuery(PointQuery):
+    """With `limits_m` the metric is by default `distance`."""
+
+    limits_s: Limits | None = None
+    limits_m: Limits | None = None
+    direction: IsochroneDirection = "outbound"
+    """From the point, or towards it."""
+
+    @property
+    def needs_shortcuts(self) -> bool:
+        return True
+
+    def _check(self) -> None:
+        if (self.limits_s is None) == (self.limits_m is None):
+            raise ValueError("limits_s, limits_m: give one of the two")
+        if self.limits_m and "metric" not in self.model_fields_set:
+            self.metric = "distance"

@@ -1,0 +1,143 @@
+"""What queries return. Fields carry the names that the HTTP API gives them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from roadstar.api.queries import GeometryFormat
+from roadstar.core.arrays import Array
+from roadstar.graph.shapes import chained, coordinates_of, geometry_of
+
+
+@dataclass(slots=True)
+class Waypoint:
+    """Where a point snapped to, how far that is from the point, and the road's name."""
+
+    location: tuple[float, float]
+    distance_m: float
+    name: str
+
+
+@dataclass(slots=True)
+class NearbyRoad(Waypoint):
+    """A waypoint, with the OSM way that it lies on and the nodes at the ends of its segment."""
+
+    way_id: int
+    node_ids: list[int]
+
+
+@dataclass(slots=True)
+class Search:
+    """How a route was found. `bound` is the proven ratio of its cost to the optimum, if there is one."""
+
+    algorithm: str
+    heuristic: str | None
+    settled: int
+    bound: float | None
+
+
+@dataclass(slots=True)
+class Maneuver:
+    """In OSRM's vocabulary. Bearings are degrees clockwise from north; `exit` counts a roundabout's exits."""
+
+    type: str
+    modifier: str | None
+    location: list[float]
+    bearing_before: int
+    bearing_after: int
+    exit: int | None
+
+
+@dataclass(slots=True)
+class Step:
+    """A manoeuvre, and the road from there to the next one."""
+
+    instruction: str
+    maneuver: Maneuver
+    name: str
+    ref: str
+    destination: str
+    mode: str
+    duration_s: float
+    distance_m: float
+    geometry: dict[str, Any] | str | None = field(repr=False)
+    intersections: Sequence[dict[str, Any]] = field(repr=False)
+
+
+@dataclass(slots=True)
+class Stretch:
+    """A part of a leg on one way. The indices are into the route's line, before any simplification."""
+
+    way_id: int
+    direction: str
+    name: str
+    road_class: str
+    classes: list[str]
+    speed_limit_kmh: float | None
+    duration_s: float
+    distance_m: float
+    from_index: int
+    to_index: int
+
+
+@dataclass(slots=True)
+class Annotations:
+    """The OSM nodes of a leg, from the one before its start to the one after its end, and the segments between."""
+
+    node_ids: list[int]
+    durations_s: list[float]
+    distances_m: list[float]
+
+
+@dataclass(slots=True)
+class Leg:
+    """A route from one stop to the next. The last four fields are filled on request."""
+
+    duration_s: float
+    distance_m: float
+    cost: float
+    summary: str = ""
+    steps: list[Step] | None = field(default=None, repr=False)
+    details: list[Stretch] | None = field(default=None, repr=False)
+    annotations: Annotations | None = field(default=None, repr=False)
+
+
+@dataclass
+class Route:
+    """`cost` is what was minimised, preferences and penalties included. Duration and distance hold neither."""
+
+    duration_s: float
+    distance_m: float
+    cost: float
+    legs: list[Leg] = field(repr=False)
+    waypoints: list[Waypoint] = field(repr=False)
+    search: Search
+    _shapes: list[Array] = field(repr=False, compare=False)
+    geometry_format: GeometryFormat = field(repr=False, compare=False)
+    alternatives: list["Route"] = field(default_factory=list, repr=False)
+    trace: dict[str, Any] | None = field(default=None, repr=False)
+
+    @property
+    def coordinates(self) -> Array | None:
+        """The line as an array of (lon, lat) rows; None with `geometry="none"`."""
+        return coordinates_of(chained(self._shapes)) if self._shapes else None
+
+    @cached_property
+    def geometry(self) -> dict[str, Any] | str | None:
+        """A GeoJSON LineString, an encoded polyline or None, as the `geometry` option asked."""
+        return geometry_of(chained(self._shapes), self.geometry_format) if self._shapes else None
+
+    @property
+    def leg_geometries(self) -> list[dict[str, Any] | str | None]:
+        return [geometry_of(shape, self.geometry_format) for shape in self._shapes]
+
+
+@dataclass(slots=True, eq=False)
+class Table:
+    """A row for each source and a column for each destination; NaN where there is no route."""
+
+    durations_s: Array
+    distances_m: Array
+    sources: list[Waypoint] = field(repr=False)
+    destinations: list[Waypoint] = field(repr=False)

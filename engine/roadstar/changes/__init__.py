@@ -1,1 +1,0 @@
-"""Roads change: what one request avoids, and what traffic does to all."""

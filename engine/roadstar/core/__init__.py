@@ -1,0 +1,1 @@
+"""What every layer builds on: arrays, units, the sphere, errors, threads and compiling."""

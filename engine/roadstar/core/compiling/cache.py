@@ -1,0 +1,62 @@
+"""Keeping compiled kernels on disk, apart from those of the host program's own Numba code."""
+
+import hashlib
+import logging
+import os
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numba
+from numba.core import caching
+
+from roadstar.core.compiling.sources import source_digest
+from roadstar.core.folders import cache_folder
+
+log = logging.getLogger("roadstar")
+
+
+def _kernel_folder(module: str) -> Path:
+    """A change to anything that shapes the machine code leads to another folder, so none is ever stale."""
+    inputs = f"{source_digest(module)} {numba.__version__} {numba.config.BOUNDSCHECK}"
+    root = Path(os.environ.get("ROADSTAR_KERNEL_DIR") or cache_folder() / "kernels")
+    return root / hashlib.sha256(inputs.encode()).hexdigest()[:16]
+
+
+class _Locator(caching.UserProvidedCacheLocator):  # type: ignore[misc]
+    def get_cache_path(self) -> str:
+        return str(self.folder)
+
+    @classmethod
+    def from_function(cls, function: Callable[..., Any], file: str) -> "_Locator":
+        # Unlike Numba's own locators this accepts a read-only folder, as in a container.
+        locator = cls(function, file)
+        locator.folder = _kernel_folder(function.__module__)
+        return locator
+
+
+class _CacheLayout(caching.CompileResultCacheImpl):  # type: ignore[misc]
+    _locator_classes = (_Locator,)
+
+
+class KernelCache(caching.FunctionCache):  # type: ignore[misc]
+    _impl_class = _CacheLayout
+
+    def load_overload(self, signature: object, context: object) -> object:
+        # Numba would first set up its whole compiler, which takes longer than loading every kernel.
+        compiled = self._load_overload(signature, context)
+        if compiled is None:
+            _say_once("Compiling kernels for this machine. That takes up to two minutes, and only the first time.")
+        return compiled
+
+    def save_overload(self, signature: object, compiled: object) -> None:
+        try:
+            super().save_overload(signature, compiled)
+        except OSError as error:
+            _say_once(f"Kernels cannot be kept ({error.strerror}). Set ROADSTAR_CACHE_DIR to a writable folder.")
+
+
+@cache
+def _say_once(message: str) -> None:
+    log.warning(message)

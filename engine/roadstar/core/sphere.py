@@ -1,0 +1,40 @@
+"""Distances and bearings between fixed-point coordinates. Each function serves NumPy and kernels alike."""
+
+from typing import Any
+
+import numpy as np
+
+from roadstar.core.compiling.decorators import portable
+from roadstar.core.units import DEGREE
+
+EARTH_RADIUS_M = 6_371_008.8
+RADIANS_PER_UNIT = np.pi / 180 / DEGREE
+METRES_PER_UNIT = EARTH_RADIUS_M * RADIANS_PER_UNIT
+
+
+@portable
+def wrapped(longitude: Any) -> Any:
+    """A longitude, or a difference of two, brought within 180 degrees of zero."""
+    return longitude - 360.0 * DEGREE * np.rint(longitude * (1 / (360.0 * DEGREE)))
+
+
+@portable
+def metres_between(lon_a: Any, lat_a: Any, lon_b: Any, lat_b: Any) -> Any:
+    """The great-circle distance, by the haversine formula."""
+    north = np.sin((1.0 * lat_b - lat_a) * (RADIANS_PER_UNIT / 2))
+    east = np.sin((1.0 * lon_b - lon_a) * (RADIANS_PER_UNIT / 2))
+    haversine = north * north + east * east * np.cos(lat_a * RADIANS_PER_UNIT) * np.cos(lat_b * RADIANS_PER_UNIT)
+    return 2 * EARTH_RADIUS_M * np.arcsin(np.sqrt(np.minimum(haversine, 1.0)))
+
+
+@portable
+def bearing_between(lon_a: Any, lat_a: Any, lon_b: Any, lat_b: Any) -> Any:
+    """Whole degrees clockwise from north, from a to a nearby b."""
+    east = wrapped(1.0 * lon_b - lon_a) * np.cos(lat_a * RADIANS_PER_UNIT)
+    return np.int32(np.rint(np.arctan2(east, 1.0 * lat_b - lat_a) * (180 / np.pi)) + 360) % 360
+
+
+@portable
+def turn_angle(before: Any, after: Any) -> Any:
+    """Degrees turned between two bearings: positive to the right, negative to the left."""
+    return (after - before + 540) % 360 - 180

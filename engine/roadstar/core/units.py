@@ -1,0 +1,13 @@
+"""The integer units of every stored array and every search."""
+
+TICKS_PER_SECOND = 100
+CM_PER_METRE = 100
+KMH_PER_MPS = 3.6
+# Both metrics count hundredths, so one divisor turns any cost into seconds or metres.
+COST_SCALE = 100
+# Coordinates are fixed point, at OpenStreetMap's own precision.
+DEGREE = 10_000_000
+# Fits 32 bits even when doubled, unsigned. As a cost it is 248 days, or 21,474 km.
+INFINITY = 2**31 - 1
+# The longest that one edge may take, so that a turn on top still stays finite.
+MAX_EDGE_TICKS = INFINITY // 2

@@ -1,0 +1,94 @@
+"""Where searches start and stop, for routes that begin and end in mid-edge.
+
+A point's *departures* and *arrivals* are the vertices that pass through it, each with what it costs
+to get from the start of the vertex to the point. Arrivals are a search's goals as they stand. Its
+*seeds* are the vertices that follow the departures, so that a goal just behind the start is reached
+like any other. Only a goal just ahead of the start needs a test of its own: the *direct* path.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from roadstar.core.arrays import Array, Record, record_type
+from roadstar.core.compiling.decorators import inline, int64, kernel
+from roadstar.core.units import INFINITY
+from roadstar.graph.metric import WeightedGraph
+
+# A seed's `departure` is the position of the one that it follows.
+END = record_type(vertex=np.int32, cost=np.int32, duration=np.int32, distance=np.int32, departure=np.int32)
+NO_END = -1
+
+
+class SearchEnds(NamedTuple):
+    seeds: Array
+    goals: Array
+    bound: int  # Only a path that costs less is of interest.
+
+
+class SearchStart(NamedTuple):
+    """How many seeds were written, and the best direct path: its cost, and the positions of its ends or NO_END."""
+
+    seed_count: int
+    direct_cost: int
+    direct_departure: int
+    direct_arrival: int
+
+
+def ends_at(vertices: Array | list[int]) -> Array:
+    """At the very start of each vertex."""
+    ends = np.zeros(len(vertices), END)
+    ends["vertex"] = vertices
+    return ends
+
+
+@kernel
+def initialise_search(
+    graph: WeightedGraph, closed_arcs: Array, departures: Array, arrivals: Array, seeds: Array
+) -> SearchStart:
+    direct_cost = INFINITY
+    direct_departure = direct_arrival = NO_END
+    for departure_position, departure in enumerate(departures):
+        for arrival_position, arrival in enumerate(arrivals):
+            if is_ahead(arrival, departure) and arrival.cost - departure.cost < direct_cost:
+                direct_cost = arrival.cost - departure.cost
+                direct_departure = departure_position
+                direct_arrival = arrival_position
+    seed_count = write_seeds(graph, closed_arcs, departures, seeds)
+    return SearchStart(seed_count, direct_cost, direct_departure, direct_arrival)
+
+
+@inline
+def is_ahead(arrival: Record, departure: Record) -> bool:
+    return bool(arrival.vertex == departure.vertex and arrival.distance >= departure.distance)
+
+
+@inline
+def write_seeds(graph: WeightedGraph, closed_arcs: Array, departures: Array, seeds: Array) -> int:
+    """One for each open turn that follows a departure. Gives their number."""
+    turns, vertices, metric = graph
+    count = 0
+    for position, departure in enumerate(departures):
+        vertex = departure.vertex
+        for arc in range(turns.first_out[vertex], turns.first_out[vertex + 1]):
+            cost = metric.arc_cost[arc] - departure.cost
+            if closed_arcs[arc] or max(cost, metric.arc_cost[arc]) >= INFINITY:
+                continue
+            seed = seeds[count]
+            seed.vertex = turns.head[arc]
+            seed.cost = cost
+            seed.duration = metric.vertex_duration[vertex] + turns.duration[arc] - departure.duration
+            seed.distance = vertices.length[vertex] - departure.distance
+            seed.departure = position
+            count += 1
+    return count
+
+
+@inline
+def cheapest_at(ends: Array, vertex: int) -> int:
+    """The position of the cheapest end at a vertex, or NO_END."""
+    best = int64(NO_END)
+    for position in range(len(ends)):
+        if ends[position].vertex == vertex and (best == NO_END or ends[position].cost < ends[best].cost):
+            best = position
+    return best

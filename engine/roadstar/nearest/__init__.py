@@ -1,0 +1,1 @@
+"""The roads nearest to a point."""

@@ -1,0 +1,41 @@
+"""Answering a nearest query: where a route would start, and then the roads that lie further off."""
+
+import numpy as np
+
+from roadstar.api.queries import NearestQuery
+from roadstar.api.results import NearbyRoad
+from roadstar.query.context import Context
+from roadstar.query.graph import QueryGraph
+from roadstar.query.snapped_points import SnappedPoints, snap, waypoint_at
+from roadstar.spatial.snaps import NO_EDGE, Snap, SnapPolicy, SnapRequest, read_snaps
+
+# The search measures on a plane, and so a hair differently. It starts this much nearer, and finds a few to spare.
+_SLACK_FACTOR, _SLACK_M = 0.99, 0.2
+_SPARE_SNAPS = 8
+
+
+def plan_nearest(context: Context, query: NearestQuery) -> list[NearbyRoad]:
+    return [_nearby_road(context.graph, found) for found in _nearest_snaps(context, query)]
+
+
+def _nearest_snaps(context: Context, query: NearestQuery) -> list[Snap]:
+    snapped = SnappedPoints(context, query)
+    (first,) = snapped.snaps
+    if query.count == 1:
+        return [first]
+    beyond_first = SnapPolicy(min_distance_m=first.distance_m * _SLACK_FACTOR - _SLACK_M)
+    request = SnapRequest(np.array([query.point]), snapped.constraints, beyond_first)
+    further = [
+        other
+        for other in read_snaps(snap(context, request, query.count + _SPARE_SNAPS))
+        if other.edge not in (NO_EDGE, first.edge) and other.distance_m >= first.distance_m
+    ]
+    return [first, *sorted(further, key=lambda other: other.distance_m)][: query.count]
+
+
+def _nearby_road(graph: QueryGraph, found: Snap) -> NearbyRoad:
+    roads = graph.roads
+    waypoint = waypoint_at(found, roads.texts)
+    way_id = roads.ways.id.item(graph.network.edges.way[found.edge])
+    node_ids = roads.points.node_id[found.point : found.point + 2].tolist()
+    return NearbyRoad(waypoint.location, waypoint.distance_m, waypoint.name, way_id, node_ids)

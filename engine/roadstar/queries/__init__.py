@@ -1,1 +1,0 @@
-"""What can be asked. The library, the command line and both HTTP dialects all validate with these models."""

@@ -1,0 +1,102 @@
+"""Snapping the points of a query. Each point snaps by itself, so a route and a table agree."""
+
+import math
+
+import numpy as np
+
+from roadstar.api.queries import DEFAULT_RADIUS_M, Query
+from roadstar.api.results import Waypoint
+from roadstar.core.arrays import Array
+from roadstar.core.errors import NoRoadNearbyError
+from roadstar.core.units import DEGREE
+from roadstar.graph.ends import END
+from roadstar.graph.roads import Texts
+from roadstar.query.context import Context
+from roadstar.query.snap_constraints import constraints_of, within
+from roadstar.spatial.snap_ends import list_ends
+from roadstar.spatial.snapping import find_snaps
+from roadstar.spatial.snaps import ANY_SPREAD, NO_EDGE, NO_JUNCTION, SNAP, Snap, SnapPolicy, SnapRequest, read_snaps
+
+_POLICIES = {
+    "default": SnapPolicy(prefers_connected=True, prefers_open_air=True),
+    "any": SnapPolicy(prefers_connected=True),
+}
+
+
+class SnappedPoints:
+    """The snap of each point of a query, and its departures and arrivals."""
+
+    def __init__(self, context: Context, query: Query, *, strict: bool = True) -> None:
+        """Unless `strict`, a point with no road nearby has no ends, and so no routes."""
+        self._graph = graph = context.graph
+        points = query.all_points
+        self.constraints = constraints_of(query, left_hand_traffic=graph.left_hand_traffic)
+        self.records = snap(context, SnapRequest(np.array(points), self.constraints, _POLICIES[query.snapping]))
+        self.snaps = read_snaps(self.records)
+        for index, found in enumerate(self.snaps):
+            if strict and found.edge == NO_EDGE:
+                raise _no_road_nearby(context, query, index, self.constraints)
+
+        self.first_end = np.empty(2 * len(points) + 1, np.uint32)
+        self.ends = np.empty(2 * len(points) * graph.profile.metadata.max_ends, END)
+        lengths, durations = graph.network.vertices.length, graph.metric.vertex_duration
+        list_ends(context.open_roads(), lengths, durations, self.records, self.first_end, self.ends)
+        self._first_end = self.first_end.tolist()
+
+    def departures(self, index: int) -> Array:
+        return self.ends[self._first_end[2 * index] : self._first_end[2 * index + 1]]
+
+    def arrivals(self, index: int) -> Array:
+        return self.ends[self._first_end[2 * index + 1] : self._first_end[2 * index + 2]]
+
+    def share_a_junction(self, first: int, second: int) -> bool:
+        """No vertex then leads from one to the other, yet the trip is over before it starts."""
+        a, b = self.snaps[first], self.snaps[second]
+        return a.lon == b.lon and a.lat == b.lat and max(a.junction, b.junction) != NO_JUNCTION
+
+    def share_a_component(self, first: int, second: int) -> bool:
+        if self.snaps[first].component == self.snaps[second].component:
+            return True
+        # The roads at one junction can lie in different components, as on the two sides of a bollard.
+        return not self._components(first).isdisjoint(self._components(second))
+
+    def waypoints(self) -> list[Waypoint]:
+        texts = self._graph.roads.texts
+        return [waypoint_at(found, texts) for found in self.snaps]
+
+    def _components(self, index: int) -> set[int]:
+        network = self._graph.network
+        vertices = np.concatenate([self.departures(index)["vertex"], self.arrivals(index)["vertex"]])
+        return set(network.edges.component[network.vertices.dart[vertices] // 2].tolist())
+
+
+def snap(context: Context, request: SnapRequest, count: int = 1) -> Array:
+    """The best `count` snaps of each coordinate, one coordinate after another."""
+    snaps = np.empty((len(request.coordinates), count), SNAP)
+    find_snaps(context.graph.snap_index, context.open_roads(), request, context.workspace.pending_boxes, snaps)
+    return snaps.ravel()
+
+
+def waypoint_at(found: Snap, texts: Texts) -> Waypoint:
+    if found.edge == NO_EDGE:
+        return Waypoint((math.nan, math.nan), math.nan, "")
+    return Waypoint((found.lon / DEGREE, found.lat / DEGREE), found.distance_m, texts.read(found.name))
+
+
+def _no_road_nearby(context: Context, query: Query, index: int, constraints: Array) -> NoRoadNearbyError:
+    lon, lat = query.all_points[index]
+    constraint = constraints[index % len(constraints)]
+    radius_m = constraint["radius_m"]
+    message = f"{query.point_name(index)} ({lon}, {lat}) has no usable {context.graph.profile.name} road"
+    message += f" within {radius_m:,g} m" if math.isfinite(radius_m) else ""
+    message += " that runs along its bearing." if constraint["spread"] < ANY_SPREAD else "."
+
+    as_given_and_swapped = np.array([(lon, lat), (lat, max(-90, min(90, lon)))])
+    nearest, if_swapped = read_snaps(snap(context, SnapRequest(as_given_and_swapped, within(None), SnapPolicy())))
+    if nearest.edge == NO_EDGE:
+        message += " This request closes every road."
+    elif abs(lon) <= 90 and if_swapped.distance_m <= max(radius_m, DEFAULT_RADIUS_M) < nearest.distance_m:
+        message += f" Longitude and latitude look swapped: ({lat}, {lon}) is on the map."
+    elif nearest.distance_m > radius_m:
+        message += f" The nearest is {nearest.distance_m:,.0f} m away; `radius_m` sets the limit."
+    return NoRoadNearbyError(message, index)

@@ -1,0 +1,1 @@
+"""Trips that suit the graph at hand, for examples and for warming an engine."""

@@ -1,1 +1,0 @@
-"""From a coordinate to a spot on a road, and the ways to leave and reach it."""

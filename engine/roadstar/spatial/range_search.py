@@ -1,0 +1,148 @@
+"""Finding the edges in a box, or across a line, with the R-tree."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from roadstar.core.arrays import Array, record_type
+from roadstar.core.compiling.decorators import inline, kernel
+from roadstar.core.errors import SearchLimitError
+from roadstar.core.sphere import wrapped
+from roadstar.core.units import DEGREE
+from roadstar.graph.roads import Points
+from roadstar.spatial.rtree import EAST, NORTH, SOUTH, STACK_SIZE, WEST, RTree, children, root_level
+
+_PENDING = record_type(level=np.int64, box=np.int64)
+
+
+class RangeSearch(NamedTuple):
+    """Shapes are rows of (lon, lat, lon, lat), in degrees. A search raises if it finds more edges than its limit."""
+
+    points: Points
+    rtree: RTree
+    edge_marks: Array  # scratch: a flag for each edge, clear before and after
+
+    def edges_in(self, boxes: Array, limit: int) -> Array:
+        return self._edges_meeting(boxes, limit, as_boxes=True)
+
+    def edges_across(self, lines: Array, limit: int) -> Array:
+        return self._edges_meeting(lines, limit, as_boxes=False)
+
+    def _edges_meeting(self, shapes: Array, limit: int, *, as_boxes: bool) -> Array:
+        found = np.empty(min(limit, len(self.edge_marks)), np.uint32)
+        fixed_point = np.ascontiguousarray(shapes, np.float64) * DEGREE
+        count = _find(self, fixed_point, as_boxes, np.empty(STACK_SIZE, _PENDING), found)
+        self.edge_marks[found[:count]] = False
+        if count > len(found):
+            raise SearchLimitError("The area covers more roads than one search may visit.")
+        return found[:count]
+
+
+class _Line(NamedTuple):
+    """From a to b. Longitudes count on past the antimeridian."""
+
+    a_x: float
+    a_y: float
+    b_x: float
+    b_y: float
+
+
+class _Extent(NamedTuple):
+    """The box round a shape."""
+
+    middle: float
+    half_width: float
+    south: float
+    north: float
+
+
+@kernel
+def _find(search: RangeSearch, shapes: Array, as_boxes: bool, stack: Array, found: Array) -> int:
+    """Gives the number found, which exceeds the room in `found` if it gave up."""
+    rtree = search.rtree
+    count = 0
+    for shape in shapes:
+        line = _Line(shape[0], shape[1], shape[2], shape[3])
+        extent = _extent_of(line)
+        stack[0].level = root_level(rtree)
+        stack[0].box = len(rtree.box) - 1
+        size = 1
+        while size:
+            size -= 1
+            level, box = stack[size].level, stack[size].box
+            if not _overlaps_box(extent, rtree.box[box]) or (not as_boxes and _passes_by(line, rtree.box[box])):
+                continue
+            for child in children(rtree, level, box):
+                if level:
+                    stack[size].level = level - 1
+                    stack[size].box = child
+                    size += 1
+                    continue
+                edge = rtree.edge[child]
+                segment = _segment_near(extent, search.points, rtree.point[child])
+                if search.edge_marks[edge] or not _overlaps_segment(extent, segment):
+                    continue
+                if as_boxes or (_straddles(segment, line) and _straddles(line, segment)):
+                    if count == len(found):
+                        return count + 1
+                    search.edge_marks[edge] = True
+                    found[count] = edge
+                    count += 1
+    return count
+
+
+@inline
+def _extent_of(line: _Line) -> _Extent:
+    middle = (line.a_x + line.b_x) / 2
+    half_width = abs(line.b_x - line.a_x) / 2
+    return _Extent(middle, half_width, min(line.a_y, line.b_y), max(line.a_y, line.b_y))
+
+
+@inline
+def _segment_near(extent: _Extent, points: Points, point: int) -> _Line:
+    """On the same side of the antimeridian as the extent."""
+    a, b = points.location[point], points.location[point + 1]
+    a_x = extent.middle + wrapped(a[0] - extent.middle)
+    return _Line(a_x, 1.0 * a[1], a_x + wrapped(b[0] - a[0]), 1.0 * b[1])
+
+
+@inline
+def _overlaps_box(extent: _Extent, box: Array) -> bool:
+    if box[SOUTH] > extent.north or box[NORTH] < extent.south:
+        return False
+    between_middles = abs(wrapped((box[WEST] + box[EAST]) / 2 - extent.middle))
+    return bool(between_middles <= extent.half_width + (box[EAST] - box[WEST]) / 2)
+
+
+@inline
+def _overlaps_segment(extent: _Extent, segment: _Line) -> bool:
+    return (
+        min(segment.a_x, segment.b_x) <= extent.middle + extent.half_width
+        and max(segment.a_x, segment.b_x) >= extent.middle - extent.half_width
+        and min(segment.a_y, segment.b_y) <= extent.north
+        and max(segment.a_y, segment.b_y) >= extent.south
+    )
+
+
+@inline
+def _passes_by(line: _Line, box: Array) -> bool:
+    """Whether all corners of a box lie on one side of a line. The box grows by a unit, for rounding."""
+    middle = (line.a_x + line.b_x) / 2
+    centre_x = middle + wrapped((box[WEST] + box[EAST]) / 2 - middle)
+    centre_y = (box[SOUTH] + box[NORTH]) / 2
+    half_width = (box[EAST] - box[WEST]) / 2 + 1
+    half_height = (box[NORTH] - box[SOUTH]) / 2 + 1
+    corner_reach = abs(line.b_x - line.a_x) * half_height + abs(line.b_y - line.a_y) * half_width
+    return bool(abs(_side(line, centre_x, centre_y)) > corner_reach)
+
+
+@inline
+def _straddles(segment: _Line, line: _Line) -> bool:
+    """Whether its ends lie on both sides of the line. Two that straddle each other, in overlapping boxes, cross."""
+    return _side(line, segment.a_x, segment.a_y) * _side(line, segment.b_x, segment.b_y) <= 0
+
+
+@inline
+def _side(line: _Line, x: float, y: float) -> float:
+    """Positive to the left of the line, and negative to its right."""
+    return (line.b_x - line.a_x) * (y - line.a_y) - (line.b_y - line.a_y) * (x - line.a_x)

@@ -1,0 +1,63 @@
+"""A *snap* is the place on a road that stands for a coordinate. These are the terms in which one is asked for."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from roadstar.core.arrays import Array, record_reader, record_type
+from roadstar.core.compiling.decorators import inline
+from roadstar.core.units import INFINITY
+from roadstar.graph.network import Edges
+
+NO_EDGE = NO_JUNCTION = -1
+ANY_SIDE, ON_THE_RIGHT, ON_THE_LEFT = 0, 1, -1
+ANY_SPREAD = 180
+
+
+class Snap(NamedTuple):
+    edge: int
+    point: int  # where its segment starts
+    offset: int  # centimetres from the start of the edge
+    junction: int  # set where any road of a junction will do
+    directions: int
+    component: int
+    name: int  # a text
+    lon: int
+    lat: int
+    distance_m: float
+    score: float  # the distance, with what the policy adds
+
+
+SNAP = record_type(**dict.fromkeys(Snap._fields[:-2], np.int32), distance_m=np.float64, score=np.float64)
+read_snaps = record_reader(Snap, SNAP)
+
+# What a request asks of one point: travel there must head within `spread` degrees of `bearing`.
+CONSTRAINT = record_type(radius_m=np.float64, bearing=np.float64, spread=np.float64, side=np.float64)
+
+
+class SnapPolicy(NamedTuple):
+    prefers_connected: bool = False  # Pass over scraps of road that lead nowhere.
+    prefers_open_air: bool = False  # Pass over tunnels and ferries.
+    min_distance_m: float = 0.0
+
+
+class SnapRequest(NamedTuple):
+    coordinates: Array  # [point, (lon, lat)] in degrees
+    constraints: Array  # one for each point, or one for all
+    policy: SnapPolicy
+
+
+class OpenRoads(NamedTuple):
+    """A network's edges, and what the metric and the overlay close of them."""
+
+    edges: Edges
+    vertex_cost: Array
+    closed_vertices: Array
+
+
+@inline
+def is_open(roads: OpenRoads, dart: int) -> bool:
+    vertex = roads.edges.dart_first_vertex[dart]
+    if vertex == roads.edges.dart_first_vertex[dart + 1]:
+        return False
+    return bool(roads.vertex_cost[vertex] < INFINITY and not roads.closed_vertices[vertex])

@@ -1,0 +1,38 @@
+"""A whole graph, as it is opened from a directory."""
+
+from typing import NamedTuple
+
+from roadstar.cch.structure import Shortcuts, Topology
+from roadstar.core.arrays import Array
+from roadstar.graph.metric import Metric, MetricName
+from roadstar.graph.network import Network
+from roadstar.graph.roads import Roads
+from roadstar.spatial.rtree import RTree
+from roadstar.storage.manifest import Manifest, ProfileMetadata
+
+
+class MetricIndexes(NamedTuple):
+    """What is derived from a network for one metric."""
+
+    metric: Metric  # for the profile's own vehicle
+    shortcuts: Shortcuts  # likewise
+    landmarks: Array  # for a vehicle of no size, so that they bound every request
+
+
+class ProfileGraph(NamedTuple):
+    name: str
+    metadata: ProfileMetadata
+    network: Network
+    rtree: RTree
+    topology: Topology
+    metrics: dict[MetricName, MetricIndexes]
+
+    @property
+    def vehicle(self) -> dict[str, float]:
+        return self.metadata.vehicle
+
+
+class Graph(NamedTuple):
+    manifest: Manifest
+    roads: Roads
+    profiles: dict[str, ProfileGraph]

@@ -1,0 +1,143 @@
+"""Which file holds which array, in each version of the graph format.
+
+A released version never changes its files. When a field is renamed in the source, only its key here follows.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from roadstar.cch.structure import HALVES, SHORTCUT_ARC, EliminationTree, Shortcuts, Topology
+from roadstar.graph.metric import Metric
+from roadstar.graph.network import Edges, Network, Penalties, SizeLimits, Turns, Vertices
+from roadstar.graph.roads import Points, Roads, Texts, Ways
+from roadstar.spatial.rtree import RTree
+from roadstar.storage.parts import File, Folder
+
+
+class GraphSchema(NamedTuple):
+    """The parts of a build's folder. Their names leave `{profile}` and `{metric}` blank."""
+
+    roads: Folder
+    network: Folder
+    rtree: Folder
+    topology: Folder
+    metric: Folder
+    shortcuts: Folder
+    landmarks: File
+
+
+_POINTS_1 = {
+    "location": File("location", np.int32, ndim=2),
+    "offset": File("offset", np.int32),
+    "node_id": File("node_id", np.int64),
+}
+_WAYS_1 = {
+    "id": File("id", np.int64),
+    "first_point": File("first_point", np.uint32),
+    "road_class": File("road_class", np.uint8),
+    "speed_limit": File("speed_limit", np.float32, ndim=2),
+    "name": File("name", np.uint32),
+    "ref": File("ref", np.uint32),
+    "destination": File("destination", np.uint32),
+    "sorted_id": File("sorted_id", np.int64),
+    "sorted_way": File("sorted_way", np.uint32),
+}
+_TEXTS_1 = {
+    "first_byte": File("first_byte", np.uint32),
+    "utf8": File("utf8", np.uint8),
+}
+_ROADS_1 = {
+    "points": Folder("points", Points, _POINTS_1),
+    "ways": Folder("ways", Ways, _WAYS_1),
+    "texts": Folder("texts", Texts, _TEXTS_1),
+}
+
+_EDGES_1 = {
+    "way": File("way", np.uint32),
+    "flags": File("flags", np.uint16),
+    "component": File("component", np.uint32),
+    "isolation": File("isolation", np.uint16),
+    "dart_point": File("dart_point", np.uint32),
+    "dart_junction": File("dart_junction", np.uint32),
+    "dart_bearing": File("dart_bearing", np.int16),
+    "dart_first_vertex": File("dart_first_vertex", np.uint32),
+    "junction_first_dart": File("junction_first_dart", np.uint32),
+    "junction_dart": File("junction_dart", np.uint32),
+}
+_VERTICES_1 = {
+    "dart": File("dart", np.uint32),
+    "length": File("length", np.int32),
+    "duration": File("duration", np.int32),
+    "preference": File("preference", np.float32),
+}
+_TURNS_1 = {
+    "first_out": File("first_out", np.uint32),
+    "head": File("head", np.uint32),
+    "duration": File("duration", np.int32),
+    "first_in": File("first_in", np.uint32),
+    "in_tail": File("in_tail", np.uint32),
+    "in_arc": File("in_arc", np.uint32),
+}
+_PENALTIES_1 = {
+    "arc": File("arc", np.uint32),
+    "time": File("time", np.int32),
+    "distance": File("distance", np.int32),
+}
+_SIZE_LIMITS_1 = {
+    "vertex": File("vertex", np.uint32),
+    "vertex_limit": File("vertex_limit", np.int32, ndim=2),
+    "arc": File("arc", np.uint32),
+    "arc_limit": File("arc_limit", np.int32, ndim=2),
+}
+_NETWORK_1 = {
+    "edges": Folder("edges", Edges, _EDGES_1),
+    "vertices": Folder("vertices", Vertices, _VERTICES_1),
+    "turns": Folder("turns", Turns, _TURNS_1),
+    "penalties": Folder("penalties", Penalties, _PENALTIES_1),
+    "size_limits": Folder("size_limits", SizeLimits, _SIZE_LIMITS_1),
+}
+
+_RTREE_1 = {
+    "point": File("point", np.uint32),
+    "edge": File("edge", np.uint32),
+    "box": File("box", np.int32, ndim=2),
+    "level_first_box": File("level_first_box", np.uint32),
+}
+_ELIMINATION_TREE_1 = {
+    "rank": File("rank", np.uint32),
+    "vertex": File("vertex", np.uint32),
+    "parent": File("parent", np.int32),
+}
+_TOPOLOGY_1: dict[str, File | Folder] = {
+    "tree": Folder("tree", EliminationTree, _ELIMINATION_TREE_1),
+    "first_higher": File("first_higher", np.uint32),
+    "higher": File("higher", np.uint32),
+    "cells": File("cells", np.uint32, ndim=2),
+}
+_METRIC_1 = {
+    "vertex_cost": File("vertex_cost", np.int32),
+    "arc_cost": File("arc_cost", np.int32),
+    "vertex_duration": File("vertex_duration", np.int32),
+}
+_SHORTCUTS_1 = {
+    "first": File("first", np.uint32),
+    "arcs": File("link", np.dtype([("head", np.uint32), ("cost", np.int32)]), record=SHORTCUT_ARC),
+    "halves": File("halves", np.dtype([("first", np.int32), ("second", np.int32)]), record=HALVES),
+}
+
+GRAPH_SCHEMAS = {
+    1: GraphSchema(
+        roads=Folder("base/roads", Roads, _ROADS_1),
+        network=Folder("base/networks/{profile}", Network, _NETWORK_1),
+        rtree=Folder("indexes/{profile}/segments", RTree, _RTREE_1),
+        topology=Folder("indexes/{profile}/topology", Topology, _TOPOLOGY_1),
+        metric=Folder("indexes/{profile}/{metric}/costs", Metric, _METRIC_1),
+        shortcuts=Folder("indexes/{profile}/{metric}/shortcuts", Shortcuts, _SHORTCUTS_1),
+        landmarks=File("indexes/{profile}/{metric}/landmarks", np.uint16, ndim=2),
+    ),
+}
+
+# What a build writes.
+FORMAT_VERSION = max(GRAPH_SCHEMAS)
+SCHEMA = GRAPH_SCHEMAS[FORMAT_VERSION]

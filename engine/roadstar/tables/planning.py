@@ -1,0 +1,76 @@
+"""Answering a table query. Each cell is what the route between its two points would report."""
+
+import numpy as np
+
+from roadstar.api.queries import TableQuery
+from roadstar.api.results import Table
+from roadstar.cch.hub_labels import PointEnds, label_points
+from roadstar.cch.structure import DOWN, UP
+from roadstar.core.arrays import Array, members, offsets
+from roadstar.core.compiling.decorators import kernel
+from roadstar.graph.ends import END, write_seeds
+from roadstar.graph.metric import WeightedGraph
+from roadstar.query.context import Context
+from roadstar.query.snapped_points import SnappedPoints
+from roadstar.tables.cells import Cells, new_cells, take_direct_paths, zero_shared_junctions
+from roadstar.tables.joining import Placement, join
+
+_FAR_POINTS_AT_ONCE = 512  # Their labels then stay in the processor's cache.
+
+
+def plan_table(context: Context, query: TableQuery, *, strict: bool = True) -> Table:
+    snapped = SnappedPoints(context, query, strict=strict)
+    sources = np.arange(len(query.sources))
+    targets = np.arange(len(sources), len(snapped.snaps)) if query.destinations else sources
+    cells = cells_between(context, snapped, sources, targets)
+    waypoints = snapped.waypoints()
+    return Table(cells.duration_s, cells.distance_m, waypoints[: len(sources)], waypoints[targets[0] :])
+
+
+def cells_between(context: Context, snapped: SnappedPoints, sources: Array, targets: Array) -> Cells:
+    departures = _select_runs(snapped, UP, 2 * sources)
+    arrivals = _select_runs(snapped, DOWN, 2 * targets + 1)
+    cells = new_cells(len(sources), len(targets))
+    _join_labels(context, _seeds_of(context, departures), arrivals, cells)
+    take_direct_paths(departures, arrivals, cells)
+    zero_shared_junctions(snapped.records[sources], snapped.records[targets], cells)
+    return cells
+
+
+def _select_runs(snapped: SnappedPoints, direction: int, runs: Array) -> PointEnds:
+    first_end = offsets(np.diff(snapped.first_end)[runs])
+    return PointEnds(direction, first_end, snapped.ends[members(snapped.first_end, runs)])
+
+
+def _seeds_of(context: Context, departures: PointEnds) -> PointEnds:
+    room = len(departures.ends) * context.graph.profile.metadata.max_ends
+    seeds = PointEnds(UP, np.zeros_like(departures.first_end), np.empty(room, END))
+    _write_all_seeds(context.graph.weighted, context.workspace.closed_arcs, departures, seeds)
+    return seeds
+
+
+@kernel
+def _write_all_seeds(graph: WeightedGraph, closed_arcs: Array, departures: PointEnds, seeds: PointEnds) -> None:
+    for point in range(len(seeds.first_end) - 1):
+        own_departures = departures.ends[departures.first_end[point] : departures.first_end[point + 1]]
+        first = seeds.first_end[point]
+        seeds.first_end[point + 1] = first + write_seeds(graph, closed_arcs, own_departures, seeds.ends[first:])
+
+
+def _join_labels(context: Context, seeds: PointEnds, goals: PointEnds, cells: Cells) -> None:
+    """The smaller side is labelled once, and kept. The larger is labelled a part at a time."""
+    measured, workspace = context.graph.measured_hierarchy, context.workspace
+    rows, columns = cells.cost.shape
+    if rows <= columns:
+        near, far = seeds, goals
+        near_stride, far_stride = columns, 1
+    else:
+        near, far = goals, seeds
+        near_stride, far_stride = 1, columns
+
+    near_labels = label_points(measured, near, workspace.label_scratch)
+    for first in range(0, max(rows, columns), _FAR_POINTS_AT_ONCE):
+        part = far._replace(first_end=far.first_end[first : first + _FAR_POINTS_AT_ONCE + 1])
+        far_labels = label_points(measured, part, workspace.label_scratch)
+        placement = Placement(first * far_stride, near_stride, far_stride)
+        join(near_labels, far_labels, placement, workspace.rank_row, cells)

@@ -1,0 +1,74 @@
+"""Finding the darts that reports name."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from roadstar.core.arrays import Array, occurrences
+from roadstar.graph.network import Edges
+from roadstar.graph.roads import Roads
+from roadstar.spatial.rtree import RTree
+from roadstar.traffic.reports import SEGMENT
+
+
+class WayMatches(NamedTuple):
+    """A row for each dart of each way that a report names."""
+
+    dart: Array
+    report: Array
+
+
+class SegmentMatches(NamedTuple):
+    """A row for each segment that a report names."""
+
+    dart: Array
+    report: Array
+    length: Array
+
+
+def is_matched(roads: Roads, edges: Edges, rtree: RTree, reports: Array) -> Array:
+    """For each report, whether it names a road and a direction that can be travelled."""
+    matched = np.zeros(len(reports), np.bool_)
+    for matches in (match_ways(roads, edges, reports), match_segments(roads, rtree, reports)):
+        has_vertex = edges.dart_first_vertex[matches.dart + 1] > edges.dart_first_vertex[matches.dart]
+        matched[matches.report[has_vertex]] = True
+    return matched
+
+
+def match_ways(roads: Roads, edges: Edges, reports: Array) -> WayMatches:
+    about_ways = np.flatnonzero(reports["directions"] != SEGMENT)
+    ways, which_report = roads.ways.with_ids(reports["id"][about_ways])
+    way_edges, which_way = edges.of_ways(ways)
+    report = np.repeat(about_ways[which_report[which_way]], 2)
+    dart = np.column_stack([2 * way_edges, 2 * way_edges + 1]).ravel()
+    is_named_direction = (reports["directions"][report] >> (dart & 1) & 1) > 0
+    return WayMatches(dart[is_named_direction], report[is_named_direction])
+
+
+def match_segments(roads: Roads, rtree: RTree, reports: Array) -> SegmentMatches:
+    about_segments = np.flatnonzero(reports["directions"] == SEGMENT)
+    if not len(about_segments):
+        return SegmentMatches(about_segments, about_segments, about_segments)
+
+    # Numbering the nodes that are named lets one integer stand for a pair of them.
+    named_pairs = [reports["id"][about_segments], reports["to_node"][about_segments]]
+    nodes, numbers = np.unique(named_pairs, return_inverse=True)
+    from_number, to_number = numbers.reshape(2, -1)
+    report_key = from_number * len(nodes) + to_number
+
+    point_number = np.searchsorted(nodes[:-1], roads.points.node_id)
+    is_named = nodes[point_number] == roads.points.node_id
+    segments = np.flatnonzero(is_named[rtree.point] & is_named[rtree.point + 1])
+    point = rtree.point[segments]
+    edge = rtree.edge[segments].astype(np.int64)
+    start, end = point_number[point], point_number[point + 1]
+
+    # Each of those segments is a candidate twice: along its way, and against it.
+    key = np.concatenate([start * len(nodes) + end, end * len(nodes) + start])
+    dart = np.concatenate([2 * edge, 2 * edge + 1])
+    length = np.tile(roads.points.offset[point + 1] - roads.points.offset[point], 2)
+
+    order = np.argsort(key)
+    places, which_report = occurrences(key[order], report_key)
+    hits = order[places]
+    return SegmentMatches(dart[hits], about_segments[which_report], length[hits])

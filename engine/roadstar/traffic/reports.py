@@ -1,0 +1,37 @@
+"""Lists of traffic reports. Within one, later reports win."""
+
+import numpy as np
+
+from roadstar.core.arrays import Array, record_type
+from roadstar.graph.network import BACKWARD, BOTH_DIRECTIONS, FORWARD
+
+REPORT = record_type(
+    id=np.int64,  # of a way, or of the node at which a segment starts
+    to_node=np.int64,  # where a segment ends
+    directions=np.int64,  # on a way; or SEGMENT
+    kmh=np.float64,  # 0 closes, and NaN withdraws earlier reports
+    expires_at=np.float64,
+)
+DIRECTIONS = {"forward": FORWARD, "backward": BACKWARD, "both": BOTH_DIRECTIONS}
+SEGMENT = 0
+MAX_KMH = 500
+_ON_A_SEGMENT = 4  # A bit beside those of the two directions.
+
+
+def merged(*lists: Array) -> Array:
+    """The lists in order, less what a later report replaces or withdraws."""
+    reports = np.concatenate(lists, dtype=REPORT)
+    claimed = np.where(reports["directions"] == SEGMENT, _ON_A_SEGMENT, reports["directions"])
+    standing = np.zeros(len(reports), np.int64)
+    for bit in (FORWARD, BACKWARD, _ON_A_SEGMENT):
+        standing[_latest(reports, np.flatnonzero(claimed & bit))] |= bit
+    reports["directions"] &= standing
+    return np.compress((standing > 0) & ~np.isnan(reports["kmh"]), reports)
+
+
+def _latest(reports: Array, rows: Array) -> Array:
+    """Of these rows, the last about each road. The sort is stable, so that one ends its run."""
+    rows = rows[np.lexsort((reports["to_node"][rows], reports["id"][rows]))]
+    ends_run = np.ones(len(rows), np.bool_)
+    ends_run[:-1] = (np.diff(reports["id"][rows]) != 0) | (np.diff(reports["to_node"][rows]) != 0)
+    return rows[ends_run]

@@ -1,0 +1,1 @@
+"""What endpoints are given, and how their work gets to the engine."""

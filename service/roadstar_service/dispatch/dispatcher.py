@@ -1,0 +1,82 @@
+"""Where both dialects meet the engine: limits are checked, and long work goes to the pool."""
+
+import asyncio
+from collections.abc import Callable
+from typing import Any, TypeAlias, TypeVar
+
+from roadstar.api.areas import polygons_of
+from roadstar.api.queries import IsochroneQuery, NearestQuery, Query, RouteQuery, TableQuery
+from roadstar.api.results import NearbyRoad, Route, Table
+from roadstar.core.errors import SearchLimitError, TooLargeError
+from roadstar.engine import Engine
+from roadstar.query.budget import Budget
+from roadstar_service.dispatch.pool import Pool
+from roadstar_service.errors import UnavailableError
+from roadstar_service.http.replies import Reply
+from roadstar_service.operations.live import LiveEngine
+from roadstar_service.settings import Settings
+
+Result = TypeVar("Result")
+Render: TypeAlias = Callable[[Result], Reply]
+
+# What may run on the event loop: each stands for a millisecond or so.
+_QUICK_SETTLED = 10_000
+_QUICK_POINTS = 6
+_QUICK_AVOIDED_ITEMS = 100
+_QUICK_BYTES = 16_000
+
+
+class Dispatcher:
+    """Each query comes with the function that renders its reply, since for a large answer that is long work too."""
+
+    def __init__(self, live: LiveEngine, settings: Settings) -> None:
+        self._live = live
+        self._settings = settings
+        self.pool = Pool(settings.pool_threads, settings.queue_depth)
+        self._budget = Budget(settings.max_settled)
+        self._quick_budget = Budget(min(_QUICK_SETTLED, settings.max_settled), may_customise=False)
+
+    async def engine(self) -> Engine:
+        """Ask once for each request, which then keeps its graph and its traffic to the end."""
+        if self._live.damage:
+            raise UnavailableError("The graph is damaged. The server's log has the details.")
+        # Catching up takes seconds if an update was prepared for another graph, as during a change of map.
+        return self._live.current_engine() or await asyncio.to_thread(self._live.engine)
+
+    async def read(self, size_bytes: int, reader: Callable[[], Result]) -> Result:
+        """Validate a request of this size."""
+        return reader() if size_bytes <= _QUICK_BYTES else await self.pool.run(reader)
+
+    async def route(self, engine: Engine, query: RouteQuery, render: Render[Route]) -> Reply:
+        _check("points", len(query.points), self._settings.max_points)
+        may_be_quick = len(query.points) <= _QUICK_POINTS and not (query.trace or query.alternatives)
+        return await self._run(query, lambda budget: render(engine.route(query, budget)), may_be_quick=may_be_quick)
+
+    async def table(self, engine: Engine, query: TableQuery, render: Render[Table]) -> Reply:
+        cells = len(query.sources) * len(query.destinations or query.sources)
+        _check("table cells", cells, self._settings.max_table_cells)
+        _check("table points", len(query.all_points), self._settings.max_table_points)
+        return await self._run(query, lambda budget: render(engine.table(query, budget)), may_be_quick=False)
+
+    async def nearest(self, engine: Engine, query: NearestQuery, render: Render[list[NearbyRoad]]) -> Reply:
+        return await self._run(query, lambda budget: render(engine.nearest(query, budget)), may_be_quick=True)
+
+    async def isochrone(self, engine: Engine, query: IsochroneQuery, render: Render[dict[str, Any]]) -> Reply:
+        return await self._run(query, lambda budget: render(engine.isochrone(query, budget)), may_be_quick=False)
+
+    async def _run(self, query: Query, answer: Callable[[Budget], Reply], *, may_be_quick: bool) -> Reply:
+        if query.avoid:
+            corners = sum(len(ring) for polygon in polygons_of(query.avoid.areas) for ring in polygon)
+            _check("polygon vertices", corners, self._settings.max_polygon_vertices)
+            may_be_quick &= corners + len(query.avoid.ways) <= _QUICK_AVOIDED_ITEMS
+        if may_be_quick:
+            try:
+                return answer(self._quick_budget)
+            except SearchLimitError:
+                pass  # It is long work after all.
+        return await self.pool.run(lambda: answer(self._budget))
+
+
+def _check(subject: str, count: int, limit: int) -> None:
+    if count > limit:
+        raise TooLargeError(f"The request has {count:,} {subject}; this server's limit is {limit:,}.")

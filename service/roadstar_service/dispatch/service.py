@@ -1,0 +1,22 @@
+"""The parts of one running worker."""
+
+from dataclasses import dataclass
+
+from roadstar_service.dispatch.dispatcher import Dispatcher
+from roadstar_service.dispatch.pool import Pool
+from roadstar_service.http.access import Access
+from roadstar_service.operations.live import LiveEngine
+from roadstar_service.operations.metrics import Metrics
+from roadstar_service.settings import Settings
+from roadstar_service.traffic.store import TrafficStore
+
+
+@dataclass(frozen=True)
+class Service:
+    settings: Settings
+    access: Access
+    metrics: Metrics
+    live: LiveEngine
+    dispatcher: Dispatcher
+    traffic_store: TrafficStore | None  # None while traffic is off
+    traffic_pool: Pool  # Of its own, so that a flood of queries cannot keep a road open.

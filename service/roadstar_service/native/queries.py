@@ -1,0 +1,66 @@
+"""The endpoints that answer queries."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, Query
+
+from roadstar.api.queries import IsochroneQuery, RouteQuery, TableQuery
+from roadstar.api.results import NearbyRoad, Route, Table
+from roadstar_service.dispatch.dependencies import JsonBody, ThisService
+from roadstar_service.http.replies import Reply, json_reply, matrix_reply
+from roadstar_service.http.requests import single_parameters
+from roadstar_service.native.documents import route_document, table_document
+from roadstar_service.native.openapi import request_body
+from roadstar_service.native.parameters import NearestParameters, RouteParameters
+from roadstar_service.native.schema import IsochroneReply, NearestReply, RouteReply, TableReply
+
+router = APIRouter()
+route_body = JsonBody(RouteQuery)
+table_body = JsonBody(TableQuery)
+isochrone_body = JsonBody(IsochroneQuery)
+
+
+@router.post("/v1/route", response_model=RouteReply, openapi_extra=request_body(RouteQuery))
+async def route(query: Annotated[RouteQuery, Depends(route_body)], service: ThisService) -> Reply:
+    """The best route through two or more points."""
+    engine = await service.dispatcher.engine()
+    return await service.dispatcher.route(engine, query, _render_route)
+
+
+@router.get("/v1/route", response_model=RouteReply, dependencies=[Depends(single_parameters)])
+async def route_between(parameters: Annotated[RouteParameters, Query()], service: ThisService) -> Reply:
+    """The best route between two points."""
+    return await route(parameters.query(), service)
+
+
+@router.post("/v1/table", response_model=TableReply, openapi_extra=request_body(TableQuery))
+async def table(query: Annotated[TableQuery, Depends(table_body)], service: ThisService) -> Reply:
+    """Durations and distances from each source to each destination."""
+    engine = await service.dispatcher.engine()
+    return await service.dispatcher.table(engine, query, _render_table)
+
+
+@router.get("/v1/nearest", response_model=NearestReply, dependencies=[Depends(single_parameters)])
+async def nearest(parameters: Annotated[NearestParameters, Query()], service: ThisService) -> Reply:
+    """Where a point snaps to, followed by the next nearest roads."""
+    engine = await service.dispatcher.engine()
+    return await service.dispatcher.nearest(engine, parameters.query(), _render_nearest)
+
+
+@router.post("/v1/isochrone", response_model=IsochroneReply, openapi_extra=request_body(IsochroneQuery))
+async def isochrone(query: Annotated[IsochroneQuery, Depends(isochrone_body)], service: ThisService) -> Reply:
+    """The area within reach of a point, for each limit."""
+    engine = await service.dispatcher.engine()
+    return await service.dispatcher.isochrone(engine, query, json_reply)
+
+
+def _render_route(found: Route) -> Reply:
+    return json_reply(route_document(found))
+
+
+def _render_table(found: Table) -> Reply:
+    return matrix_reply(table_document(found))
+
+
+def _render_nearest(roads: list[NearbyRoad]) -> Reply:
+    return json_reply({"waypoints": roads})

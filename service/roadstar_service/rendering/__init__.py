@@ -1,0 +1,1 @@
+"""Writing results as JSON, for both dialects and the command line."""

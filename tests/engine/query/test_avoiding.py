@@ -1,0 +1,141 @@
+import numpy as np
+import pytest
+import shapely
+from pytest import approx
+
+from roadstar import InvalidRequestError, NoRoadNearbyError, NoRouteError
+from roadstar.api.queries import RouteQuery
+from roadstar.core.errors import SearchLimitError
+from roadstar.query import metric_provider, path_finder
+from roadstar.query.budget import Budget
+from tests.support.trips import ACROSS_TOWN
+
+TWO_ROADS = """
+    s---a-------b---t
+        |       |
+        c-------d
+"""
+
+
+def two_roads(draw, short_way=None, **options):
+    return draw(TWO_ROADS, {"sa": {}, "ab": short_way or {}, "bt": {}, "acdb": {}}, **options)
+
+
+def polygon(town, *rings):
+    """Rings of metres east and north of a."""
+    return {
+        "type": "Polygon",
+        "coordinates": [[town.at("a", *corner) for corner in [*ring, ring[0]]] for ring in rings],
+    }
+
+
+def box(west, south, east, north):
+    return [(west, south), (east, south), (east, north), (west, north)]
+
+
+@pytest.mark.parametrize(
+    ("name", "tags"),
+    [
+        ("toll", {"toll": "yes"}),
+        ("motorway", {"highway": "motorway_link"}),
+        ("tunnel", {"tunnel": "yes"}),
+        ("unpaved", {"surface": "gravel"}),
+        ("ferry", {"route": "ferry"}),
+    ],
+)
+def test_each_class_is_avoided_by_routes_tables_and_snapping(draw, name, tags):
+    town = two_roads(draw, tags)
+    others = [other for other in ("toll", "motorway", "tunnel", "unpaved", "ferry") if other != name]
+    assert town.route("s", "t", metric="distance", avoid={"classes": others}) == "sabt"
+    assert town.route("s", "t", metric="distance", avoid={"classes": [name]}) == "sacdbt"
+    assert town.router.table([town["s"]], [town["t"]], avoid={"classes": [name]}).distances_m[0, 0] == approx(
+        600, abs=0.2
+    )
+    assert town.router.nearest(town.at("a", east=60), snapping="any", avoid={"classes": [name]})[
+        0
+    ].distance_m == approx(60, abs=0.1)
+
+
+@pytest.mark.parametrize(
+    ("rings", "expected"),
+    [
+        ([box(90, -10, 110, 10)], "sacdbt"),
+        ([[(100, -1), (130, 50), (70, 50)]], "sacdbt"),
+        ([[(100, 1), (130, 50), (70, 50)]], "sabt"),
+        ([box(-500, -500, 500, 500), box(-200, -200, 400, 200)], "sabt"),
+        ([[(20, -20), (180, 20), (180, -20), (20, 20)]], "sacdbt"),
+    ],
+    ids=["across the middle", "only a corner", "a near miss", "all within a hole", "a bow tie"],
+)
+def test_an_area_closes_the_roads_that_touch_it(draw, rings, expected):
+    town = two_roads(draw)
+    assert town.route("s", "t", avoid={"areas": [polygon(town, *rings)]}) == expected
+
+
+def test_areas_come_in_any_wrapping(draw):
+    town = two_roads(draw)
+    area, elsewhere = polygon(town, box(90, -10, 110, 10)), polygon(town, box(0, 50, 10, 60))
+    feature = {"type": "Feature", "properties": None, "geometry": area}
+    multi = {"type": "MultiPolygon", "coordinates": [elsewhere["coordinates"], area["coordinates"]]}
+    for form in (multi, feature, {"type": "FeatureCollection", "features": [feature]}, shapely.geometry.shape(area)):
+        assert town.route("s", "t", avoid={"areas": [form]}) == "sacdbt"
+    with pytest.raises(InvalidRequestError, match=r"avoid.areas\[0\]"):
+        town.trip("s", "t", avoid={"areas": [{"type": "Point", "coordinates": [0, 0]}]})
+    with pytest.raises(NoRoadNearbyError, match="closes every road"):
+        town.trip("s", "t", avoid={"areas": [polygon(town, box(-500, -500, 500, 500))]})
+
+
+def test_an_avoidance_ends_with_its_request(draw):
+    town = two_roads(draw)
+    detour = town.trip("s", "t", avoid={"ways": [town.way_ids["ab"], 404]})
+    assert (town.spell(detour), detour.search.algorithm, detour.search.heuristic) == ("sacdbt", "astar", "hierarchy")
+    assert town.route("s", "t", algorithm="dijkstra") == "sabt"
+
+
+def test_a_vehicle_may_be_larger_or_smaller_than_the_profiles_own(draw):
+    town = two_roads(draw, {"maxheight": "3", "maxweight": "12"}, profile="car,truck")
+    assert town.route("s", "t", vehicle={"height_m": 3}) == "sabt"
+    assert town.route("s", "t", vehicle={"height_m": 3.01}) == "sacdbt"
+    assert town.route("s", "t", profile="truck", vehicle={"height_m": 2.5}) == "sacdbt"
+    for heuristic in ("auto", "landmarks", "great_circle", "hierarchy"):
+        assert (
+            town.route("s", "t", profile="truck", vehicle={"height_m": 2.5, "weight_t": 7.5}, heuristic=heuristic)
+            == "sabt"
+        )
+
+
+def test_a_goal_that_is_cut_off_is_refused_without_searching_the_whole_map(town, monkeypatch):
+    monkeypatch.setattr(path_finder, "_MAX_ONE_SIDED", 200)
+    goal = shapely.Point(ACROSS_TOWN[1])
+    query = RouteQuery(points=ACROSS_TOWN, avoid={"areas": [goal.buffer(0.0035) - goal.buffer(0.003)]})
+    with pytest.raises(NoRouteError):
+        town._engine.route(query, Budget(settled=1000))
+
+
+def test_broad_avoidances_share_a_few_customised_metrics(draw, monkeypatch):
+    town, calls, customise = two_roads(draw, {"toll": "yes"}), [], metric_provider.customise
+    monkeypatch.setattr(metric_provider, "customise", lambda *arguments: calls.append(1) or customise(*arguments))
+    for classes in (["toll", "ferry"], ["ferry", "toll"], ["ferry", "toll", "toll"]):
+        town.route("s", "t", avoid={"classes": classes, "ways": [len(classes) + 10]})
+    assert len(calls) == 1
+    for name in ("toll", "motorway", "tunnel", "unpaved"):
+        town.route("s", "t", avoid={"classes": [name]})
+    town.route("s", "t", avoid={"classes": ["toll", "ferry"]})
+    assert len(calls) == 6
+
+
+def test_an_area_closes_what_shapely_says_it_touches(town):
+    roads = town.to_networkx()
+    chance = np.random.default_rng(0)
+    area = shapely.MultiPoint(chance.normal([-30, 40.004], 0.004, (12, 2))).buffer(0.001)
+    expected = sum(area.intersects(line) for *_, line in roads.edges(data="geometry"))
+    context = town._engine.context(RouteQuery(points=ACROSS_TOWN, avoid={"areas": [area]}))
+    assert len(set(context.graph.overlay.vertices.tolist())) == expected > 100
+
+
+def test_areas_count_against_the_work_limit_even_where_they_touch_nothing(draw):
+    town = two_roads(draw)
+    frame = polygon(town, box(-500, -500, 500, 500), box(-400, -400, 400, 400))
+    query = RouteQuery(points=[town["s"], town["a"]], avoid={"areas": [frame] * 50})
+    with pytest.raises(SearchLimitError):
+        town.router._engine.route(query, Budget(settled=100))
