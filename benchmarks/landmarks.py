@@ -51,6 +51,6 @@ if __name__ == "__main__":
             "farthest selection, per junction": farthest_table(built, roads.edges.dart_junction[roads.vertices.dart]),
         }
         for name, rows in tables.items():
-            varied = context._replace(graph=replace(built, landmarks=built.landmarks._replace(table=rows)))
+            varied = replace(context, graph=replace(built, landmarks=built.landmarks._replace(table=rows)))
             settled = [plan_route(varied, query).search.settled for query in queries]
             report(f"settled: {name}", np.mean(settled))

@@ -4,6 +4,7 @@ Roadstar runs as in production: access log, metrics, CORS, API keys and the chec
 """
 
 from functools import partial
+from pathlib import Path
 from statistics import median_low
 
 from benchmarks.load import native_routes, osrm_routes, wrk
@@ -14,6 +15,11 @@ from benchmarks.setting import each_map, graph_of, routable_trips
 
 ROUNDS = 7
 STEPS = "?steps=true&overview=full"
+
+
+def production_variables(work: Path) -> dict[str, str]:
+    return {"ROADSTAR_API_KEYS": "key", "ROADSTAR_ADMIN_TOKEN": "token", "ROADSTAR_STATE_DIR": str(work / "no-traffic")}
+
 
 if __name__ == "__main__":
     for path, work in each_map(__doc__):
@@ -26,13 +32,8 @@ if __name__ == "__main__":
             ("steps and full overview", osrm_routes(trips, STEPS), osrm_routes(trips, STEPS), 1.2),
             ("POST /v1/route", native_routes(trips), osrm_routes(trips), 1.5),
         ]
-        production = {
-            "ROADSTAR_API_KEYS": "key",
-            "ROADSTAR_ADMIN_TOKEN": "token",
-            "ROADSTAR_STATE_DIR": str(work / "no-traffic"),
-        }
         with (
-            running(roadstar_command(folder), **production) as ours,
+            running(roadstar_command(folder), **production_variables(work)) as ours,
             running(partial(osrm.server_command, dataset)) as theirs,
         ):
             wrk(ours.url, contests[0][1], api_key="key")

@@ -1,6 +1,7 @@
 """The library's front door."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from inspect import signature
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Never, Self
@@ -85,7 +86,7 @@ class Router:
         **unknown: Never,
     ) -> Route:
         """The best route through two or more points. Naming a `heuristic` or a `weight` selects A*."""
-        return self._engine.route(_query(RouteQuery, locals(), unset_if_none="weight"))
+        return self._engine.route(_query(RouteQuery, locals()))
 
     def table(
         self,
@@ -147,7 +148,7 @@ class Router:
 
         The metric is by default the one that the limits measure.
         """
-        return self._engine.isochrone(_query(IsochroneQuery, locals(), unset_if_none="metric"))
+        return self._engine.isochrone(_query(IsochroneQuery, locals()))
 
     def with_traffic(self, speeds: Iterable[Mapping[str, Any]], *, profile: str | None = None) -> Self:
         """A router on which these speeds replace any earlier ones of the profile. This one stays as it is.
@@ -166,10 +167,22 @@ class Router:
         return junction_graph(self._engine.graph.roads, self._engine.profile(profile).network)
 
 
-def _query(model: type[Model], arguments: dict[str, Any], *, unset_if_none: str | None = None) -> Model:
-    """Validate the arguments of a method. For one option, the model may need to tell a default from a choice."""
-    fields = arguments | arguments["unknown"]
-    del fields["self"], fields["unknown"]
-    if unset_if_none and fields[unset_if_none] is None:
-        del fields[unset_if_none]
+def _defaults_of(method: Callable[..., object]) -> dict[str, object]:
+    return {name: parameter.default for name, parameter in signature(method).parameters.items()}
+
+
+_DEFAULTS: dict[type, dict[str, object]] = {
+    RouteQuery: _defaults_of(Router.route),
+    TableQuery: _defaults_of(Router.table),
+    NearestQuery: _defaults_of(Router.nearest),
+    IsochroneQuery: _defaults_of(Router.isochrone),
+}
+
+
+def _query(model: type[Model], arguments: dict[str, Any]) -> Model:
+    """Validate the arguments of a call. Options at their defaults are left to the model, which is quicker."""
+    defaults = _DEFAULTS[model]
+    fields = {name: value for name, value in arguments.items() if value is not defaults[name]}
+    del fields["self"]
+    fields |= fields.pop("unknown")
     return parse(model, fields)

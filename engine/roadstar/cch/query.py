@@ -13,7 +13,8 @@ from roadstar.cch.upward_search import (
     search_upward,
 )
 from roadstar.core.arrays import Array
-from roadstar.core.compiling.decorators import inline, int64, kernel
+from roadstar.core.compiling.decorators import inline, int64, subroutine
+from roadstar.core.compiling.prefetch import prefetch
 from roadstar.graph.ends import SearchEnds
 from roadstar.graph.network import NO_VERTEX
 from roadstar.graph.paths import SearchResult
@@ -25,13 +26,13 @@ class HierarchyScratch(NamedTuple):
     path: Array
 
 
-@kernel
+@subroutine
 def search_hierarchy(hierarchy: Hierarchy, ends: SearchEnds, scratch: HierarchyScratch) -> SearchResult:
     """Some best path only rises in rank and then only falls. Its meeting vertex is an ancestor of both its ends."""
     forward, backward = scratch.forward, scratch.backward
-    search_upward(hierarchy, UP, ends.seeds, forward)
     list_ancestors(hierarchy.tree, ends.goals, backward)
-    prefetch_shortcuts(hierarchy.shortcuts, DOWN, backward)
+    prefetch_shortcuts(hierarchy.shortcuts, DOWN, backward)  # They arrive while the forward search runs.
+    search_upward(hierarchy, UP, ends.seeds, forward)
 
     best = ends.bound
     meeting = NO_VERTEX
@@ -64,6 +65,7 @@ def _unpack(hierarchy: Hierarchy, meeting: int, scratch: HierarchyScratch) -> in
     while forward[rank].predecessor != NO_PREDECESSOR:
         top -= 1
         path[top] = forward[rank].shortcut
+        prefetch(halves[path[top] :])
         rank = forward[rank].predecessor
     path[0] = hierarchy.tree.vertex[rank]
 
@@ -79,6 +81,7 @@ def _unpack(hierarchy: Hierarchy, meeting: int, scratch: HierarchyScratch) -> in
         while not is_single_turn(halves[shortcut]):
             top -= 1
             path[top] = halves[shortcut].second
+            prefetch(halves[path[top] :])
             shortcut = halves[shortcut].first
         path[length] = halves[shortcut].second
         length += 1

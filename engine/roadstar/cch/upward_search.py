@@ -88,7 +88,9 @@ def relax_shortcuts(shortcuts: Shortcuts, direction: int, rank: int, search: Upw
     for shortcut in shortcuts_at(shortcuts, rank, direction):
         arc = shortcuts.arcs[shortcut]
         label = search.labels[arc.head]
-        if cost + arc.cost < label.cost:
-            label.cost = cost + arc.cost
-            label.predecessor = rank
-            label.shortcut = shortcut
+        # No processor could predict this branch, so each field is chosen without one.
+        is_better = cost + arc.cost < label.cost
+        predecessor, best_shortcut = label.predecessor, label.shortcut
+        label.cost = min(label.cost, cost + arc.cost)
+        label.predecessor = np.int32(rank) if is_better else predecessor
+        label.shortcut = np.int32(shortcut) if is_better else best_shortcut

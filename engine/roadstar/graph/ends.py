@@ -11,13 +11,24 @@ from typing import NamedTuple
 import numpy as np
 
 from roadstar.core.arrays import Array, Record, record_type
-from roadstar.core.compiling.decorators import inline, int64, kernel
+from roadstar.core.compiling.decorators import inline, int64, kernel, subroutine
 from roadstar.core.units import INFINITY
 from roadstar.graph.metric import WeightedGraph
 
 # A seed's `departure` is the position of the one that it follows.
 END = record_type(vertex=np.int32, cost=np.int32, duration=np.int32, distance=np.int32, departure=np.int32)
 NO_END = -1
+
+
+class PathProblem(NamedTuple):
+    """To find the best path from any of some departures to any of some arrivals."""
+
+    graph: WeightedGraph
+    closed_arcs: Array
+    departures: Array
+    arrivals: Array
+    seeds: Array  # room for them
+    path: Array  # room for its vertices: the departure's, and then those that a search finds
 
 
 class SearchEnds(NamedTuple):
@@ -27,12 +38,12 @@ class SearchEnds(NamedTuple):
 
 
 class SearchStart(NamedTuple):
-    """How many seeds were written, and the best direct path: its cost, and the positions of its ends or NO_END."""
+    """The bound is the cost of the best direct path. The positions of its ends are NO_END if there is none."""
 
-    seed_count: int
-    direct_cost: int
+    ends: SearchEnds
     direct_departure: int
     direct_arrival: int
+    needs_search: bool
 
 
 def ends_at(vertices: Array | list[int]) -> Array:
@@ -42,20 +53,25 @@ def ends_at(vertices: Array | list[int]) -> Array:
     return ends
 
 
-@kernel
-def initialise_search(
-    graph: WeightedGraph, closed_arcs: Array, departures: Array, arrivals: Array, seeds: Array
-) -> SearchStart:
+@subroutine
+def initialise_search(problem: PathProblem) -> SearchStart:
     direct_cost = INFINITY
     direct_departure = direct_arrival = NO_END
-    for departure_position, departure in enumerate(departures):
-        for arrival_position, arrival in enumerate(arrivals):
+    for departure_position, departure in enumerate(problem.departures):
+        for arrival_position, arrival in enumerate(problem.arrivals):
             if is_ahead(arrival, departure) and arrival.cost - departure.cost < direct_cost:
                 direct_cost = arrival.cost - departure.cost
                 direct_departure = departure_position
                 direct_arrival = arrival_position
-    seed_count = write_seeds(graph, closed_arcs, departures, seeds)
-    return SearchStart(seed_count, direct_cost, direct_departure, direct_arrival)
+    seed_count = write_seeds(problem.graph, problem.closed_arcs, problem.departures, problem.seeds)
+    ends = SearchEnds(problem.seeds[:seed_count], problem.arrivals, direct_cost)
+    return SearchStart(ends, direct_departure, direct_arrival, direct_cost > 0)
+
+
+@kernel
+def list_seeds(graph: WeightedGraph, closed_arcs: Array, departures: Array, seeds: Array) -> int:
+    """`write_seeds`, for Python to call."""
+    return write_seeds(graph, closed_arcs, departures, seeds)
 
 
 @inline

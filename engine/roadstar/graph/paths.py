@@ -4,12 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from roadstar.core.arrays import Array
-from roadstar.core.compiling.decorators import int64, kernel
+from roadstar.core.arrays import Array, Record
+from roadstar.core.compiling.decorators import inline, int64, subroutine
 from roadstar.core.errors import TooLargeError
 from roadstar.core.units import INFINITY
-from roadstar.graph.ends import SearchEnds, cheapest_at
-from roadstar.graph.metric import WeightedGraph
+from roadstar.graph.ends import NO_END, PathProblem, SearchStart, cheapest_at
 from roadstar.graph.network import arc_between
 
 OUT_OF_WORK = -1  # In place of a path's length.
@@ -23,6 +22,9 @@ class SearchResult(NamedTuple):
     settled: int
 
 
+NO_PATH = SearchResult(INFINITY, 0, 0)
+
+
 class Path(NamedTuple):
     vertices: Array  # Each is travelled for some way, unless the whole path has no length.
     cost: int
@@ -33,39 +35,65 @@ class Path(NamedTuple):
     departure: int  # which of the search's departures it takes
 
 
-class _Measured(NamedTuple):
-    """A Path's measures, and the range of positions that it really travels."""
+class FoundPath(NamedTuple):
+    """A Path as a kernel can give it: its vertices are a range of the problem's room, empty if there is no path."""
 
     first: int
     stop: int
+    cost: int
     duration: int
     distance: int
     skipped_duration: int
     skipped_distance: int
     departure: int
+    settled: int
+    is_out_of_work: bool
+
+    def taken_from(self, problem: PathProblem) -> Path:
+        return Path(
+            problem.path[self.first : self.stop].copy(),
+            self.cost,
+            self.duration,
+            self.distance,
+            self.skipped_duration,
+            self.skipped_distance,
+            self.departure,
+        )
 
 
-def complete_path(graph: WeightedGraph, departures: Array, ends: SearchEnds, vertices: Array, cost: int) -> Path:
-    """Put the departure before a search's path, and measure it. `vertices` is one free place, and then that path."""
-    measured = _measure(graph, departures, ends, vertices)
-    return Path(
-        vertices[measured.first : measured.stop].copy(),
-        cost,
-        measured.duration,
-        measured.distance,
-        measured.skipped_duration,
-        measured.skipped_distance,
-        measured.departure,
+@subroutine
+def complete_path(problem: PathProblem, start: SearchStart, result: SearchResult) -> FoundPath:
+    """The path that a search found, with its departure before it; or else the direct one, if there is one."""
+    if result.path_length > 0:
+        return _searched_path(problem, start, result)
+    is_out_of_work = result.path_length == OUT_OF_WORK
+    if is_out_of_work or start.direct_departure == NO_END:
+        return FoundPath(0, 0, INFINITY, 0, 0, 0, 0, NO_END, result.settled, is_out_of_work)
+
+    departure = problem.departures[start.direct_departure]
+    arrival = problem.arrivals[start.direct_arrival]
+    problem.path[0] = departure.vertex
+    return FoundPath(
+        first=0,
+        stop=1,
+        cost=start.ends.bound,
+        duration=arrival.duration - departure.duration,
+        distance=arrival.distance - departure.distance,
+        skipped_duration=int64(departure.duration),
+        skipped_distance=int64(departure.distance),
+        departure=start.direct_departure,
+        settled=result.settled,
+        is_out_of_work=False,
     )
 
 
-@kernel
-def _measure(graph: WeightedGraph, departures: Array, ends: SearchEnds, path: Array) -> _Measured:
-    turns, vertices, metric = graph
-    last = len(path) - 1
-    seed = ends.seeds[cheapest_at(ends.seeds, path[1])]
-    arrival = ends.goals[cheapest_at(ends.goals, path[last])]
-    departure = departures[seed.departure]
+@inline
+def _searched_path(problem: PathProblem, start: SearchStart, result: SearchResult) -> FoundPath:
+    turns, vertices, metric = problem.graph
+    path, last = problem.path, result.path_length
+    seed = start.ends.seeds[cheapest_at(start.ends.seeds, path[1])]
+    arrival = problem.arrivals[cheapest_at(problem.arrivals, path[last])]
+    departure = problem.departures[seed.departure]
     path[0] = departure.vertex
 
     duration = seed.duration + arrival.duration
@@ -76,24 +104,33 @@ def _measure(graph: WeightedGraph, departures: Array, ends: SearchEnds, path: Ar
         duration += metric.vertex_duration[vertex] + turns.duration[turn]
         distance += vertices.length[vertex]
 
+    # A vertex that is travelled for no distance is left out. At the start, the turn after it still takes its time.
     stop = last + 1 if arrival.distance > 0 else last
-    if seed.distance == 0 and stop > 1:  # It starts at a junction, with a turn.
-        return _Measured(1, stop, duration, distance, -int64(seed.duration), 0, int64(seed.departure))
-    skipped_duration, skipped_distance = int64(departure.duration), int64(departure.distance)
-    return _Measured(0, stop, duration, distance, skipped_duration, skipped_distance, int64(seed.departure))
+    starts_with_turn = seed.distance == 0 and stop > 1
+    return FoundPath(
+        first=1 if starts_with_turn else 0,
+        stop=stop,
+        cost=result.cost,
+        duration=duration,
+        distance=distance,
+        skipped_duration=-int64(seed.duration) if starts_with_turn else int64(departure.duration),
+        skipped_distance=0 if starts_with_turn else int64(departure.distance),
+        departure=int64(seed.departure),
+        settled=result.settled,
+        is_out_of_work=False,
+    )
 
 
-def direct_path(departures: Array, departure: int, arrival: Array) -> Path:
-    """Along one vertex, with no turn."""
-    start = departures[departure]
+def standstill(end: Record) -> Path:
+    """A path of no length."""
     return Path(
-        vertices=np.array([start["vertex"]], np.uint32),
-        cost=int(arrival["cost"]) - int(start["cost"]),
-        duration=int(arrival["duration"] - start["duration"]),
-        distance=int(arrival["distance"] - start["distance"]),
-        skipped_duration=int(start["duration"]),
-        skipped_distance=int(start["distance"]),
-        departure=departure,
+        vertices=np.array([end["vertex"]], np.uint32),
+        cost=0,
+        duration=0,
+        distance=0,
+        skipped_duration=int(end["duration"]),
+        skipped_distance=int(end["distance"]),
+        departure=0,
     )
 
 

@@ -27,7 +27,7 @@ def _nearest_snaps(context: Context, query: NearestQuery) -> list[Snap]:
     request = SnapRequest(np.array([query.point]), snapped.constraints, beyond_first)
     further = [
         other
-        for other in read_snaps(snap(context, request, query.count + _SPARE_SNAPS))
+        for other in read_snaps(snap(context, request, query.count + _SPARE_SNAPS).snaps)
         if other.edge not in (NO_EDGE, first.edge) and other.distance_m >= first.distance_m
     ]
     return [first, *sorted(further, key=lambda other: other.distance_m)][: query.count]

@@ -1,16 +1,17 @@
 """All that a request works with, apart from its own options."""
 
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from roadstar.core.arrays import Array
-from roadstar.graph.ends import initialise_search
+from roadstar.graph.ends import PathProblem, list_seeds
 from roadstar.query.graph import QueryGraph
 from roadstar.query.workspace import Workspace
 from roadstar.spatial.range_search import RangeSearch
 from roadstar.spatial.snaps import OpenRoads
 
 
-class Context(NamedTuple):
+@dataclass(slots=True)
+class Context:
     graph: QueryGraph
     workspace: Workspace  # with the graph's overlay set
     work_limit: int  # in vertices
@@ -24,6 +25,8 @@ class Context(NamedTuple):
     def seeds_of(self, departures: Array) -> Array:
         """They hold until the workspace's next search."""
         seeds = self.workspace.seeds
-        no_arrivals = departures[:0]
-        start = initialise_search(self.graph.weighted, self.workspace.closed_arcs, departures, no_arrivals, seeds)
-        return seeds[: start.seed_count]
+        return seeds[: list_seeds(self.graph.weighted, self.workspace.closed_arcs, departures, seeds)]
+
+    def path_problem(self, departures: Array, arrivals: Array) -> PathProblem:
+        graph, workspace = self.graph.weighted, self.workspace
+        return PathProblem(graph, workspace.closed_arcs, departures, arrivals, workspace.seeds, workspace.path)

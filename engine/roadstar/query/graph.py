@@ -10,7 +10,7 @@ from roadstar.graph.metric import Metric, MetricName, WeightedGraph
 from roadstar.graph.network import Network
 from roadstar.graph.roads import Roads
 from roadstar.search.heuristics import GreatCircle, Landmarks, LowerBounds
-from roadstar.spatial.snapping import SnapIndex
+from roadstar.spatial.snaps import SnapGraph
 from roadstar.storage.graph import Graph, ProfileGraph
 
 
@@ -41,8 +41,14 @@ class QueryGraph:
         return LowerBounds(self.great_circle, self.landmarks, self.hierarchy)
 
     @cached_property
-    def snap_index(self) -> SnapIndex:
-        return SnapIndex(self.roads.points, self.roads.ways.name, self.profile.rtree)
+    def snap_graph(self) -> SnapGraph:
+        return SnapGraph(
+            points=self.roads.points,
+            way_name=self.roads.ways.name,
+            rtree=self.profile.rtree,
+            vertex_length=self.network.vertices.length,
+            vertex_duration=self.metric.vertex_duration,
+        )
 
     @cached_property
     def measured_hierarchy(self) -> MeasuredHierarchy:

@@ -2,17 +2,16 @@
 
 from roadstar.api.queries import RouteQuery
 from roadstar.api.results import Search
-from roadstar.cch.query import search_hierarchy
 from roadstar.core.arrays import Array
 from roadstar.core.errors import InvalidRequestError, SearchLimitError
-from roadstar.graph.ends import NO_END, SearchEnds, initialise_search
-from roadstar.graph.paths import OUT_OF_WORK, Path, SearchResult, complete_path, direct_path
+from roadstar.graph.ends import PathProblem
+from roadstar.graph.paths import FoundPath, Path
 from roadstar.query.context import Context
 from roadstar.query.graph import QueryGraph
-from roadstar.search.best_first import GREEDY, Priority, best_first
-from roadstar.search.bidirectional import bidirectional
+from roadstar.query.path_kernels import path_by_best_first, path_by_bidirectional, path_by_hierarchy
+from roadstar.search.best_first import GREEDY, Priority
 from roadstar.search.heuristics import HEURISTIC_KINDS, Heuristic
-from roadstar.search.inputs import SearchGraph, SearchScratch
+from roadstar.search.inputs import SearchScratch
 
 _MAX_ONE_SIDED = 30_000  # vertices that A* may settle round an overlay, before it tries from both ends
 
@@ -21,7 +20,7 @@ class PathFinder:
     """Runs all searches of one query, within one work limit. It counts them in `search.settled`."""
 
     def __init__(self, context: Context, query: RouteQuery) -> None:
-        self._graph, self._workspace, self._work_limit = context
+        self._context = context
         self.search = _choose_search(query, context.graph)
         self.trace: list[Array] | None = [] if query.trace else None
         self._may_turn_two_sided = (
@@ -29,65 +28,51 @@ class PathFinder:
         )
 
     def between(self, departures: Array, arrivals: Array) -> Path | None:
-        graph, workspace = self._graph.weighted, self._workspace
-        start = initialise_search(graph, workspace.closed_arcs, departures, arrivals, workspace.seeds)
-        if start.direct_cost > 0:  # Otherwise nothing can be cheaper.
-            ends = SearchEnds(workspace.seeds[: start.seed_count], arrivals, start.direct_cost)
-            result = self._run(ends)
-            if result.path_length:
-                return complete_path(graph, departures, ends, workspace.path[: 1 + result.path_length], result.cost)
-        if start.direct_departure == NO_END:
-            return None
-        return direct_path(departures, start.direct_departure, arrivals[start.direct_arrival])
-
-    def _run(self, ends: SearchEnds) -> SearchResult:
-        search = self.search
+        search, work_limit = self.search, self._context.work_limit
+        problem = self._context.path_problem(departures, arrivals)
         if search.heuristic is None:
-            result = self._search_hierarchy(ends)
+            found = self._search_hierarchy(problem)
         else:
-            result = self._search_best_first(HEURISTIC_KINDS[search.heuristic], ends)
-        search.settled += result.settled
+            found = self._search_best_first(problem, HEURISTIC_KINDS[search.heuristic])
+        search.settled += found.settled
 
-        gave_up = result.path_length == OUT_OF_WORK
-        if gave_up and self._may_turn_two_sided and search.settled < self._work_limit:
+        if found.is_out_of_work and self._may_turn_two_sided and search.settled < work_limit:
             # A* would search the whole map for a goal that is cut off. From the goal's side that shows at once.
             search.algorithm = "bidirectional"
             self._may_turn_two_sided = False
-            return self._run(ends)
-        if gave_up or search.settled > self._work_limit:
+            return self.between(departures, arrivals)
+        if found.is_out_of_work or search.settled > work_limit:
             raise SearchLimitError(
-                f"The search gave up at its limit of {self._work_limit:,} vertices. "
+                f"The search gave up at its limit of {work_limit:,} vertices. "
                 "Leave `algorithm` and `heuristic` on auto, avoid less, or ask for a shorter trip."
             )
-        return result
+        return found.taken_from(problem) if found.stop else None
 
-    def _search_hierarchy(self, ends: SearchEnds) -> SearchResult:
-        hierarchy, scratch = self._graph.hierarchy, self._workspace.hierarchy_scratch
-        result = search_hierarchy(hierarchy, ends, scratch)
-        if self.trace is not None:
+    def _search_hierarchy(self, problem: PathProblem) -> FoundPath:
+        hierarchy, scratch = self._context.graph.hierarchy, self._context.workspace.hierarchy_scratch
+        found = path_by_hierarchy(problem, hierarchy, scratch)
+        if self.trace is not None and found.settled:
             for side in (scratch.forward, scratch.backward):
                 self.trace.append(hierarchy.tree.vertex[side.ranks[side.first[0] :]])
-        return result
+        return found
 
-    def _search_best_first(self, heuristic_kind: int, ends: SearchEnds) -> SearchResult:
-        search, workspace = self.search, self._workspace
-        work = self._work_limit - search.settled
+    def _search_best_first(self, problem: PathProblem, heuristic_kind: int) -> FoundPath:
+        search, workspace = self.search, self._context.workspace
+        work = self._context.work_limit - search.settled
         if self._may_turn_two_sided:
             work = min(work, _MAX_ONE_SIDED)
 
-        graph = SearchGraph(self._graph.network.turns, self._graph.metric.arc_cost, workspace.closed_arcs)
-        heuristic = Heuristic(heuristic_kind, self._graph.lower_bounds)
-        scratch = SearchScratch(
-            workspace.forward, workspace.backward, workspace.settled[:work], workspace.searched_path
-        )
+        heuristic = Heuristic(heuristic_kind, self._context.graph.lower_bounds)
+        settled = workspace.settled[:work]
+        scratch = SearchScratch(workspace.forward, workspace.backward, settled, workspace.searched_path)
         if search.algorithm == "bidirectional":
-            result = bidirectional(graph, heuristic, ends, scratch)
+            found = path_by_bidirectional(problem, heuristic, scratch)
         else:
-            priority = GREEDY if search.bound is None else Priority(g_weight=1.0, h_weight=search.bound)
-            result = best_first(graph, heuristic, priority, ends, scratch)
+            priority = GREEDY if search.bound is None else Priority(1.0, search.bound)
+            found = path_by_best_first(problem, heuristic, priority, scratch)
         if self.trace is not None:
-            self.trace.append(scratch.settled[: result.settled].copy())
-        return result
+            self.trace.append(settled[: found.settled].copy())
+        return found
 
 
 def _choose_search(query: RouteQuery, graph: QueryGraph) -> Search:

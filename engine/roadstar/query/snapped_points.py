@@ -13,9 +13,18 @@ from roadstar.graph.ends import END
 from roadstar.graph.roads import Texts
 from roadstar.query.context import Context
 from roadstar.query.snap_constraints import constraints_of, within
-from roadstar.spatial.snap_ends import list_ends
 from roadstar.spatial.snapping import find_snaps
-from roadstar.spatial.snaps import ANY_SPREAD, NO_EDGE, NO_JUNCTION, SNAP, Snap, SnapPolicy, SnapRequest, read_snaps
+from roadstar.spatial.snaps import (
+    ANY_SPREAD,
+    NO_EDGE,
+    NO_JUNCTION,
+    SNAP,
+    Snap,
+    Snapped,
+    SnapPolicy,
+    SnapRequest,
+    read_snaps,
+)
 
 _POLICIES = {
     "default": SnapPolicy(prefers_connected=True, prefers_open_air=True),
@@ -29,19 +38,15 @@ class SnappedPoints:
     def __init__(self, context: Context, query: Query, *, strict: bool = True) -> None:
         """Unless `strict`, a point with no road nearby has no ends, and so no routes."""
         self._graph = graph = context.graph
-        points = query.all_points
         self.constraints = constraints_of(query, left_hand_traffic=graph.left_hand_traffic)
-        self.records = snap(context, SnapRequest(np.array(points), self.constraints, _POLICIES[query.snapping]))
+        request = SnapRequest(np.array(query.all_points), self.constraints, _POLICIES[query.snapping])
+        choices, self.first_end, self.ends = snap(context, request)
+        self.records = choices.ravel()
         self.snaps = read_snaps(self.records)
+        self._first_end = self.first_end.tolist()
         for index, found in enumerate(self.snaps):
             if strict and found.edge == NO_EDGE:
                 raise _no_road_nearby(context, query, index, self.constraints)
-
-        self.first_end = np.empty(2 * len(points) + 1, np.uint32)
-        self.ends = np.empty(2 * len(points) * graph.profile.metadata.max_ends, END)
-        lengths, durations = graph.network.vertices.length, graph.metric.vertex_duration
-        list_ends(context.open_roads(), lengths, durations, self.records, self.first_end, self.ends)
-        self._first_end = self.first_end.tolist()
 
     def departures(self, index: int) -> Array:
         return self.ends[self._first_end[2 * index] : self._first_end[2 * index + 1]]
@@ -70,11 +75,14 @@ class SnappedPoints:
         return set(network.edges.component[network.vertices.dart[vertices] // 2].tolist())
 
 
-def snap(context: Context, request: SnapRequest, count: int = 1) -> Array:
-    """The best `count` snaps of each coordinate, one coordinate after another."""
-    snaps = np.empty((len(request.coordinates), count), SNAP)
-    find_snaps(context.graph.snap_index, context.open_roads(), request, context.workspace.pending_boxes, snaps)
-    return snaps.ravel()
+def snap(context: Context, request: SnapRequest, choices: int = 1) -> Snapped:
+    count = len(request.coordinates)
+    snaps = np.empty((count, choices), SNAP)
+    first_end = np.empty(2 * count + 1, np.uint32)
+    ends = np.empty(2 * count * context.graph.profile.metadata.max_ends, END)
+    found = Snapped(snaps, first_end, ends)
+    find_snaps(context.graph.snap_graph, context.open_roads(), request, context.workspace.pending_boxes, found)
+    return found
 
 
 def waypoint_at(found: Snap, texts: Texts) -> Waypoint:
@@ -92,7 +100,8 @@ def _no_road_nearby(context: Context, query: Query, index: int, constraints: Arr
     message += " that runs along its bearing." if constraint["spread"] < ANY_SPREAD else "."
 
     as_given_and_swapped = np.array([(lon, lat), (lat, max(-90, min(90, lon)))])
-    nearest, if_swapped = read_snaps(snap(context, SnapRequest(as_given_and_swapped, within(None), SnapPolicy())))
+    request = SnapRequest(as_given_and_swapped, within(None), SnapPolicy())
+    nearest, if_swapped = read_snaps(snap(context, request).snaps)
     if nearest.edge == NO_EDGE:
         message += " This request closes every road."
     elif abs(lon) <= 90 and if_swapped.distance_m <= max(radius_m, DEFAULT_RADIUS_M) < nearest.distance_m:

@@ -22,7 +22,7 @@ class Workspace:
         self.backward = new_side(size)
         self.settled = np.zeros(2 * size + 1, np.uint32)  # Each side may settle every vertex.
         self.seeds = np.zeros(profile.max_ends**2, END)
-        self.path = np.zeros(size + 2, np.uint32)
+        self.path = np.zeros(2 * size + 2, np.uint32)  # An alternative joins two paths.
         self.searched_path = self.path[1:]  # A search's path starts after the vertex of departure.
 
         # Only one kind of search runs at a time, so they can share the memory above.

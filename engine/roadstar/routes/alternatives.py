@@ -5,12 +5,14 @@ The route through a plateau has no detour shorter than the plateau, so a long on
 
 import numpy as np
 
-from roadstar.cch.query import search_hierarchy
+from roadstar.cch.query import HierarchyScratch, search_hierarchy
+from roadstar.cch.structure import Hierarchy
 from roadstar.core.arrays import Array, members
+from roadstar.core.compiling.decorators import kernel
 from roadstar.core.units import INFINITY
-from roadstar.graph.ends import SearchEnds, ends_at
+from roadstar.graph.ends import PathProblem, SearchEnds, ends_at, initialise_search
 from roadstar.graph.network import Network
-from roadstar.graph.paths import Path, complete_path
+from roadstar.graph.paths import FoundPath, Path, SearchResult, complete_path
 from roadstar.query.context import Context
 from roadstar.query.snapped_points import SnappedPoints
 from roadstar.routes.plateaus import PLATEAU, ExactCosts, PlateauQuery, find_plateaus
@@ -41,17 +43,17 @@ class _Candidate:
 
 def find_alternatives(context: Context, snapped: SnappedPoints, best: Path, count: int) -> list[Path]:
     graph = context.graph
-    departures = snapped.departures(0)
-    max_cost = int(min(MAX_STRETCH * best.cost, INFINITY - 1))
-    ends = SearchEnds(context.seeds_of(departures), snapped.arrivals(1), bound=max_cost + 1)
+    problem = context.path_problem(snapped.departures(0), snapped.arrivals(1))
 
     # A penalty that every route pays would inflate the cost, so the stretch is checked without it too.
     def measure(path: Path) -> int:
         return path.duration if graph.metric_name == "time" else path.distance
 
     chosen = [_Candidate(graph.network, best)]
-    for via, cost, _ in _ranked_plateaus(context, departures, ends, best).tolist():
-        path = complete_path(graph.weighted, departures, ends, _vertices_via(context, ends, via), cost)
+    for via in _ranked_plateaus(context, problem, best)["via"].tolist():
+        path = _path_via(problem, graph.hierarchy, ends_at([via]), context.workspace.hierarchy_scratch).taken_from(
+            problem
+        )
         if measure(path) > MAX_STRETCH * measure(best):
             continue
         candidate = _Candidate(graph.network, path)
@@ -62,13 +64,16 @@ def find_alternatives(context: Context, snapped: SnappedPoints, best: Path, coun
     return sorted((candidate.path for candidate in chosen[1:]), key=lambda path: path.cost)
 
 
-def _ranked_plateaus(context: Context, departures: Array, ends: SearchEnds, best: Path) -> Array:
+def _ranked_plateaus(context: Context, problem: PathProblem, best: Path) -> Array:
     """The cheap and long ones first."""
     graph, workspace = context.graph, context.workspace
+    max_cost = int(min(MAX_STRETCH * best.cost, INFINITY - 1))
+    ends = SearchEnds(context.seeds_of(problem.departures), problem.arrivals, bound=max_cost + 1)
+
     turns = graph.network.turns
     on_route = best.vertices[np.linspace(0, len(best.vertices) - 1, _PROBES).astype(int)]
     beside_route = turns.head[members(turns.first_out, on_route)]
-    probes = ends_at(np.concatenate([departures["vertex"], ends.seeds["vertex"], beside_route]))
+    probes = ends_at(np.concatenate([problem.departures["vertex"], ends.seeds["vertex"], beside_route]))
 
     query = PlateauQuery(ends, probes, min_length=int(MIN_PLATEAU * best.distance))
     costs = ExactCosts(graph.hierarchy, to_end=workspace.forward.potentials, from_start=workspace.backward.potentials)
@@ -77,14 +82,12 @@ def _ranked_plateaus(context: Context, departures: Array, ends: SearchEnds, best
     return plateaus[np.argsort(plateaus["cost"] / best.cost - plateaus["length"] / best.distance)]
 
 
-def _vertices_via(context: Context, ends: SearchEnds, via: int) -> Array:
-    """The best path through a vertex, after a free place for the departure."""
-    scratch = context.workspace.hierarchy_scratch
-
-    def search(seeds: Array, goals: Array) -> Array:
-        result = search_hierarchy(context.graph.hierarchy, SearchEnds(seeds, goals, INFINITY), scratch)
-        return scratch.path[: result.path_length].copy()
-
-    there = search(ends.seeds, ends_at([via]))
-    onward = search(ends_at([via]), ends.goals)
-    return np.concatenate([np.zeros(1, there.dtype), there, onward[1:]])
+@kernel
+def _path_via(problem: PathProblem, hierarchy: Hierarchy, via: Array, scratch: HierarchyScratch) -> FoundPath:
+    start = initialise_search(problem)
+    there = search_hierarchy(hierarchy, SearchEnds(start.ends.seeds, via, INFINITY), scratch)
+    # The way on starts with the vertex at which the way there ends.
+    rest = HierarchyScratch(scratch.forward, scratch.backward, scratch.path[there.path_length - 1 :])
+    onward = search_hierarchy(hierarchy, SearchEnds(via, start.ends.goals, INFINITY), rest)
+    whole = SearchResult(there.cost + onward.cost, there.path_length + onward.path_length - 1, 0)
+    return complete_path(problem, start, whole)

@@ -16,6 +16,7 @@ from roadstar.query.graph import QueryGraph
 from roadstar.spatial.snaps import Snap
 
 _USUAL_POINTS_PER_VERTEX = 12
+_Location = tuple[int, int]
 
 
 class _Progress(NamedTuple):
@@ -27,17 +28,18 @@ class _Progress(NamedTuple):
 
 
 def draw(graph: QueryGraph, path: Path, start: Snap, end: Snap) -> Array:
+    ends = (start.lon, start.lat), (end.lon, end.lat)
     size = len(path.vertices) * _USUAL_POINTS_PER_VERTEX + 2
     while True:
         shape = np.empty(size, SHAPE)
-        size = _draw(graph.roads.points, graph.network.edges.dart_point, graph.weighted, path, start, end, shape)
+        size = _draw(graph.roads.points, graph.network.edges.dart_point, graph.weighted, path, ends, shape)
         if size <= len(shape):
             return shape[:size]
 
 
 @kernel
 def _draw(
-    points: Points, dart_point: Array, graph: WeightedGraph, path: Path, start: Snap, end: Snap, shape: Array
+    points: Points, dart_point: Array, graph: WeightedGraph, path: Path, ends: tuple[_Location, _Location], shape: Array
 ) -> int:
     """Give the number of points. If `shape` has room for fewer, its contents are useless."""
     turns, vertices, metric = graph
@@ -65,19 +67,21 @@ def _draw(
                 before_start = point
                 continue
             progress = _Progress(position, duration + int(along * pace), distance + along)
-            _fill(shape[min(count, last_row)], points.location[point, 0], points.location[point, 1], point, progress)
+            location = points.location[point, 0], points.location[point, 1]
+            _fill(shape[min(count, last_row)], location, point, progress)
             count += 1
         duration += metric.vertex_duration[vertex]
         distance += vertices.length[vertex]
 
-    _fill(shape[0], start.lon, start.lat, before_start, _Progress(0, 0, 0))
+    start, end = ends
+    _fill(shape[0], start, before_start, _Progress(0, 0, 0))
     whole_way = _Progress(len(path.vertices) - 1, path.duration, path.distance)
-    _fill(shape[min(count, last_row)], end.lon, end.lat, point, whole_way)
+    _fill(shape[min(count, last_row)], end, point, whole_way)
     return count + 1
 
 
 @inline
-def _fill(row: Record, lon: int, lat: int, point: int, progress: _Progress) -> None:
-    row.lon, row.lat = lon, lat
+def _fill(row: Record, location: _Location, point: int, progress: _Progress) -> None:
+    row.lon, row.lat = location
     row.point = point
     row.position, row.duration, row.distance = progress

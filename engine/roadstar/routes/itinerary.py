@@ -13,7 +13,7 @@ from roadstar.api.queries import RouteQuery
 from roadstar.core.arrays import Array
 from roadstar.core.errors import NoRouteError
 from roadstar.graph.ends import END
-from roadstar.graph.paths import Path, direct_path
+from roadstar.graph.paths import Path, standstill
 from roadstar.query.path_finder import PathFinder
 from roadstar.query.snapped_points import SnappedPoints
 
@@ -89,7 +89,7 @@ def _stay(snapped: SnappedPoints, hop: _Hop, journeys: list[_Journey]) -> list[_
     """Each journey, with a path of no length added."""
     arrivals = snapped.arrivals(hop.end)
     ends = arrivals if len(arrivals) else snapped.departures(hop.end)
-    nowhere = direct_path(ends, 0, ends[0])
+    nowhere = standstill(ends[0])
     stayed = [journey._replace(path=nowhere, earlier=journey) for journey in journeys]
     return stayed if hop.keeps_direction else [_cheapest(stayed)]
 

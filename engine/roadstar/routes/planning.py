@@ -1,7 +1,8 @@
 """Answering a route query: snap, search, and describe."""
 
+from dataclasses import dataclass
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -26,7 +27,8 @@ from roadstar.spatial.snaps import Snap
 MAX_TRACED_EDGES = 20_000
 
 
-class _Trip(NamedTuple):
+@dataclass(slots=True)
+class _Trip:
     """What a route shares with its alternatives. It has a snap and a waypoint for each stop."""
 
     query: RouteQuery

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from roadstar.core.compiling.decorators import inline, int64, kernel
+from roadstar.core.compiling.decorators import inline, int64, subroutine
 from roadstar.core.compiling.prefetch import prefetch
 from roadstar.core.units import INFINITY
 from roadstar.graph.ends import SearchEnds
@@ -24,7 +24,7 @@ class Priority(NamedTuple):
 GREEDY = Priority(g_weight=0.0, h_weight=1.0)
 
 
-@kernel
+@subroutine
 def best_first(
     graph: SearchGraph, heuristic: Heuristic, priority: Priority, ends: SearchEnds, scratch: SearchScratch
 ) -> SearchResult:

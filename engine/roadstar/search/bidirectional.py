@@ -6,7 +6,7 @@ doubled to stay whole.
 """
 
 from roadstar.core.arrays import Array
-from roadstar.core.compiling.decorators import inline, int64, kernel
+from roadstar.core.compiling.decorators import inline, int64, subroutine
 from roadstar.core.units import INFINITY
 from roadstar.graph.ends import SearchEnds
 from roadstar.graph.network import NO_VERTEX
@@ -18,7 +18,7 @@ from roadstar.search.inputs import SearchGraph, SearchScratch
 _FORWARD_SIDE, _BACKWARD_SIDE = 0, 1
 
 
-@kernel
+@subroutine
 def bidirectional(graph: SearchGraph, heuristic: Heuristic, ends: SearchEnds, scratch: SearchScratch) -> SearchResult:
     turns = graph.turns
     forward, backward = scratch.forward.frontier, scratch.backward.frontier

@@ -12,14 +12,16 @@ from roadstar.core.compiling.decorators import inline, kernel
 from roadstar.core.sphere import METRES_PER_UNIT, RADIANS_PER_UNIT, bearing_between, metres_between, turn_angle, wrapped
 from roadstar.core.units import CM_PER_METRE, DEGREE
 from roadstar.graph.network import BACKWARD, BOTH_DIRECTIONS, FERRY, FORWARD, TUNNEL, Edges
-from roadstar.graph.roads import Points
-from roadstar.spatial.rtree import EAST, NORTH, SOUTH, WEST, RTree, children, root_level
+from roadstar.spatial.rtree import EAST, NORTH, SOUTH, WEST, children, root_level
+from roadstar.spatial.snap_ends import list_ends
 from roadstar.spatial.snaps import (
     ANY_SIDE,
     ANY_SPREAD,
     NO_EDGE,
     NO_JUNCTION,
     OpenRoads,
+    SnapGraph,
+    Snapped,
     SnapPolicy,
     SnapRequest,
     is_open,
@@ -33,12 +35,6 @@ _ON_THE_ROAD_M = 0.1  # So near, a point is on neither side.
 _COVERED_FACTOR, _COVERED_M = 10.0, 30.0
 _MIN_SQUARED_LENGTH = 1e-12
 _NO_SLOT = -1
-
-
-class SnapIndex(NamedTuple):
-    points: Points
-    way_name: Array
-    rtree: RTree
 
 
 class _Probe(NamedTuple):
@@ -60,21 +56,21 @@ class _Projection(NamedTuple):
 
 
 @kernel
-def find_snaps(index: SnapIndex, roads: OpenRoads, request: SnapRequest, stack: Array, snaps: Array) -> None:
-    """Fill each coordinate's row of `snaps` with the best on different edges, then with NO_EDGE."""
+def find_snaps(graph: SnapGraph, roads: OpenRoads, request: SnapRequest, stack: Array, found: Snapped) -> None:
     for row, coordinate in enumerate(request.coordinates):
         lon, lat = coordinate[0] * DEGREE, coordinate[1] * DEGREE
         east_scale = np.cos(lat * RADIANS_PER_UNIT) * METRES_PER_UNIT
         probe = _Probe(lon, lat, east_scale, request.constraints[row % len(request.constraints)], request.policy)
-        _search(index, roads, probe, stack, snaps[row])
-        for snap in snaps[row]:
+        _search(graph, roads, probe, stack, found.snaps[row])
+        for snap in found.snaps[row]:
             if snap.edge != NO_EDGE:
-                _complete(index, roads.edges, probe, snap)
+                _complete(graph, roads.edges, probe, snap)
+    list_ends(graph, roads, found)
 
 
 @inline
-def _search(index: SnapIndex, roads: OpenRoads, probe: _Probe, stack: Array, best: Array) -> None:
-    rtree = index.rtree
+def _search(graph: SnapGraph, roads: OpenRoads, probe: _Probe, stack: Array, best: Array) -> None:
+    rtree = graph.rtree
     for snap in best:
         snap.edge = NO_EDGE
         snap.score = np.inf
@@ -89,7 +85,7 @@ def _search(index: SnapIndex, roads: OpenRoads, probe: _Probe, stack: Array, bes
         first_sibling = size
         for child in children(rtree, level, stack[size].box):
             if level == 0:
-                _consider(index, roads, probe, child, best)
+                _consider(graph, roads, probe, child, best)
                 continue
             distance_m = _distance_to_box(probe, rtree.box[child])
             if distance_m <= reach_m:
@@ -118,10 +114,10 @@ def _distance_to_box(probe: _Probe, box: Array) -> float:
 
 
 @inline
-def _consider(index: SnapIndex, roads: OpenRoads, probe: _Probe, segment: int, best: Array) -> None:
+def _consider(graph: SnapGraph, roads: OpenRoads, probe: _Probe, segment: int, best: Array) -> None:
     """Put a segment's nearest place among the best, if it belongs there."""
-    points, edges = index.points, roads.edges
-    edge, point = index.rtree.edge[segment], index.rtree.point[segment]
+    points, edges = graph.points, roads.edges
+    edge, point = graph.rtree.edge[segment], graph.rtree.point[segment]
     start, end = points.location[point], points.location[point + 1]
     share, distance_m, rightwards = _project(probe, start, end)
     if distance_m >= best[-1].score or not probe.policy.min_distance_m <= distance_m <= probe.constraint.radius_m:
@@ -193,11 +189,11 @@ def _make_room(best: Array, edge: int, score: float) -> int:
 
 
 @inline
-def _complete(index: SnapIndex, edges: Edges, probe: _Probe, snap: Record) -> None:
+def _complete(graph: SnapGraph, edges: Edges, probe: _Probe, snap: Record) -> None:
     """Name a snap's road, pull it onto a junction that it all but touches, and measure its true distance."""
-    points = index.points
+    points = graph.points
     snap.component = edges.component[snap.edge]
-    snap.name = index.way_name[edges.way[snap.edge]]
+    snap.name = graph.way_name[edges.way[snap.edge]]
     snap.junction = NO_JUNCTION
 
     start = points.offset[edges.dart_point[2 * snap.edge]]

@@ -8,6 +8,8 @@ from roadstar.core.arrays import Array, record_reader, record_type
 from roadstar.core.compiling.decorators import inline
 from roadstar.core.units import INFINITY
 from roadstar.graph.network import Edges
+from roadstar.graph.roads import Points
+from roadstar.spatial.rtree import RTree
 
 NO_EDGE = NO_JUNCTION = -1
 ANY_SIDE, ON_THE_RIGHT, ON_THE_LEFT = 0, 1, -1
@@ -45,6 +47,22 @@ class SnapRequest(NamedTuple):
     coordinates: Array  # [point, (lon, lat)] in degrees
     constraints: Array  # one for each point, or one for all
     policy: SnapPolicy
+
+
+class SnapGraph(NamedTuple):
+    points: Points
+    way_name: Array
+    rtree: RTree
+    vertex_length: Array
+    vertex_duration: Array
+
+
+class Snapped(NamedTuple):
+    """The best snaps of each point on different edges, and the ends of the very best."""
+
+    snaps: Array  # SNAP [point, choice]: NO_EDGE where there are no more
+    first_end: Array  # two runs for each point: its departures, then its arrivals
+    ends: Array
 
 
 class OpenRoads(NamedTuple):

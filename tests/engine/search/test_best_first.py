@@ -5,6 +5,7 @@ import pytest
 
 from roadstar.api.queries import RouteQuery
 from roadstar.core.arrays import frozen, grouped, offsets
+from roadstar.core.compiling.decorators import kernel
 from roadstar.core.units import INFINITY
 from roadstar.graph.ends import SearchEnds, ends_at
 from roadstar.graph.network import Turns
@@ -17,6 +18,11 @@ from roadstar.search.inputs import SearchGraph, SearchScratch, new_side
 UNDIRECTED = {"SA": 4, "SB": 3, "SG": 20, "AC": 5, "AD": 12, "BD": 7, "CG": 6, "DG": 3}
 BOTH_WAYS = UNDIRECTED | {name[::-1]: cost for name, cost in UNDIRECTED.items()}
 ESTIMATES = {"S": 11, "A": 9, "B": 8, "C": 5, "D": 3, "G": 0}
+
+
+@kernel
+def search(graph, heuristic, priority, ends, scratch):
+    return best_first(graph, heuristic, priority, ends, scratch)
 
 
 @pytest.fixture
@@ -45,7 +51,7 @@ def a_star(town):
         ends = SearchEnds(ends_at([names.index("S")]), ends_at([names.index("G")]), INFINITY)
         side = new_side(len(names))
         scratch = SearchScratch(side, side, settled=np.zeros(work, np.uint32), path=np.zeros(9, np.uint32))
-        result = best_first(graph, heuristic, Priority(1.0, 1.0), ends, scratch)
+        result = search(graph, heuristic, Priority(1.0, 1.0), ends, scratch)
         if result.path_length == OUT_OF_WORK:
             return None
         queued = np.flatnonzero(side.frontier.labels["slot"] != UNSEEN)

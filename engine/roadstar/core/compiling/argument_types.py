@@ -17,7 +17,7 @@ from numba.extending import intrinsic
 
 from roadstar.core.compiling.cache import KernelCache
 
-NDARRAY = id(np.ndarray)
+_NDARRAY = id(np.ndarray)
 
 
 class _ArrayHeader(ctypes.Structure):
@@ -61,7 +61,7 @@ _load = intrinsic(_load_integer)
 
 
 def _fingerprint(address: int, ndarray: int) -> int:
-    """Of the object at an address, and of all that it holds if it is a tuple. `ndarray` must be NDARRAY."""
+    """Of the object at an address, and of all that it holds if it is a tuple. `ndarray` is that of the class."""
     digest: int = _load(address + _CLASS_OFFSET, types.intp)
     if digest == ndarray:
         digest = digest * _FNV_PRIME ^ _load(address + _DTYPE_OFFSET, types.intp)
@@ -69,21 +69,39 @@ def _fingerprint(address: int, ndarray: int) -> int:
         digest = digest * _FNV_PRIME ^ _load(address + _FLAGS_OFFSET, types.intc) & _LAYOUT_FLAGS
     elif _class_flags(digest) & _TUPLE_SUBCLASS_FLAG:
         for position in range(_tuple_size(address)):
-            digest = digest * _FNV_PRIME ^ fingerprint(_tuple_item(address, position), ndarray)
+            digest = digest * _FNV_PRIME ^ _compiled_fingerprint(_tuple_item(address, position), ndarray)
     return (digest ^ digest >> 32) * _FNV_PRIME  # Stirred, so that changes to two arguments cannot cancel.
 
 
-fingerprint: Any = numba.njit(_nrt=False, no_cfunc_wrapper=True)(_fingerprint)
-fingerprint._cache = KernelCache(_fingerprint)
+_compiled_fingerprint: Any = numba.njit(_nrt=False, no_cfunc_wrapper=True)(_fingerprint)
+_compiled_fingerprint._cache = KernelCache(_fingerprint)
 
 
-class AcceptedTypes(dict[int, list[object]]):
-    """Fingerprints that passed Numba's check, each with the classes and dtypes that it must keep alive."""
+class CheckedCall:
+    """Calls a function's machine code. The first call settles its types, and one with any others raises TypeError."""
 
-    def add(self, arguments: tuple[Any, ...]) -> None:
-        if len(self) >= _MAX_FINGERPRINTS:  # Equal dtypes can be distinct objects, without end.
-            self.clear()
-        self[fingerprint(id(arguments), NDARRAY)] = list(_classes_and_dtypes(arguments))
+    def __init__(self, dispatcher: Any) -> None:
+        self._dispatcher = dispatcher
+        self._machine_code: Callable[..., Any]
+        self._fingerprint: Callable[[int, int], int] = _compiled_fingerprint
+        self._accepted: dict[int, list[object]] = {}  # by fingerprint: the classes and dtypes that must stay alive
+
+    def call(self, *arguments: Any) -> Any:
+        if self._fingerprint(id(arguments), _NDARRAY) not in self._accepted:
+            self._accept(arguments)
+        return self._machine_code(*arguments)
+
+    def _accept(self, arguments: tuple[Any, ...]) -> None:
+        kept_alive = list(_classes_and_dtypes(arguments))
+        signature = tuple(map(numba.typeof, arguments))
+        for expected in self._dispatcher.signatures:
+            _refuse_other_types(self._dispatcher.py_func, signature, expected)
+        self._machine_code = self._dispatcher.compile(signature)
+        self._fingerprint = _compiled_fingerprint.compile((types.intp, types.intp))  # Past Numba's check, too.
+
+        if len(self._accepted) >= _MAX_FINGERPRINTS:  # Equal dtypes can be distinct objects, without end.
+            self._accepted.clear()
+        self._accepted[self._fingerprint(id(arguments), _NDARRAY)] = kept_alive
 
 
 def _classes_and_dtypes(value: object) -> Iterator[object]:
@@ -97,7 +115,7 @@ def _classes_and_dtypes(value: object) -> Iterator[object]:
         raise TypeError(f"Kernels take numbers, plain arrays and tuples of them, not {type(value).__name__}")
 
 
-def refuse_other_types(function: Callable[..., Any], given: tuple[Any, ...], expected: tuple[Any, ...]) -> None:
+def _refuse_other_types(function: Callable[..., Any], given: tuple[Any, ...], expected: tuple[Any, ...]) -> None:
     names = inspect.signature(function).parameters
     if len(given) != len(expected):
         raise TypeError(f"{function.__name__} takes {len(expected)} arguments, not {len(given)}")

@@ -5,14 +5,13 @@ fill; in return no array is ever reference-counted in a hot loop.
 """
 
 from collections.abc import Callable
-from functools import wraps
 from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
 from numba.extending import register_jitable
 
-from roadstar.core.compiling.argument_types import NDARRAY, AcceptedTypes, fingerprint, refuse_other_types
+from roadstar.core.compiling.argument_types import CheckedCall
 from roadstar.core.compiling.cache import KernelCache
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -30,24 +29,7 @@ def kernel(function: Function) -> Function:
     """
     dispatcher = numba.njit(**_OPTIONS)(function)
     dispatcher._cache = KernelCache(function)
-    accepted = AcceptedTypes()
-    machine_code: Callable[..., Any]
-
-    def check(arguments: tuple[Any, ...]) -> None:
-        nonlocal machine_code
-        signature = tuple(map(numba.typeof, arguments))
-        for expected in dispatcher.signatures:
-            refuse_other_types(function, signature, expected)
-        machine_code = dispatcher.compile(signature)
-        accepted.add(arguments)
-
-    @wraps(function)
-    def call(*arguments: Any) -> Any:
-        if fingerprint(id(arguments), NDARRAY) not in accepted:
-            check(arguments)
-        return machine_code(*arguments)
-
-    return cast(Function, call)
+    return cast(Function, CheckedCall(dispatcher).call)
 
 
 def inline(function: Function) -> Function:
