@@ -1,6 +1,6 @@
 """Putting the service together. A request passes from the outside in:
 
-CORS -> the key in the URL -> metrics and log -> the fast lane -> FastAPI -> an endpoint -> the dispatcher
+the fast lane -> CORS -> metrics and log -> FastAPI -> an endpoint -> the dispatcher
 """
 
 import hashlib
@@ -24,7 +24,7 @@ from roadstar_service.dispatch.pool import Pool
 from roadstar_service.dispatch.service import Service
 from roadstar_service.fast_lane import FastLane
 from roadstar_service.http.access import Access
-from roadstar_service.http.middleware import ApiKeyFromUrl, Cors, HeadAsGet
+from roadstar_service.http.middleware import Cors, Rewrites
 from roadstar_service.http.requests import limit_url
 from roadstar_service.native import openapi
 from roadstar_service.native.endpoints import BEHIND_API_KEY, METHODS, WITHOUT_API_KEY
@@ -33,9 +33,9 @@ from roadstar_service.operations.logs import AccessLog
 from roadstar_service.operations.memory import release_free_memory
 from roadstar_service.operations.metrics import Metrics
 from roadstar_service.operations.periodic_tasks import PeriodicTask, running
-from roadstar_service.operations.recording import Recording
+from roadstar_service.operations.recording import Recorder, RecordingMiddleware
 from roadstar_service.osrm import endpoints as osrm
-from roadstar_service.osrm.wire import service_name
+from roadstar_service.osrm.wire import endpoint_name
 from roadstar_service.page.serving import add_page
 from roadstar_service.refusals import refuse, refuse_parameters, refuse_path
 from roadstar_service.settings import Settings
@@ -46,14 +46,14 @@ _TRAFFIC_QUEUE_DEPTH = 32
 
 
 def create_app(directory: Path, engine: Engine, settings: Settings) -> ASGIApp:
-    """`engine` has the graph in `directory` open. The middleware is outside FastAPI, to wrap the fast lane too."""
+    """`engine` has the graph in `directory` open."""
     service = _assemble_service(directory, engine, settings)
     access_log = AccessLog(with_coordinates=settings.log_coordinates) if settings.access_log else None
-    app: ASGIApp = _create_api(service, _periodic_tasks(service, access_log))
-    app = FastLane(app, service)
-    app = Recording(app, _endpoint_name, service.metrics, access_log)
-    app = ApiKeyFromUrl(app)
-    return Cors(app, settings)
+    recorder = Recorder(service.metrics, access_log)
+    api = _create_api(service, _periodic_tasks(service, access_log))
+    # These two go round FastAPI, not into it, or its reply to an unexpected error would bypass them.
+    framework = Cors(RecordingMiddleware(api, recorder, _endpoint_name), settings)
+    return FastLane(framework, service, recorder)
 
 
 def _assemble_service(directory: Path, engine: Engine, settings: Settings) -> Service:
@@ -109,7 +109,7 @@ def _create_api(service: Service, tasks: list[PeriodicTask]) -> FastAPI:
         responses=openapi.PROBLEM_RESPONSES,
         generate_unique_id_function=lambda route: route.name,
         dependencies=[Depends(limit_url)],
-        middleware=[Middleware(HeadAsGet)],
+        middleware=[Middleware(Rewrites)],
         exception_handlers={
             RoadstarError: refuse,
             RequestValidationError: refuse_parameters,
@@ -131,6 +131,4 @@ def _create_api(service: Service, tasks: list[PeriodicTask]) -> FastAPI:
 def _endpoint_name(scope: Scope) -> str:
     method = "GET" if scope["method"] == "HEAD" else scope["method"]
     path: str = scope["path"]
-    if name := service_name(path):
-        return f"/{name}/v1"
-    return path if method in METHODS.get(path, ()) else "other"
+    return path if method in METHODS.get(path, ()) else endpoint_name(path) or "other"

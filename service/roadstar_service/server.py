@@ -17,7 +17,7 @@ from roadstar.engine import Engine
 from roadstar.samples.trips import example_trip
 from roadstar_service.app import create_app
 from roadstar_service.errors import StartupError
-from roadstar_service.http.protocol import SingleWriteProtocol
+from roadstar_service.http.protocol import LongUrlProtocol
 from roadstar_service.operations.logs import log_as_json
 from roadstar_service.operations.metrics import SHARED_FOLDER_VARIABLE
 from roadstar_service.operations.warming import warm_up
@@ -41,7 +41,7 @@ def serve(directory: Path, settings: Settings) -> None:
         partial(_start_worker, app if settings.workers == 1 else None, directory, settings),
         factory=True,
         workers=settings.workers,
-        http=SingleWriteProtocol,
+        http=LongUrlProtocol,
         ws="none",
         lifespan="on",
         log_config=None,

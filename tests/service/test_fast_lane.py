@@ -11,7 +11,7 @@ from fastapi import FastAPI
 from roadstar.engine import Engine
 from roadstar_service import fast_lane
 from roadstar_service.app import create_app
-from roadstar_service.osrm.wire import service_name
+from roadstar_service.osrm.wire import endpoint_name
 from roadstar_service.settings import Settings
 from tests.support.trips import ACROSS_TOWN, town_points
 
@@ -81,7 +81,7 @@ def both_ways(town_directory, monkeypatch):
 
 def test_every_endpoint_of_the_lane_is_tried():
     paths = [(method, urlsplit(target).path) for method, target, _ in REQUESTS]
-    assert {(method, service_name(path) or path) for method, path in paths} == set(fast_lane.ENDPOINTS)
+    assert {(method, endpoint_name(path) or path) for method, path in paths} == set(fast_lane.ENDPOINTS)
 
 
 def test_answers_and_refusals_are_the_same(both_ways):

@@ -121,16 +121,23 @@ class Route:
     @property
     def coordinates(self) -> Array | None:
         """The line as an array of (lon, lat) rows; None with `geometry="none"`."""
-        return coordinates_of(chained(self._shapes)) if self._shapes else None
+        shape = whole_shape(self)
+        return None if shape is None else coordinates_of(shape)
 
     @cached_property
     def geometry(self) -> dict[str, Any] | str | None:
         """A GeoJSON LineString, an encoded polyline or None, as the `geometry` option asked."""
-        return geometry_of(chained(self._shapes), self.geometry_format) if self._shapes else None
+        shape = whole_shape(self)
+        return None if shape is None else geometry_of(shape, self.geometry_format)
 
     @property
     def leg_geometries(self) -> list[dict[str, Any] | str | None]:
         return [geometry_of(shape, self.geometry_format) for shape in self._shapes]
+
+
+def whole_shape(route: Route) -> Array | None:
+    """Not a member, since it is not public."""
+    return chained(route._shapes) if route._shapes else None
 
 
 @dataclass(slots=True, eq=False)

@@ -6,6 +6,7 @@ import numpy as np
 
 from roadstar.core.arrays import Array, Record
 from roadstar.core.compiling.decorators import inline, int64, subroutine
+from roadstar.core.compiling.prefetch import prefetch
 from roadstar.core.errors import TooLargeError
 from roadstar.core.units import INFINITY
 from roadstar.graph.ends import NO_END, PathProblem, SearchStart, cheapest_at
@@ -96,6 +97,9 @@ def _searched_path(problem: PathProblem, start: SearchStart, result: SearchResul
     departure = problem.departures[seed.departure]
     path[0] = departure.vertex
 
+    for vertex in path[1:last]:
+        prefetch(turns.head[turns.first_out[vertex] :])
+        prefetch(turns.duration[turns.first_out[vertex] :])
     duration = seed.duration + arrival.duration
     distance = seed.distance + arrival.distance
     for position in range(1, last):

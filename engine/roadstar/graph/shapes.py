@@ -1,5 +1,6 @@
 """The *shape* of a path is its line, point by point. These are the forms in which it leaves the engine."""
 
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -42,6 +43,24 @@ def geometry_of(shape: Array, form: str) -> dict[str, Any] | str | None:
     return None if form == "none" else polyline_of(shape, form)
 
 
+def geometries_of(shape: Array, cuts: list[int], form: str) -> list[dict[str, Any] | str | None]:
+    """The parts of a shape from each of these rows to the next. One of no length has its point twice."""
+    if form == "none":
+        return [None] * (len(cuts) - 1)
+    if form == "geojson":
+        degrees = coordinates_of(shape)
+        lines = (
+            degrees[first : last + 1] if first < last else degrees[[first, last]] for first, last in pairwise(cuts)
+        )
+        return [{"type": "LineString", "coordinates": line.tolist()} for line in lines]
+    text = np.empty((len(shape) + 2 * len(cuts)) * _MAX_BYTES_PER_POINT, np.uint8)
+    first_byte = np.empty(len(cuts), np.int64)
+    _encode_parts(shape, np.array(cuts), POLYLINE_UNITS[form], first_byte, text)
+    bounds = first_byte.tolist()
+    written = text[: bounds[-1]].tobytes().decode()
+    return [written[start:stop] for start, stop in pairwise(bounds)]
+
+
 def chained(shapes: list[Array]) -> Array:
     """Legs as one line, in which each stop appears once."""
     first, *later = shapes
@@ -57,6 +76,22 @@ def _to_degrees(shape: Array, degrees: Array) -> None:
 
 @kernel
 def _encode(shape: Array, unit: int, text: Array) -> int:
+    return _write_polyline(shape, unit, text)
+
+
+@kernel
+def _encode_parts(shape: Array, cuts: Array, unit: int, first_byte: Array, text: Array) -> None:
+    size = first_byte[0] = 0
+    for part in range(len(cuts) - 1):
+        size += _write_polyline(shape[cuts[part] : cuts[part + 1] + 1], unit, text[size:])
+        if cuts[part] == cuts[part + 1]:
+            size = _append_step(text, size, 0)
+            size = _append_step(text, size, 0)
+        first_byte[part + 1] = size
+
+
+@inline
+def _write_polyline(shape: Array, unit: int, text: Array) -> int:
     """Google's encoded polyline: the steps in latitude and longitude, five bits to a character."""
     size = previous_lon = previous_lat = 0
     for row in shape:

@@ -1,12 +1,14 @@
 """A leg as turn-by-turn steps. A step is a manoeuvre, and the road from there to the next one."""
 
+from itertools import pairwise
+
 from roadstar.api.queries import GeometryFormat
 from roadstar.api.results import Maneuver, Step
 from roadstar.core.arrays import Array
 from roadstar.core.units import CM_PER_METRE, DEGREE, TICKS_PER_SECOND
 from roadstar.graph.network import FERRY, PUSHED
 from roadstar.graph.paths import Path
-from roadstar.graph.shapes import geometry_of
+from roadstar.graph.shapes import geometries_of
 from roadstar.guidance.classification import KINDS, RoadTags
 from roadstar.guidance.intersection_table import Intersections, tabulate_intersections
 from roadstar.guidance.intersections import Travel, analyse_intersections
@@ -24,6 +26,10 @@ def steps_along(graph: QueryGraph, path: Path, shape: Array, geometry: GeometryF
     found = find_manoeuvres(travel, analysis.intersections, left_hand_traffic=graph.left_hand_traffic)
     table = tabulate_intersections(found, shape, analysis)
 
+    manoeuvres = read_manoeuvres(found)
+    bounds = [*manoeuvres, manoeuvres[-1]]  # The arrival's step has no length.
+    lines = geometries_of(shape, [manoeuvre.row for manoeuvre in bounds], geometry)
+
     def step(number: int, this: Manoeuvre, following: Manoeuvre) -> Step:
         maneuver = _public_form(this)
         name = read_text(this.name)
@@ -33,14 +39,11 @@ def steps_along(graph: QueryGraph, path: Path, shape: Array, geometry: GeometryF
         instruction = sentence(maneuver, mode, name or ref, destination)
         duration_s = (following.duration - this.duration) / TICKS_PER_SECOND
         distance_m = (following.distance - this.distance) / CM_PER_METRE
-        part = shape[this.row : following.row + 1]
-        line = geometry_of(part if len(part) > 1 else part.repeat(2), geometry)
+        line = lines[number]
         intersections = Intersections(table, number)
         return Step(instruction, maneuver, name, ref, destination, mode, duration_s, distance_m, line, intersections)
 
-    manoeuvres = read_manoeuvres(found)
-    followers = [*manoeuvres[1:], manoeuvres[-1]]  # The arrival's step has no length.
-    return list(map(step, range(len(manoeuvres)), manoeuvres, followers))
+    return [step(number, this, following) for number, (this, following) in enumerate(pairwise(bounds))]
 
 
 def _public_form(manoeuvre: Manoeuvre) -> Maneuver:

@@ -13,7 +13,7 @@ from roadstar.samples.trips import short_trips
 
 _ROUTE_OPTIONS: list[dict[str, Any]] = [
     {"alternatives": 1, "steps": True},
-    {"algorithm": "astar", "geometry": "polyline", "simplify": True},
+    {"algorithm": "astar", "geometry": "polyline", "simplify": True, "steps": True},
     {"algorithm": "bidirectional", "avoid": {"areas": [{"type": "Polygon", "coordinates": [[[0, 90]] * 4]}]}},
 ]
 _BUDGET = Budget(settled=20_000)

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from roadstar.core.arrays import Array
 from roadstar.core.compiling.decorators import inline, int64
+from roadstar.core.compiling.prefetch import prefetch
 
 FANOUT = 8
 STACK_SIZE = FANOUT * 12  # Enough for a depth-first walk over 2^32 segments.
@@ -32,3 +33,15 @@ def children(rtree: RTree, level: int, box: int) -> range:
         return range(first, min(first + FANOUT, len(rtree.point)))
     first += rtree.level_first_box[level - 1]
     return range(first, min(first + FANOUT, int64(rtree.level_first_box[level])))
+
+
+@inline
+def prefetch_children(rtree: RTree, level: int, box: int) -> None:
+    first = (box - rtree.level_first_box[level]) * FANOUT
+    if level == 0:
+        prefetch(rtree.point[first:])
+        prefetch(rtree.edge[first:])
+    else:
+        first += rtree.level_first_box[level - 1]
+        prefetch(rtree.box[first:])
+        prefetch(rtree.box[first + FANOUT // 2 :])  # They fill two cache lines.

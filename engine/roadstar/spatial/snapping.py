@@ -9,10 +9,11 @@ import numpy as np
 
 from roadstar.core.arrays import Array, Record, record_type
 from roadstar.core.compiling.decorators import inline, kernel
+from roadstar.core.compiling.prefetch import prefetch
 from roadstar.core.sphere import METRES_PER_UNIT, RADIANS_PER_UNIT, bearing_between, metres_between, turn_angle, wrapped
 from roadstar.core.units import CM_PER_METRE, DEGREE
 from roadstar.graph.network import BACKWARD, BOTH_DIRECTIONS, FERRY, FORWARD, TUNNEL, Edges
-from roadstar.spatial.rtree import EAST, NORTH, SOUTH, WEST, children, root_level
+from roadstar.spatial.rtree import EAST, NORTH, SOUTH, WEST, children, prefetch_children, root_level
 from roadstar.spatial.snap_ends import list_ends
 from roadstar.spatial.snaps import (
     ANY_SIDE,
@@ -81,16 +82,22 @@ def _search(graph: SnapGraph, roads: OpenRoads, probe: _Probe, stack: Array, bes
         reach_m = min(probe.constraint.radius_m, best[-1].score)
         if stack[size].distance_m > reach_m:
             continue
-        level = stack[size].level
+        level, box = stack[size].level, stack[size].box
+        if level == 0:
+            for segment in children(rtree, level, box):
+                prefetch(graph.points.location[rtree.point[segment]])
+                prefetch(roads.edges.dart_first_vertex[2 * rtree.edge[segment] :])
+            for segment in children(rtree, level, box):
+                _consider(graph, roads, probe, segment, best)
+            continue
+
         first_sibling = size
-        for child in children(rtree, level, stack[size].box):
-            if level == 0:
-                _consider(graph, roads, probe, child, best)
-                continue
+        for child in children(rtree, level, box):
             distance_m = _distance_to_box(probe, rtree.box[child])
             if distance_m <= reach_m:
                 size += 1
                 _push(stack[first_sibling:size], level - 1, child, distance_m)
+                prefetch_children(rtree, level - 1, child)
 
 
 @inline

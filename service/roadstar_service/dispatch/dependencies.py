@@ -11,7 +11,7 @@ from roadstar_service.dispatch.service import Service
 from roadstar_service.http.middleware import API_KEY_HEADER
 from roadstar_service.http.requests import read_body
 
-key_in_header = APIKeyHeader(name=API_KEY_HEADER, scheme_name="apiKey", auto_error=False)
+_key_in_header = APIKeyHeader(name=API_KEY_HEADER, scheme_name="apiKey", auto_error=False)
 key_as_bearer = HTTPBearer(scheme_name="apiKeyAsBearer", auto_error=False)
 _admin_token = HTTPBearer(scheme_name="adminToken", auto_error=False)
 
@@ -26,7 +26,7 @@ ThisService = Annotated[Service, Depends(_service_of)]
 
 async def require_api_key(
     service: ThisService,
-    key: Annotated[str | None, Security(key_in_header)],
+    key: Annotated[str | None, Security(_key_in_header)],
     bearer: Annotated[HTTPAuthorizationCredentials | None, Security(key_as_bearer)],
 ) -> None:
     service.access.admit_user(key or (bearer.credentials if bearer else ""))

@@ -8,17 +8,22 @@ from urllib.parse import unquote_to_bytes
 from starlette.datastructures import Headers
 from starlette.middleware.cors import CORSMiddleware
 from starlette.responses import Response
-from starlette.types import ASGIApp, Receive, Scope, Send
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from roadstar_service.http.replies import RawHeaders
+from roadstar_service.http.requests import header
 from roadstar_service.settings import Settings, listed
 
 API_KEY_HEADER = "X-API-Key"
+RAW_API_KEY_HEADER = API_KEY_HEADER.lower().encode()
 _KEY_PARAMETER = re.compile(rb"(?:^|(?<=[&?]))api_key=([^&]*)&?")
 _PREFLIGHT_MAX_AGE_S = 86_400
+_VARY: RawHeaders = ((b"vary", b"Origin"),)
+_ANY_ORIGIN: RawHeaders = ((b"access-control-allow-origin", b"*"),)
 
 
 class Cors(CORSMiddleware):
-    """Where any origin is allowed, every reply says so, as OSRM's do. A cache may then serve one to all."""
+    """Where any origin is allowed, every reply says so, as OSRM's do, whether or not the request names one."""
 
     def __init__(self, app: ASGIApp, settings: Settings) -> None:
         super().__init__(
@@ -30,13 +35,26 @@ class Cors(CORSMiddleware):
         )
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] == "http":
-            # Starlette reads the first of each header, so these stand in only where the request has none.
-            if self.allow_all_origins or scope["method"] == "OPTIONS":
-                scope["headers"].append((b"origin", b"null"))
-            if scope["method"] == "OPTIONS":
-                scope["headers"].append((b"access-control-request-method", b"GET"))
-        await super().__call__(scope, receive, send)
+        async def send_to_any_origin(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                message["headers"] = [*message["headers"], *_ANY_ORIGIN]
+            await send(message)
+
+        if scope.get("method") == "OPTIONS":
+            # Every one is taken for a preflight. Starlette reads the first of each header, so these only stand in.
+            scope["headers"] += [(b"origin", b"null"), (b"access-control-request-method", b"GET")]
+        elif self.allow_all_origins:
+            return await self.app(scope, receive, send_to_any_origin)
+        return await super().__call__(scope, receive, send)
+
+    def reply_headers(self, scope: Scope) -> RawHeaders:
+        """What it would add to a reply, for one that does not pass through it."""
+        if self.allow_all_origins:
+            return _ANY_ORIGIN
+        origin = header(scope, b"origin")
+        if not self.is_allowed_origin(origin):
+            return _VARY
+        return ((b"access-control-allow-origin", origin.encode("latin-1")), *_VARY)
 
     def preflight_response(self, request_headers: Headers) -> Response:
         """With no body, whatever the verdict: a browser reads that from the headers."""
@@ -45,27 +63,23 @@ class Cors(CORSMiddleware):
         return Response(status_code=HTTPStatus.NO_CONTENT, headers=headers)
 
 
+def move_api_key(scope: Scope) -> None:
+    """From the query string to its header, since no endpoint has such an option."""
+    query = scope["query_string"]
+    if b"api_key=" in query and (key := _KEY_PARAMETER.search(query)):
+        scope["query_string"] = _KEY_PARAMETER.sub(b"", query)
+        scope["headers"].insert(0, (RAW_API_KEY_HEADER, unquote_to_bytes(key[1])))
+
+
 @dataclass
-class ApiKeyFromUrl:
-    """Moves `api_key` from the query string to its header, since no endpoint has such an option."""
+class Rewrites:
+    """Moves the API key, and takes HEAD for GET, which is all that FastAPI's routes answer."""
 
     app: ASGIApp
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        query = scope.get("query_string", b"")
-        if b"api_key=" in query and (key := _KEY_PARAMETER.search(query)):
-            scope["query_string"] = _KEY_PARAMETER.sub(b"", query)
-            scope["headers"].insert(0, (API_KEY_HEADER.lower().encode(), unquote_to_bytes(key[1])))
-        await self.app(scope, receive, send)
-
-
-@dataclass
-class HeadAsGet:
-    """FastAPI's routes do not answer HEAD. The server keeps its own scope, and so still leaves out the body."""
-
-    app: ASGIApp
-
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope.get("method") == "HEAD":
-            scope = {**scope, "method": "GET"}
+        if scope["type"] == "http":
+            move_api_key(scope)
+            if scope["method"] == "HEAD":
+                scope = {**scope, "method": "GET"}  # The server keeps its own, and so still leaves out the body.
         await self.app(scope, receive, send)

@@ -8,6 +8,15 @@ from starlette.types import Scope
 from roadstar.core.errors import InvalidRequestError, TooLargeError
 
 MAX_URL_BYTES = 2_000_000  # OSRM's clients put thousands of points in one.
+BODY_KEY = "roadstar.body"  # Once read, a body stays in the scope, for the access log.
+
+
+def header(scope: Scope, name: bytes) -> str:
+    """The first of this name, or nothing. It is several times as quick as `request.headers`."""
+    for key, value in scope["headers"]:
+        if key == name:
+            return str(value, "latin-1")
+    return ""
 
 
 def url_bytes(scope: Scope) -> int:
@@ -31,7 +40,7 @@ async def single_parameters(request: Request) -> dict[str, str]:
 
 async def read_body(request: Request, limit: int) -> bytes:
     """One that declares too great a length is refused before any of it is read."""
-    declared = int(request.headers.get("content-length") or 0)
+    declared = int(header(request.scope, b"content-length") or 0)
     size = 0
     chunks = []
     while max(declared, size) <= limit:
@@ -41,5 +50,6 @@ async def read_body(request: Request, limit: int) -> bytes:
         chunks.append(message.get("body", b""))
         size += len(chunks[-1])
         if size <= limit and not message.get("more_body"):
-            return b"".join(chunks)
+            body = request.scope[BODY_KEY] = b"".join(chunks)
+            return body
     raise TooLargeError(f"The body is larger than this server's limit of {limit:,} bytes.")

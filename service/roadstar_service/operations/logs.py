@@ -8,13 +8,14 @@ import sys
 import time
 from collections import deque
 from datetime import UTC, datetime
-from typing import NamedTuple
 
 import orjson
 from starlette.types import Scope
 
+from roadstar_service.http.requests import BODY_KEY
+
 _API_KEY = re.compile(r"api_key=[^&]*")
-LOGGED_CHARACTERS = 2000
+_LOGGED_CHARACTERS = 2000
 _MAX_WAITING_LINES = 100_000
 
 
@@ -36,28 +37,22 @@ def log_as_json() -> None:
     logging.getLogger("roadstar").setLevel(logging.INFO)
 
 
-class Outcome(NamedTuple):
-    endpoint: str
-    status: int
-    seconds: float
-
-
 class AccessLog:
     """Requests only queue their entries, so a slow reader of the log cannot slow them."""
 
     def __init__(self, *, with_coordinates: bool) -> None:
-        self.with_coordinates = with_coordinates
-        self._waiting: deque[tuple[float, str, Outcome, dict[str, str]]] = deque(maxlen=_MAX_WAITING_LINES)
+        self._with_coordinates = with_coordinates
+        self._waiting: deque[tuple[float, str, str, int, float, dict[str, str]]] = deque(maxlen=_MAX_WAITING_LINES)
 
-    def add(self, scope: Scope, body_start: bytes, outcome: Outcome) -> None:
-        asked = _what_was_asked(scope, body_start) if self.with_coordinates else {}
-        self._waiting.append((time.time(), scope["method"], outcome, asked))
+    def add(self, scope: Scope, endpoint: str, status: int, seconds: float) -> None:
+        asked = _what_was_asked(scope) if self._with_coordinates else {}
+        self._waiting.append((time.time(), scope["method"], endpoint, status, seconds, asked))
 
     def flush(self) -> None:
         pid = os.getpid()
         batch = bytearray()
         for _ in range(len(self._waiting)):
-            moment, method, (endpoint, status, seconds), asked = self._waiting.popleft()
+            moment, method, endpoint, status, seconds, asked = self._waiting.popleft()
             fields = {"method": method, "endpoint": endpoint, "status": status, "duration_ms": int(seconds * 1e6) / 1e3}
             line = _line(moment, "info", pid, fields | asked)
             if len(batch) + len(line) > select.PIPE_BUF:  # A write up to this size never mixes with another worker's.
@@ -67,10 +62,11 @@ class AccessLog:
         _write(batch)
 
 
-def _what_was_asked(scope: Scope, body_start: bytes) -> dict[str, str]:
+def _what_was_asked(scope: Scope) -> dict[str, str]:
     query = _API_KEY.sub("api_key=", scope["query_string"].decode(errors="replace"))
     target = f"{scope['path']}?{query}"
-    return {"target": target[:LOGGED_CHARACTERS], "body": body_start.decode(errors="replace")}
+    body_start = scope.get(BODY_KEY, b"")[:_LOGGED_CHARACTERS]
+    return {"target": target[:_LOGGED_CHARACTERS], "body": body_start.decode(errors="replace")}
 
 
 def _write(lines: bytearray) -> None:

@@ -22,9 +22,9 @@ from roadstar_service.osrm.translation import (
     translate_route,
     translate_table,
 )
-from roadstar_service.osrm.wire import PATH_PATTERN, Call, read_call, service_name
+from roadstar_service.osrm.wire import PATH_PATTERN, Call, endpoint_name, read_call
 
-_NOT_IMPLEMENTED = ("match", "trip", "tile")
+_NOT_IMPLEMENTED = ("/match/v1", "/trip/v1", "/tile/v1")
 
 
 class _OsrmPath(PathConvertor):
@@ -38,14 +38,14 @@ router = APIRouter(include_in_schema=False)
 @router.api_route("/{target:osrm}", methods=["GET", "POST"])
 async def answer(request: Request, service: ThisService) -> Reply:
     scope, dispatcher = request.scope, service.dispatcher
-    name = service_name(scope["path"])
+    name = endpoint_name(scope["path"])
     if name in _NOT_IMPLEMENTED:
         raise OsrmError("NotImplemented", "Roadstar has route, table and nearest, but not match, trip or tile.")
     body = await read_body(request, service.settings.max_body_bytes) if scope["method"] == "POST" else b""
     engine = await dispatcher.engine()
     size_bytes = url_bytes(scope) + len(body)
     # Reading the call refuses a service that is unknown.
-    translate, respond = _SERVICES.get(name, _SERVICES["route"])
+    translate, respond = _SERVICES.get(name, _SERVICES["/route/v1"])
     translated = await dispatcher.read(size_bytes, lambda: translate(engine, read_call(scope, body)))
     return await respond(dispatcher, engine, translated)
 
@@ -71,7 +71,7 @@ async def _nearest(dispatcher: Dispatcher, engine: Engine, call: NearestCall) ->
 
 
 _SERVICES: dict[str | None, tuple[Callable[[Engine, Call], Any], Callable[..., Awaitable[Reply]]]] = {
-    "route": (translate_route, _route),
-    "table": (translate_table, _table),
-    "nearest": (translate_nearest, _nearest),
+    "/route/v1": (translate_route, _route),
+    "/table/v1": (translate_table, _table),
+    "/nearest/v1": (translate_nearest, _nearest),
 }

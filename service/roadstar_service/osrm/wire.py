@@ -34,10 +34,10 @@ def is_osrm_path(path: str) -> bool:
     return _PATH.match(path) is not None
 
 
-def service_name(path: str) -> str | None:
-    """None unless the path is that of one of OSRM's services."""
+def endpoint_name(path: str) -> str | None:
+    """Such as "/route/v1"; None unless the path is that of one of OSRM's services."""
     match = _PATH.match(path)
-    return match[1] if match else None
+    return f"/{match[1]}/v1" if match and match[1] else None
 
 
 def read_call(scope: Scope, body: bytes) -> Call:
@@ -78,10 +78,7 @@ def _options_of_body(body: bytes) -> dict[str, str]:
 
 def _points(text: str) -> list[tuple[float, float]]:
     try:
-        if _NUMBERS.fullmatch(text):
-            points = [(float(lon), float(lat)) for lon, lat in (pair.split(",") for pair in text.split(";"))]
-        else:
-            points = _decode_polyline(text)
+        points = list(map(_point, text.split(";"))) if _NUMBERS.fullmatch(text) else _decode_polyline(text)
     except ValueError:
         raise OsrmError("InvalidQuery", "Coordinates are lon,lat;lon,lat, polyline(...) or polyline6(...).") from None
     for index, (lon, lat) in enumerate(points):
@@ -90,6 +87,11 @@ def _points(text: str) -> list[tuple[float, float]]:
                 raise OsrmError("InvalidValue", f"Coordinate {index} is not on Earth. Longitude comes first.")
             points[index] = math.remainder(lon, 360), lat  # Leaflet counts on past 180 when the map is dragged round.
     return points
+
+
+def _point(text: str) -> tuple[float, float]:
+    lon, lat = text.split(",")
+    return float(lon), float(lat)
 
 
 def _decode_polyline(text: str) -> list[tuple[float, float]]:

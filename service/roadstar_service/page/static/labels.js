@@ -1,7 +1,7 @@
 // Street names, each on a straight stretch of its street, where it covers no other.
 
 const CELL = 14; // Pixels, of the grid that records where labels lie.
-const MOST_BEND = 0.985; // The least ratio of a stretch's chord to its length.
+const MIN_STRAIGHTNESS = 0.985; // The least ratio of a stretch's chord to its length.
 
 export function drawLabels(surface, roads) {
   const { context } = surface;
@@ -41,7 +41,7 @@ function places(surface, lines, width) {
       const [across, down] = [end[0] - start[0], end[1] - start[1]];
       length += Math.hypot(end[0] - previous[0], end[1] - previous[1]);
       previous = end;
-      const isStraight = Math.hypot(across, down) >= MOST_BEND * length;
+      const isStraight = Math.hypot(across, down) >= MIN_STRAIGHTNESS * length;
       if (isStraight && length < width) continue;
       if (isStraight) found.push({ x: start[0] + across / 2, y: start[1] + down / 2, angle: Math.atan(down / across) });
       [start, length] = [end, 0];

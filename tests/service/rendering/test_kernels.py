@@ -4,6 +4,7 @@ from itertools import pairwise
 
 import pytest
 
+from roadstar_service.rendering.geometry import geometry_document
 from roadstar_service.rendering.json_text import to_json
 from tests.support.trips import town_points
 
@@ -14,6 +15,7 @@ def assert_written_as_read(route):
     assert written == [list(step.intersections) for step in steps]
     assert written == [dataclasses.asdict(step)["intersections"] for step in steps]
     assert all(written)
+    assert json.loads(to_json(geometry_document(route))) == route.geometry
 
 
 def test_the_kernel_writes_what_the_library_gives(town):
@@ -21,7 +23,7 @@ def test_the_kernel_writes_what_the_library_gives(town):
         assert_written_as_read(town.route([*trip, trip[-1], trip[0]], steps=True))
 
 
-@pytest.mark.parametrize("origin", [(-0.001, 0.0005), (179.999, -80)])
+@pytest.mark.parametrize("origin", [(-0.001, 0.0005), (-179.999, -80), (0, 0)])
 def test_coordinates_keep_their_signs_and_leading_zeros(draw, origin):
     town = draw("a---b---c\n    |\n    d", ["abc", "bd"], origin=origin)
     assert_written_as_read(town.trip("c", "d", "a", steps=True))
