@@ -22,11 +22,11 @@ def merged(*lists: Array) -> Array:
     """The lists in order, less what a later report replaces or withdraws."""
     reports = np.concatenate(lists, dtype=REPORT)
     claimed = np.where(reports["directions"] == SEGMENT, _ON_A_SEGMENT, reports["directions"])
-    standing = np.zeros(len(reports), np.int64)
+    in_force = np.zeros(len(reports), np.int64)
     for bit in (FORWARD, BACKWARD, _ON_A_SEGMENT):
-        standing[_latest(reports, np.flatnonzero(claimed & bit))] |= bit
-    reports["directions"] &= standing
-    return np.compress((standing > 0) & ~np.isnan(reports["kmh"]), reports)
+        in_force[_latest(reports, np.flatnonzero(claimed & bit))] |= bit
+    reports["directions"] &= in_force
+    return np.compress((in_force > 0) & ~np.isnan(reports["kmh"]), reports)
 
 
 def _latest(reports: Array, rows: Array) -> Array:

@@ -40,7 +40,7 @@ class Candidates(NamedTuple):
         return self.vertices[hits[np.searchsorted(hits, self.first[:-1])]]
 
 
-class _Selection(NamedTuple):
+class _AvoidState(NamedTuple):
     """What avoid selection knows of each vertex."""
 
     is_candidate: Array
@@ -80,16 +80,16 @@ def landmark_table(network: Network, metric: Metric, candidates: Candidates, cou
     backward = frozen(Adjacency(turns.first_in, turns.in_tail, forward.cost[turns.in_arc]))
 
     table = np.zeros((size, 2 * count), np.uint16)
-    selection = _new_selection(size, candidates)
+    state = _new_state(size, candidates)
     for column in range(count):
         # Find the subtree whose costs the table so far bounds worst, and take the leaf at its heart.
         reached = grow(forward, candidates.at_random(random), tree)
-        selection.size.fill(0)
-        selection.largest_child.fill(NO_VERTEX)
-        _measure_subtrees(frozen(table), tree, reached, selection)
-        landmarks = candidates.with_greatest(selection.size)
-        _descend(selection.largest_child, landmarks)
-        selection.is_landmark[landmarks] = True
+        state.size.fill(0)
+        state.largest_child.fill(NO_VERTEX)
+        _measure_subtrees(frozen(table), tree, reached, state)
+        landmarks = candidates.with_greatest(state.size)
+        _descend(state.largest_child, landmarks)
+        state.is_landmark[landmarks] = True
 
         grow(backward, landmarks, tree)
         table[:, column] = tree.cost
@@ -117,10 +117,10 @@ def _diameter(network: Network, metric: Metric, candidates: Candidates, roots: A
     return diameter
 
 
-def _new_selection(size: int, candidates: Candidates) -> _Selection:
+def _new_state(size: int, candidates: Candidates) -> _AvoidState:
     is_candidate = np.zeros(size, np.bool_)
     is_candidate[candidates.vertices] = True
-    return _Selection(
+    return _AvoidState(
         is_candidate=is_candidate,
         is_landmark=np.zeros(size, np.bool_),
         root=np.empty(size, np.int32),
@@ -130,8 +130,8 @@ def _new_selection(size: int, candidates: Candidates) -> _Selection:
 
 
 @kernel
-def _measure_subtrees(table: Array, tree: ShortestPathTree, reached: int, selection: _Selection) -> None:
-    is_candidate, is_landmark, root, size, largest_child = selection
+def _measure_subtrees(table: Array, tree: ShortestPathTree, reached: int, state: _AvoidState) -> None:
+    is_candidate, is_landmark, root, size, largest_child = state
     for vertex in tree.order[:reached]:
         parent = tree.parent[vertex]
         root[vertex] = vertex if parent == NO_VERTEX else root[parent]

@@ -27,7 +27,7 @@ def _given(parameters: BaseModel) -> dict[str, Any]:
     return {name: getattr(parameters, name) for name in parameters.model_fields_set}
 
 
-class _Trip(Options):
+class _FromAndTo(Options):
     start: Annotated[TextPoint, Field(alias="from")]
     to: TextPoint
 
@@ -36,7 +36,7 @@ class _Point(Options):
     point: TextPoint
 
 
-class RouteParameters(_scalar_options(RouteQuery), _Trip):  # type: ignore[misc]
+class RouteParameters(_scalar_options(RouteQuery), _FromAndTo):  # type: ignore[misc]
     def query(self) -> RouteQuery:
         options = _given(self)
         options["points"] = [options.pop("start"), options.pop("to")]
