@@ -15,13 +15,14 @@ from pathlib import Path
 from statistics import median
 from typing import NamedTuple
 
+import numpy as np
 import orjson
 
 from benchmarks.load import native_routes, osrm_routes, wrk
 from benchmarks.reporting import report
 from benchmarks.requests_rate import STEPS, production_variables
 from benchmarks.searches import SEARCHES, SLOW_SEARCHES
-from benchmarks.servers import SERVER_CORE, roadstar_command, running
+from benchmarks.servers import SERVER_CORE, private_megabytes, roadstar_command, running
 from benchmarks.setting import ROADSTAR, each_map, graph_folder, random_points, routable_trips
 from benchmarks.tables import SHAPES, fetch, native_request
 
@@ -29,6 +30,7 @@ BASELINE = os.environ.get("ROADSTAR_BASELINE", "b7a8b39")
 PACKAGE_FOLDERS = ("engine", "preprocessing", "service", "cli")
 LIBRARY_TURNS = 100
 SERVER_TURNS = 25
+FEW_TURNS = 5
 MAX_SLOWDOWN = 1.05
 
 # Times each task that it is sent, with public names only, so that any commit can run it.
@@ -43,6 +45,15 @@ for line in sys.stdin:
     for points in calls:
         getattr(getattr(router, method)(points, **options), attribute, None)
     print((time.perf_counter() - started) / len(calls), flush=True)
+"""
+
+
+WITHOUT_FAST_LANE = """
+from roadstar_cli.main import main
+from roadstar_service import fast_lane
+
+fast_lane.ENDPOINTS.clear()
+main()
 """
 
 
@@ -142,7 +153,26 @@ def compare_servers(folder: Path, work: Path, baseline: dict[str, str]) -> None:
             samples = [random_points(folder, rows + columns, seed) for seed in range(SERVER_TURNS)]
             tables = [native_request(points, rows) for points in samples]
             compare(f"table {rows} x {columns}", table_seconds, Pair(earlier.url, current.url), 3 * tables)
-        report("start, s", current.seconds_to_start, note=f"before {earlier.seconds_to_start:.2f}")
+
+
+def compare_starts(folder: Path, baseline: dict[str, str]) -> None:
+    def start(variables: dict[str, str]) -> tuple[float, float]:
+        with running(roadstar_command(folder), **variables) as server:
+            return server.seconds_to_start, private_megabytes(server.process.pid)
+
+    earlier, current = np.median([[start(baseline), start({})] for _ in range(FEW_TURNS)], axis=0)
+    for subject, before, now in zip(("start, s", "private memory then, MB"), earlier, current, strict=True):
+        report(subject, now, note=f"before {before:.2f}")
+
+
+def measure_fast_lane(folder: Path, work: Path) -> None:
+    def without_lane(port: int) -> list[str | Path]:
+        return [sys.executable, "-c", WITHOUT_FAST_LANE, "serve", folder, "--port", str(port)]
+
+    requests, production = native_routes(routable_trips(folder, 1000)), production_variables(work)
+    with running(roadstar_command(folder), **production) as lane, running(without_lane, **production) as framework:
+        added = [load_seconds(framework.url, requests) - load_seconds(lane.url, requests) for _ in range(FEW_TURNS)]
+    report("what FastAPI would add to POST /v1/route, µs", median(added) * 1e6)
 
 
 if __name__ == "__main__":
@@ -152,3 +182,5 @@ if __name__ == "__main__":
             subprocess.run([*ROADSTAR, "build", path, "-o", folder], env=os.environ | baseline, check=True)
         compare_libraries(folder, baseline)
         compare_servers(folder, work, baseline)
+        compare_starts(folder, baseline)
+        measure_fast_lane(folder, work)

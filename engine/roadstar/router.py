@@ -168,7 +168,8 @@ class Router:
 
 
 def _defaults_of(method: Callable[..., object]) -> dict[str, object]:
-    return {name: parameter.default for name, parameter in signature(method).parameters.items()}
+    _self, *named, _unknown = signature(method).parameters.values()
+    return {parameter.name: parameter.default for parameter in named}
 
 
 _DEFAULTS: dict[type, dict[str, object]] = {
@@ -181,8 +182,6 @@ _DEFAULTS: dict[type, dict[str, object]] = {
 
 def _query(model: type[Model], arguments: dict[str, Any]) -> Model:
     """Validate the arguments of a call. Options at their defaults are left to the model, which is quicker."""
-    defaults = _DEFAULTS[model]
-    fields = {name: value for name, value in arguments.items() if value is not defaults[name]}
-    del fields["self"]
-    fields |= fields.pop("unknown")
-    return parse(model, fields)
+    given = {name: arguments[name] for name, default in _DEFAULTS[model].items() if arguments[name] is not default}
+    given |= arguments["unknown"]
+    return parse(model, given)

@@ -1,6 +1,8 @@
 """Putting the service together. A request passes from the outside in:
 
-the fast lane -> CORS -> metrics and log -> FastAPI -> an endpoint -> the dispatcher
+the fast lane -> CORS -> metrics and log -> FastAPI, with its rewrites -> an endpoint -> the dispatcher
+
+For routes, tables and nearest roads, the fast lane goes straight to the endpoint.
 """
 
 import hashlib
@@ -109,7 +111,7 @@ def _create_api(service: Service, tasks: list[PeriodicTask]) -> FastAPI:
         responses=openapi.PROBLEM_RESPONSES,
         generate_unique_id_function=lambda route: route.name,
         dependencies=[Depends(limit_url)],
-        middleware=[Middleware(Rewrites)],
+        middleware=[Middleware(Rewrites, native_paths=METHODS)],
         exception_handlers={
             RoadstarError: refuse,
             RequestValidationError: refuse_parameters,

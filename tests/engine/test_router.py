@@ -1,5 +1,6 @@
 import inspect
 import json
+import pickle
 import re
 import subprocess
 import sys
@@ -172,3 +173,13 @@ def test_an_option_that_is_named_counts_as_chosen_even_at_its_default(town):
         for metric in ({}, {"metric": "time"}, {"metric": "distance"})
     )
     assert by_default == by_distance != by_time
+
+
+@pytest.mark.parametrize("geometry", ["geojson", "polyline"])
+def test_a_route_that_is_unpickled_from_read_only_buffers_keeps_its_geometry(town, geometry):
+    route = town.route(ACROSS_TOWN, geometry=geometry)
+    buffers = []
+    pickled = pickle.dumps(route, protocol=5, buffer_callback=buffers.append)
+    copy = pickle.loads(pickled, buffers=map(bytes, buffers))
+    assert buffers
+    assert copy.geometry == route.geometry

@@ -27,7 +27,7 @@ def record_reader(row_type: type[Bundle], records: np.dtype[Any]) -> Callable[[A
 def frozen(bundle: Bundle) -> Bundle:
     """An array, or a named tuple of arrays, made contiguous and read-only.
 
-    Numba compiles a kernel again for each mix of writable and read-only arguments.
+    To a kernel, writable and read-only arrays are different types, and it takes only one of them.
     """
     if isinstance(bundle, np.ndarray):
         view = np.ascontiguousarray(bundle).view()

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from roadstar.core.arrays import Array, record_type
+from roadstar.core.arrays import Array, frozen, record_type
 from roadstar.core.compiling.decorators import inline, kernel
 from roadstar.core.units import DEGREE
 
@@ -27,13 +27,13 @@ _FIRST_CHARACTER = ord("?")
 
 def coordinates_of(shape: Array) -> Array:
     degrees = np.empty((len(shape), 2))
-    _to_degrees(shape, degrees)
+    _to_degrees(frozen(shape), degrees)  # An unpickled route may hold a read-only shape.
     return degrees
 
 
 def polyline_of(shape: Array, precision: str) -> str:
     text = np.empty(len(shape) * _MAX_BYTES_PER_POINT, np.uint8)
-    size = _encode(shape, POLYLINE_UNITS[precision], text)
+    size = _encode(frozen(shape), POLYLINE_UNITS[precision], text)
     return text[:size].tobytes().decode()
 
 

@@ -22,7 +22,7 @@ def steps_along(graph: QueryGraph, path: Path, shape: Array, geometry: GeometryF
     read_text = graph.roads.texts.read
     tags = RoadTags(graph.roads.ways, network.edges)
     travel = Travel(tags, network.turns, network.vertices.dart, path.vertices, shape)
-    analysis = analyse_intersections(travel, max_roads=metadata.max_ends)
+    analysis = analyse_intersections(travel, max_roads=metadata.max_ends)  # Every road has at least one vertex.
     found = find_manoeuvres(travel, analysis.intersections, left_hand_traffic=graph.left_hand_traffic)
     table = tabulate_intersections(found, shape, analysis)
 

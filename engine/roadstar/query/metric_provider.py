@@ -18,7 +18,7 @@ from roadstar.cch.customisation import customise
 from roadstar.core.arrays import Array
 from roadstar.graph.closures import NOTHING, closure_of, obstacles_to, with_closed
 from roadstar.graph.metric import build_metric
-from roadstar.graph.network import CLASS_FLAGS
+from roadstar.graph.network import CLASS_FLAGS, Network
 from roadstar.query.budget import Budget
 from roadstar.query.context import Context
 from roadstar.query.graph import QueryGraph
@@ -67,9 +67,7 @@ class MetricProvider:
         network = self._usual.network
         avoidance = self._avoidance(query, workspace, budget)
         vehicle = avoidance.vehicle
-        overlay_room = max(_MAX_OVERLAY_VERTICES, len(network.vertices.dart) // _MAX_OVERLAY_ONE_IN)
-        if query.needs_shortcuts:
-            overlay_room = 0
+        overlay_room = _overlay_room(query, network)
         if len(avoidance.vertices) > overlay_room:
             return self._customised(avoidance._replace(vertices=np.unique(avoidance.vertices)), budget)
 
@@ -118,6 +116,13 @@ class MetricProvider:
         metric = with_closed(metric, closure_of(network, closed, vehicle.arcs))
         shortcuts = customise(usual.profile.topology, network, metric)
         return replace(usual, metric=metric, hierarchy=usual.hierarchy._replace(shortcuts=shortcuts))
+
+
+def _overlay_room(query: Query, network: Network) -> int:
+    """How much an overlay may close. A search along shortcuts would not see one at all."""
+    if query.needs_shortcuts:
+        return 0
+    return max(_MAX_OVERLAY_VERTICES, len(network.vertices.dart) // _MAX_OVERLAY_ONE_IN)
 
 
 def _avoided_vertices(context: Context, avoid: Avoid) -> Array:

@@ -51,9 +51,8 @@ def find_alternatives(context: Context, snapped: SnappedPoints, best: Path, coun
 
     chosen = [_Candidate(graph.network, best)]
     for via in _ranked_plateaus(context, problem, best)["via"].tolist():
-        path = _path_via(problem, graph.hierarchy, ends_at([via]), context.workspace.hierarchy_scratch).taken_from(
-            problem
-        )
+        found = _path_via(problem, graph.hierarchy, ends_at([via]), context.workspace.hierarchy_scratch)
+        path = found.taken_from(problem)
         if measure(path) > MAX_STRETCH * measure(best):
             continue
         candidate = _Candidate(graph.network, path)
@@ -84,6 +83,7 @@ def _ranked_plateaus(context: Context, problem: PathProblem, best: Path) -> Arra
 
 @kernel
 def _path_via(problem: PathProblem, hierarchy: Hierarchy, via: Array, scratch: HierarchyScratch) -> FoundPath:
+    """Both searches find a path, since a plateau has a finite cost from the start and to the end."""
     start = initialise_search(problem)
     there = search_hierarchy(hierarchy, SearchEnds(start.ends.seeds, via, INFINITY), scratch)
     # The way on starts with the vertex at which the way there ends.

@@ -1,6 +1,7 @@
 """Starlette's CORS, and two rewrites that spare every endpoint a special case."""
 
 import re
+from collections.abc import Container
 from dataclasses import dataclass
 from http import HTTPStatus
 from urllib.parse import unquote_to_bytes
@@ -76,10 +77,14 @@ class Rewrites:
     """Moves the API key, and takes HEAD for GET, which is all that FastAPI's routes answer."""
 
     app: ASGIApp
+    native_paths: Container[str]
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "http":
+            path, query = scope["path"], scope["query_string"]
             move_api_key(scope)
+            if path.endswith("/") and path.rstrip("/") in self.native_paths:
+                scope = {**scope, "query_string": query}  # The redirect keeps the key, and the log does not.
             if scope["method"] == "HEAD":
                 scope = {**scope, "method": "GET"}  # The server keeps its own, and so still leaves out the body.
         await self.app(scope, receive, send)

@@ -1,6 +1,7 @@
 """What one request to the traffic endpoints does, and what it is told."""
 
 import time
+from functools import partial
 
 import numpy as np
 
@@ -27,20 +28,17 @@ class TrafficHandler:
         self._profile = profile
 
     def post(self, document: bytes, *, keeps_earlier: bool) -> Reply:
-        def change(old: ReportLists) -> ReportLists:
-            return old._replace(posted=merged(old.posted, reports) if keeps_earlier else merged(reports))
-
         engine = self._live.engine()
         try:
             named, reports = read_reports(document, time.time())
             if named and self._profile not in (None, named):
                 raise InvalidRequestError(f"profile: the URL says {self._profile!r}, and the body {named!r}")
-            self._profile = engine.profile(named or self._profile).name
-            self._store.update(engine.graph, self._profile, change)
+            profile = engine.profile(named or self._profile).name
+            self._store.update(engine.graph, profile, partial(_with_added if keeps_earlier else _with_only, reports))
         except RoadstarError as error:
             write_note(self._store.folder / _ERROR_NOTE, {"at": now_text(), "detail": str(error)})
             raise
-        return self.describe(reports[~np.isnan(reports["kmh"])])
+        return self._describe(profile, reports[~np.isnan(reports["kmh"])])
 
     def clear(self) -> Reply:
         engine = self._live.engine()
@@ -49,11 +47,14 @@ class TrafficHandler:
             self._store.update(engine.graph, name, _without_posted)
         return self.describe()
 
-    def describe(self, reports: Array | None = None) -> Reply:
+    def describe(self) -> Reply:
+        return self._describe(self._profile, reports=None)
+
+    def _describe(self, profile_name: str | None, reports: Array | None) -> Reply:
         """`applied` and `unmatched` speak of these reports, or else of all that are in force."""
         engine, snapshot = self._live.view()
         assert snapshot
-        profile = engine.profile(self._profile)
+        profile = engine.profile(profile_name)
         in_force = snapshot.reports.get(profile.name, ReportLists()).in_force()
         reports = in_force if reports is None else reports
         matched = is_matched(engine.graph.roads, profile.network.edges, profile.rtree, reports)
@@ -72,6 +73,14 @@ class TrafficHandler:
                 "last_error": read_note(self._store.folder / _ERROR_NOTE),
             }
         )
+
+
+def _with_added(reports: Array, old: ReportLists) -> ReportLists:
+    return old._replace(posted=merged(old.posted, reports))
+
+
+def _with_only(reports: Array, old: ReportLists) -> ReportLists:
+    return old._replace(posted=merged(reports))
 
 
 def _without_posted(old: ReportLists) -> ReportLists | None:

@@ -25,6 +25,7 @@ from roadstar_service.osrm.translation import (
 from roadstar_service.osrm.wire import PATH_PATTERN, Call, endpoint_name, read_call
 
 _NOT_IMPLEMENTED = ("/match/v1", "/trip/v1", "/tile/v1")
+_TAKEN_FOR_GET = ("PUT", "PATCH", "DELETE")
 
 
 class _OsrmPath(PathConvertor):
@@ -35,7 +36,7 @@ register_url_convertor("osrm", _OsrmPath())
 router = APIRouter(include_in_schema=False)
 
 
-@router.api_route("/{target:osrm}", methods=["GET", "POST"])
+@router.api_route("/{target:osrm}", methods=["GET", "POST", *_TAKEN_FOR_GET])
 async def answer(request: Request, service: ThisService) -> Reply:
     scope, dispatcher = request.scope, service.dispatcher
     name = endpoint_name(scope["path"])
@@ -44,7 +45,7 @@ async def answer(request: Request, service: ThisService) -> Reply:
     body = await read_body(request, service.settings.max_body_bytes) if scope["method"] == "POST" else b""
     engine = await dispatcher.engine()
     size_bytes = url_bytes(scope) + len(body)
-    # Reading the call refuses a service that is unknown.
+    # An unknown service never reaches its stand-in: `read_call` refuses it, after any fault in the URL.
     translate, respond = _SERVICES.get(name, _SERVICES["/route/v1"])
     translated = await dispatcher.read(size_bytes, lambda: translate(engine, read_call(scope, body)))
     return await respond(dispatcher, engine, translated)

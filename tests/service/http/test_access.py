@@ -26,6 +26,13 @@ def test_queries_need_a_key_and_probes_do_not(guarded):
     assert guarded.get("/v1/traffic", headers={"Authorization": "Bearer one"}).status_code == 401
 
 
+def test_the_redirect_from_a_stray_slash_keeps_the_key_and_the_log_does_not(guarded):
+    reply = guarded.get("/v1/nearest/?api_key=two&point=-30.0456,40", follow_redirects=True)
+    assert [step.status_code for step in (*reply.history, reply)] == [307, 200]
+    eventually(lambda: sum("30.0456" in line.get("target", "") for line in guarded.log()) == 2)
+    assert "api_key" not in str(guarded.log())
+
+
 def test_only_listed_origins_get_cors_headers(guarded, server):
     def allowed(client, origin, method="GET"):
         return client.request(method, NEAREST, headers={"Origin": origin}).headers.get("access-control-allow-origin")

@@ -1,4 +1,4 @@
-"""Replies on the wire, where one write may stand in for uvicorn's two."""
+"""Replies on the wire, from the fast lane and from FastAPI in turn."""
 
 import http.client
 
