@@ -1,4 +1,4 @@
-"""FastAPI's exception handlers: every failure becomes a reply in the dialect that was asked."""
+"""FastAPI's exception handlers: a failure of an endpoint becomes a reply in its dialect."""
 
 from http import HTTPStatus
 

@@ -25,7 +25,6 @@ from roadstar_service.osrm.translation import (
 from roadstar_service.osrm.wire import PATH_PATTERN, Call, endpoint_name, read_call
 
 _NOT_IMPLEMENTED = ("/match/v1", "/trip/v1", "/tile/v1")
-_TAKEN_FOR_GET = ("PUT", "PATCH", "DELETE")
 
 
 class _OsrmPath(PathConvertor):
@@ -36,7 +35,7 @@ register_url_convertor("osrm", _OsrmPath())
 router = APIRouter(include_in_schema=False)
 
 
-@router.api_route("/{target:osrm}", methods=["GET", "POST", *_TAKEN_FOR_GET])
+@router.api_route("/{target:osrm}", methods=["GET", "POST"])
 async def answer(request: Request, service: ThisService) -> Reply:
     scope, dispatcher = request.scope, service.dispatcher
     name = endpoint_name(scope["path"])

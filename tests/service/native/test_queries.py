@@ -104,6 +104,7 @@ def test_the_examples_in_the_openapi_document_work(server):
         ("POST", "/v1/isochrone", b'{"point": [-30, 40]}', 422, "invalid_request", "limits_s"),
         ("GET", "/v1/traffic", None, 401, "unauthorized", "ROADSTAR_ADMIN_TOKEN"),
         ("GET", "/v1/table", None, 405, "method_not_allowed", "GET /v1/table"),
+        ("DELETE", "/route/v1/car/0,0;1,1", None, 405, "method_not_allowed", "DELETE /route/v1"),
         ("GET", "/v2", None, 404, "not_found", "GET /v2"),
     ],
 )
