@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from roadstar.core.arrays import Array, frozen, record_type
+from roadstar.core.arrays import Array, record_type
 from roadstar.core.compiling.decorators import inline, kernel
 from roadstar.core.units import DEGREE
 
@@ -27,13 +27,13 @@ _FIRST_CHARACTER = ord("?")
 
 def coordinates_of(shape: Array) -> Array:
     degrees = np.empty((len(shape), 2))
-    _to_degrees(frozen(shape), degrees)  # An unpickled route may hold a read-only shape.
+    _to_degrees(shape, degrees)
     return degrees
 
 
 def polyline_of(shape: Array, precision: str) -> str:
     text = np.empty(len(shape) * _MAX_BYTES_PER_POINT, np.uint8)
-    size = _encode(frozen(shape), POLYLINE_UNITS[precision], text)
+    size = _encode(shape, POLYLINE_UNITS[precision], text)
     return text[:size].tobytes().decode()
 
 
@@ -64,7 +64,9 @@ def geometries_of(shape: Array, cuts: list[int], form: str) -> list[dict[str, An
 def chained(shapes: list[Array]) -> Array:
     """Legs as one line, in which each stop appears once."""
     first, *later = shapes
-    return np.concatenate([first, *(shape[1:] for shape in later)], dtype=SHAPE) if later else first
+    if not later and first.flags.behaved:  # The kernels take it writable and aligned; an unpickled one may not be.
+        return first
+    return np.concatenate([first, *(shape[1:] for shape in later)], dtype=SHAPE)
 
 
 @kernel
