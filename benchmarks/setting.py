@@ -49,7 +49,7 @@ def graph_of(map_file: Path, work: Path) -> Path:
 
 def random_points(directory: Path, count: int, seed: int = 0) -> list[tuple[float, float]]:
     """Points some 10 m from random edges of the largest network."""
-    graph = open_graph(directory, checksums=False)
+    graph = open_graph(directory)
     edges, random = next(iter(graph.profiles.values())).network.edges, np.random.default_rng(seed)
     chosen = random.choice(np.flatnonzero(edges.component == np.bincount(edges.component).argmax()), count)
     middles = (edges.dart_point[2 * chosen] + edges.dart_point[2 * chosen + 1]) // 2

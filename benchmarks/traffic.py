@@ -24,7 +24,7 @@ ROUNDS = 3
 
 def random_speeds(folder: Path) -> tuple[bytes, str]:
     """The same update twice: by way in JSON, and by segment in OSRM's CSV."""
-    roads, random = open_graph(folder, checksums=False).roads, np.random.default_rng(0)
+    roads, random = open_graph(folder).roads, np.random.default_rng(0)
     ways = random.choice(len(roads.ways.id), len(roads.ways.id) // 10, replace=False)
     kmh = random.integers(5, 60, len(ways))
     first, last = roads.ways.first_point[ways], roads.ways.first_point[ways + 1] - 1

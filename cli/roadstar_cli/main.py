@@ -1,6 +1,7 @@
 """The commands. Each imports what it needs when it runs, so that `--help` and mistakes answer at once."""
 
 import logging
+import signal
 import sys
 from importlib.metadata import version
 from pathlib import Path
@@ -48,6 +49,7 @@ def build(
     from roadstar.storage.manifest import read_manifest
     from roadstar_cli.display import describe, showing_stages
 
+    _clean_up_when_stopped()
     with showing_stages() as progress:
         preprocessing.build(
             preprocessing.Place(str(place)) if source is None else source,
@@ -149,6 +151,7 @@ def table(
     """Write the duration and distance from each origin to each destination."""
     from roadstar_cli.batch.command import write_table
 
+    _clean_up_when_stopped()
     write_table(
         directory,
         [origins] if destinations is None else [origins, destinations],
@@ -177,6 +180,13 @@ def verify(directory: GraphDirectory) -> None:
 
     for passed in checks.verify(directory):
         print(f"ok  {passed}", flush=True)
+
+
+def _clean_up_when_stopped() -> None:
+    """Stop as on Ctrl-C, which clears away drafts. Under `nohup`, a closed terminal is still ignored."""
+    for number in (signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT):
+        if signal.getsignal(number) != signal.SIG_IGN:
+            signal.signal(number, signal.default_int_handler)
 
 
 def _avoiding(classes: list[str] | None) -> dict[str, list[str]] | None:

@@ -1,15 +1,16 @@
 """One open graph, answering validated queries from any number of threads."""
 
 import threading
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from copy import copy
+from itertools import product
 from pathlib import Path
 from typing import Any
 
 from roadstar.api.queries import IsochroneQuery, NearestQuery, Query, RouteQuery, TableQuery
 from roadstar.api.results import NearbyRoad, Route, Table
-from roadstar.core.errors import InvalidRequestError
-from roadstar.graph.metric import METRIC_NAMES
+from roadstar.core.errors import InvalidRequestError, quoted
+from roadstar.graph.metric import METRIC_NAMES, MetricName
 from roadstar.isochrones.planning import plan_isochrones
 from roadstar.nearest.planning import plan_nearest
 from roadstar.query.budget import UNLIMITED, Budget
@@ -37,16 +38,27 @@ class Engine:
         self.viewports = ViewportIndex(graph.roads)
         self._default_profile = next(iter(graph.profiles))
         self._workspaces = threading.local()
-        self._set_traffic({})
+        self.traffic: Mapping[str, Traffic] = {}
+        self._cache = MetricCache(cached_metrics)
+        self._providers = {key: self._provider(*key) for key in product(graph.profiles, METRIC_NAMES)}
 
     @classmethod
     def open(cls, directory: Path, cached_metrics: int = CACHED_METRICS) -> "Engine":
         return cls(open_graph(directory), cached_metrics)
 
     def with_traffic(self, traffic: Mapping[str, Traffic]) -> "Engine":
-        """An engine on the same graph, with this traffic for each profile named and none for the others."""
+        """An engine on the same graph, with this traffic for each profile named and none for the others.
+
+        A profile whose traffic is the very same keeps all that was worked out for it.
+        """
+        unchanged = {name for name in self.graph.profiles if traffic.get(name) is self.traffic.get(name)}
         engine = copy(self)
-        engine._set_traffic(traffic)
+        engine.traffic = traffic
+        engine._cache = self._cache.only_for(unchanged)
+        engine._providers = {
+            (name, metric): provider.with_cache(engine._cache) if name in unchanged else engine._provider(name, metric)
+            for (name, metric), provider in self._providers.items()
+        }
         return engine
 
     def route(self, query: RouteQuery, budget: Budget = UNLIMITED) -> Route:
@@ -64,8 +76,18 @@ class Engine:
     def profile(self, name: str | None) -> ProfileGraph:
         profile = self.graph.profiles.get(self._default_profile if name is None else name)
         if profile is None:
-            raise InvalidRequestError(f"profile: this graph has {', '.join(self.graph.profiles)}, but no {name!r}")
+            raise InvalidRequestError(
+                f"profile: this graph has {', '.join(self.graph.profiles)}, but no {quoted(name)}"
+            )
         return profile
+
+    def profile_names(self, *choices: str | Sequence[str] | None) -> list[str]:
+        """Those that an update names: a list, some with commas, or `*`. If it does so twice, both must agree."""
+        chosen = [self._names_in(choice) for choice in choices if choice is not None] or [[self._default_profile]]
+        if set(chosen[0]) != set(chosen[-1]):
+            one, other = ", ".join(chosen[0]), ", ".join(chosen[-1])
+            raise InvalidRequestError(f"profile: given twice, as {one} and as {other}")
+        return chosen[0]
 
     def context(self, query: Query, budget: Budget = UNLIMITED) -> Context:
         """It holds until this thread asks for another, since they share its workspace."""
@@ -73,7 +95,14 @@ class Engine:
         workspace = self._workspace(profile)
         graph = self._providers[profile.name, query.metric].query_graph(query, workspace, budget)
         workspace.set_overlay(graph.overlay)
-        return Context(graph, workspace, budget.settled)
+        return Context(graph, workspace, budget)
+
+    def _names_in(self, choice: str | Sequence[str]) -> list[str]:
+        names: list[str] = []
+        for text in [choice] if isinstance(choice, str) else choice or [""]:
+            for name in [text] if text in self.graph.profiles else map(str.strip, text.split(",")):
+                names += self.graph.profiles if name == "*" else [self.profile(name).name]
+        return list(dict.fromkeys(names))
 
     def _workspace(self, profile: ProfileGraph) -> Workspace:
         workspaces: dict[str, Workspace] = vars(self._workspaces)
@@ -81,11 +110,6 @@ class Engine:
             workspaces[profile.name] = Workspace(profile.metadata)
         return workspaces[profile.name]
 
-    def _set_traffic(self, traffic: Mapping[str, Traffic]) -> None:
-        self.traffic = traffic
-        cache = MetricCache(self.cached_metrics)
-        self._providers = {
-            (name, metric): MetricProvider(as_built(self.graph, profile, metric), traffic.get(name), cache)
-            for name, profile in self.graph.profiles.items()
-            for metric in METRIC_NAMES
-        }
+    def _provider(self, profile: str, metric: MetricName) -> MetricProvider:
+        built = as_built(self.graph, self.graph.profiles[profile], metric)
+        return MetricProvider(built, self.traffic.get(profile), self._cache)

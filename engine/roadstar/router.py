@@ -1,10 +1,12 @@
 """The library's front door."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Sequence
 from inspect import signature
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Never, Self
+
+import numpy as np
 
 from roadstar.api.options import Approaches, AvoidOptions, Bearings, PointLike, Radiuses, VehicleOptions
 from roadstar.api.parsing import Model, parse
@@ -21,13 +23,13 @@ from roadstar.api.queries import (
     TableQuery,
 )
 from roadstar.api.results import NearbyRoad, Route, Table
-from roadstar.api.traffic import TrafficUpdate
 from roadstar.core.errors import InvalidRequestError
 from roadstar.engine import Engine
 from roadstar.graph.export import junction_graph
 from roadstar.graph.metric import MetricName
 from roadstar.traffic.metric import apply_reports
 from roadstar.traffic.reports import merged
+from roadstar.updates.reading import Speeds, read_speeds
 
 if TYPE_CHECKING:
     from networkx import MultiDiGraph
@@ -150,17 +152,21 @@ class Router:
         """
         return self._engine.isochrone(_query(IsochroneQuery, locals()))
 
-    def with_traffic(self, speeds: Iterable[Mapping[str, Any]], *, profile: str | None = None) -> Self:
+    def with_traffic(self, speeds: Speeds, *, profile: str | Sequence[str] | None = None) -> Self:
         """A router on which these speeds replace any earlier ones of the profile. This one stays as it is.
 
-        A speed is `{"way": id, "kmh": 30}`, with a `direction` if it holds one way only. 0 km/h closes.
+        A speed is `{"way": id, "kmh": 30}`, with a `direction` if it holds one way only, or
+        `{"from_node": id, "to_node": id, "kmh": 30}`. 0 km/h closes. `speeds` may also be any document that
+        `/v1/traffic` takes, or the path of one. `profile` may be a list, or `*` for all.
         """
-        update = parse(TrafficUpdate, {"speeds": speeds})
-        profile_graph = self._engine.profile(profile)
-        if any(speed.get("ttl_s") for speed in update.speeds):
+        engine, update = self._engine, read_speeds(speeds)
+        if np.isfinite(update.reports["expires_at"]).any():
             raise InvalidRequestError("ttl_s: a Router never changes, so its speeds cannot expire")
-        traffic = apply_reports(self._engine.graph.roads, profile_graph, merged(update.reports(now=0)))
-        return type(self)(self._engine.with_traffic({**self._engine.traffic, profile_graph.name: traffic}))
+        reports = merged(update.reports)
+        traffic = dict(engine.traffic)
+        for name in engine.profile_names(profile, update.profile):
+            traffic[name] = apply_reports(engine.graph.roads, engine.profile(name), reports)
+        return type(self)(engine.with_traffic(traffic))
 
     def to_networkx(self, *, profile: str | None = None) -> "MultiDiGraph[int]":
         """Junctions and roads in OSMnx's form. It has no place for turn restrictions, turn costs or barriers."""

@@ -1,6 +1,8 @@
 """The whole build, stage by stage: map, roads, a network and its indexes for each profile, manifest."""
 
+import logging
 from collections.abc import Iterable
+from contextlib import suppress
 from datetime import UTC, datetime
 from importlib.metadata import version
 from os import PathLike
@@ -8,8 +10,9 @@ from pathlib import Path
 
 import numpy as np
 
-from roadstar.core.errors import InvalidRequestError, MapError
-from roadstar.storage.manifest import Manifest
+from roadstar.core.errors import GraphError, InvalidRequestError, MapError
+from roadstar.storage.comparison import losses
+from roadstar.storage.manifest import Manifest, read_manifest
 from roadstar.storage.schema import SCHEMA
 from roadstar.storage.writing import writing_graph
 from roadstar_preprocessing.network.layout import Layout, lay_out_roads
@@ -21,6 +24,7 @@ from roadstar_preprocessing.readers.extract import Extract
 from roadstar_preprocessing.readers.sources import Source, read_source, source_name
 from roadstar_preprocessing.stages import ProfileStages
 
+log = logging.getLogger("roadstar")
 ATTRIBUTION = "Map data © OpenStreetMap contributors, under the Open Database Licence"
 MAX_LANDMARKS = 64
 
@@ -71,8 +75,16 @@ def build(
             layers=sorted(writer.layers),
             files=writer.files,
         )
+        _warn_of_losses(writer.directory, manifest)
         writer.commit(manifest)
     return Path(directory)
+
+
+def _warn_of_losses(directory: Path, manifest: Manifest) -> None:
+    """A server that follows the directory will take the new graph as it is."""
+    with suppress(GraphError):  # There may be no earlier graph, or a damaged one.
+        for loss in losses(read_manifest(directory), manifest):
+            log.warning("Warning: unlike the graph that it replaces in %s, %s.", directory, loss)
 
 
 def _lay_out(name: str, extract: Extract, all_rules: list[Rules]) -> Layout:

@@ -2,13 +2,11 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
 from roadstar.cch.customisation import customise
 from roadstar.core.threads import in_parallel
 from roadstar.graph.closures import closure_for, with_closed
 from roadstar.graph.metric import METRIC_NAMES, MetricName, build_metric
-from roadstar.graph.network import Edges, Network
+from roadstar.graph.network import Network
 from roadstar.storage.manifest import HeuristicScales, ProfileMetadata
 from roadstar.storage.schema import SCHEMA
 from roadstar.storage.writing import GraphWriter
@@ -52,7 +50,7 @@ class ProfileStages:
             components=int(network.edges.component.max()) + 1,
             restrictions=restriction_count,
             landmarks=self.landmarks,
-            max_ends=_max_vertices_at_a_junction(network.edges),
+            max_ends=network.edges.max_vertices_at_a_junction(),
             vehicle=vehicle,
             heuristic_scales=heuristic_scales,
             dropped=dict(sorted(rules.dropped.items())),
@@ -100,8 +98,3 @@ class ProfileStages:
             return HeuristicScales(cost_per_metre=cost_per_metre, landmark_unit=unit)
 
         return dict(zip(METRIC_NAMES, in_parallel(prepare, METRIC_NAMES), strict=True))
-
-
-def _max_vertices_at_a_junction(edges: Edges) -> int:
-    edge_vertices = np.diff(edges.dart_first_vertex).reshape(-1, 2).sum(axis=1)
-    return int(np.bincount(edges.dart_junction, edge_vertices.repeat(2)).max())

@@ -1,10 +1,11 @@
 """Putting the service together. A request passes from the outside in:
 
-the fast lane -> CORS -> metrics and log -> FastAPI, with its rewrites -> an endpoint -> the dispatcher
+compression, if it is on -> the fast lane -> CORS -> metrics and log -> FastAPI -> an endpoint -> the dispatcher
 
 For routes, tables and nearest roads, the fast lane goes straight to the endpoint.
 """
 
+import asyncio
 import hashlib
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -16,6 +17,7 @@ from fastapi import Depends, FastAPI
 from fastapi.exceptions import RequestValidationError
 from fastapi.middleware import Middleware
 from starlette.exceptions import HTTPException
+from starlette.middleware.gzip import GZipMiddleware
 from starlette.types import ASGIApp, Scope
 
 from roadstar.core.errors import RoadstarError
@@ -26,9 +28,11 @@ from roadstar_service.dispatch.pool import Pool
 from roadstar_service.dispatch.service import Service
 from roadstar_service.fast_lane import FastLane
 from roadstar_service.http.access import Access
+from roadstar_service.http.connections import Connections
+from roadstar_service.http.holdings import Holdings
 from roadstar_service.http.middleware import Cors, Rewrites
-from roadstar_service.http.requests import limit_url
-from roadstar_service.native import openapi
+from roadstar_service.http.protocol import CONNECTIONS_KEY
+from roadstar_service.native import documentation, openapi
 from roadstar_service.native.endpoints import BEHIND_API_KEY, METHODS, WITHOUT_API_KEY
 from roadstar_service.operations.live import LiveEngine
 from roadstar_service.operations.logs import AccessLog
@@ -39,12 +43,13 @@ from roadstar_service.operations.recording import Recorder, RecordingMiddleware
 from roadstar_service.osrm import endpoints as osrm
 from roadstar_service.osrm.wire import endpoint_name
 from roadstar_service.page.serving import add_page
-from roadstar_service.refusals import refuse, refuse_parameters, refuse_path
+from roadstar_service.refusals import UrlLimit, refuse, refuse_parameters, refuse_path
 from roadstar_service.settings import Settings
 from roadstar_service.traffic.feed import Feed, forget_feed
 from roadstar_service.traffic.store import TrafficStore
 
 _TRAFFIC_QUEUE_DEPTH = 32
+_GZIP_LEVEL = 1  # Higher ones take several times as long, and gain little on numbers.
 
 
 def create_app(directory: Path, engine: Engine, settings: Settings) -> ASGIApp:
@@ -55,23 +60,29 @@ def create_app(directory: Path, engine: Engine, settings: Settings) -> ASGIApp:
     api = _create_api(service, _periodic_tasks(service, access_log))
     # These two go round FastAPI, not into it, or its reply to an unexpected error would bypass them.
     framework = Cors(RecordingMiddleware(api, recorder, _endpoint_name), settings)
-    return FastLane(framework, service, recorder)
+    lane = FastLane(framework, service, recorder)
+    return GZipMiddleware(lane, compresslevel=_GZIP_LEVEL) if settings.compress else lane
 
 
 def _assemble_service(directory: Path, engine: Engine, settings: Settings) -> Service:
     store = _open_traffic_store(directory, settings)
     if store and not settings.traffic_feed:
         forget_feed(store, engine.graph)
+    if settings.traffic_profile:
+        engine.profile_names(settings.traffic_profile)  # A wrong one stops the start.
     metrics = Metrics()
+    holdings = Holdings(settings.max_held_bytes)
+    pool = Pool(settings.pool_threads, settings.queue_depth, metrics.queue_depth.labels("queries"))
     live = LiveEngine(directory, engine, store, metrics)
     return Service(
         settings=settings,
         access=Access(settings),
         metrics=metrics,
+        holdings=holdings,
         live=live,
-        dispatcher=Dispatcher(live, settings),
+        dispatcher=Dispatcher(live, settings, pool, holdings),
         traffic_store=store,
-        traffic_pool=Pool(threads=1, queue_depth=_TRAFFIC_QUEUE_DEPTH),
+        traffic_pool=Pool(1, _TRAFFIC_QUEUE_DEPTH, metrics.queue_depth.labels("traffic")),
     )
 
 
@@ -85,33 +96,36 @@ def _open_traffic_store(directory: Path, settings: Settings) -> TrafficStore | N
 
 def _periodic_tasks(service: Service, access_log: AccessLog | None) -> list[PeriodicTask]:
     settings, live, store = service.settings, service.live, service.traffic_store
-    tasks = [PeriodicTask(live.follow_graph, every_s=1), PeriodicTask(release_free_memory, every_s=1)]
+    tasks = [PeriodicTask(run, every_s=1) for run in (live.follow_graph, live.check_files, release_free_memory)]
     if access_log:
         tasks.append(PeriodicTask(access_log.flush, every_s=0.25, at_exit=True))
     if store:
         tasks.append(PeriodicTask(live.expire_traffic, every_s=0.25, at_start=True))
     if store and settings.traffic_feed:
-        feed = Feed(settings.traffic_feed, settings.max_traffic_bytes, store, live.engine)
+        feed = Feed(settings, store, live.engine, service.metrics.feed_failures.inc)
         tasks.append(PeriodicTask(feed.poll, every_s=settings.traffic_interval_s, at_start=True))
     return tasks
 
 
 def _create_api(service: Service, tasks: list[PeriodicTask]) -> FastAPI:
     @asynccontextmanager
-    async def lifespan(_: FastAPI) -> AsyncIterator[None]:
+    async def lifespan(_: FastAPI) -> AsyncIterator[dict[str, Connections]]:
+        connections = Connections(service.settings, service.holdings, service.metrics.count_error)
+        timeouts = asyncio.create_task(connections.enforce_timeouts())
         with running(tasks):
-            yield
+            yield {CONNECTIONS_KEY: connections}
+        timeouts.cancel()
 
     api = FastAPI(
         title="Roadstar",
         summary="Exact road routing. A point is [lon, lat]. OSRM's route, table and nearest are served too.",
         version=version("roadstar"),
         servers=[{"url": "."}],  # Relative, so that it works behind a path prefix.
-        openapi_url=None,  # `openapi.router` serves it, with examples for the graph.
+        openapi_url=None,  # `documentation.router` serves it, with examples for the graph.
         responses=openapi.PROBLEM_RESPONSES,
         generate_unique_id_function=lambda route: route.name,
-        dependencies=[Depends(limit_url)],
-        middleware=[Middleware(Rewrites, native_paths=METHODS)],
+        redirect_slashes=False,
+        middleware=[Middleware(UrlLimit), Middleware(Rewrites, paths={*METHODS, *documentation.PATHS})],
         exception_handlers={
             RoadstarError: refuse,
             RequestValidationError: refuse_parameters,
@@ -124,8 +138,9 @@ def _create_api(service: Service, tasks: list[PeriodicTask]) -> FastAPI:
     api_key = [Depends(require_api_key)] if service.access.needs_api_key else []
     for router in (*BEHIND_API_KEY, osrm.router):
         api.include_router(router, dependencies=api_key)
-    for router in (*WITHOUT_API_KEY, openapi.router):
+    for router in (*WITHOUT_API_KEY, documentation.router):
         api.include_router(router)
+    documentation.add_swagger_files(api)
     add_page(api, service.settings)
     return api
 

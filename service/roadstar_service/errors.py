@@ -11,6 +11,12 @@ class OverloadedError(RoadstarError):
     code = "overloaded"
 
 
+class ClientLeftError(RoadstarError):
+    """Only the log and the metrics hear of it."""
+
+    code = "client_left"
+
+
 class StartupError(RoadstarError):
     code = "startup"
 

@@ -19,7 +19,7 @@ from roadstar_service.dispatch.dependencies import key_as_bearer, require_api_ke
 from roadstar_service.dispatch.service import Service
 from roadstar_service.http.middleware import RAW_API_KEY_HEADER, Cors, move_api_key
 from roadstar_service.http.replies import Reply
-from roadstar_service.http.requests import header, limit_url, single_parameters
+from roadstar_service.http.requests import MAX_NATIVE_URL_BYTES, MAX_URL_BYTES, header, limit_url, single_parameters
 from roadstar_service.native import queries
 from roadstar_service.native.parameters import NearestParameters, RouteParameters
 from roadstar_service.operations.recording import Recorder
@@ -65,16 +65,17 @@ class FastLane:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
             return await self.framework(scope, receive, send)
-        name = endpoint_name(scope["path"]) or scope["path"]
+        osrm_name = endpoint_name(scope["path"])
+        name = osrm_name or scope["path"]
         endpoint = ENDPOINTS.get((scope["method"], name))
         if endpoint is None:
             return await self.framework(scope, receive, send)
 
         started = time.perf_counter()
-        move_api_key(scope)
         request = Request(scope, receive)
         try:
-            await limit_url(request)
+            limit_url(scope, MAX_URL_BYTES if osrm_name else MAX_NATIVE_URL_BYTES)
+            move_api_key(scope)
             if self.service.access.needs_api_key:
                 key = header(scope, RAW_API_KEY_HEADER)
                 await require_api_key(self.service, key, None if key else await key_as_bearer(request))
@@ -83,6 +84,6 @@ class FastLane:
             if not isinstance(error, RoadstarError):
                 log.exception("A request to %s failed", name)
             reply = await refuse(request, error)
+        reply.raw_headers += self.recorder.record(scope, name, reply.status_code, started)
         reply.raw_headers += self.framework.reply_headers(scope)
-        self.recorder.record(scope, name, reply.status_code, started)
         return await reply(scope, receive, send)

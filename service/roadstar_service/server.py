@@ -1,35 +1,43 @@
 """Running the service under uvicorn, in one process or several."""
 
+import faulthandler
 import gc
+import logging
 import os
+import resource
 import signal
 import socket
 import sys
 import tempfile
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
 import uvicorn
 from starlette.types import ASGIApp
-from uvicorn.supervisors import Multiprocess
 
 from roadstar.engine import Engine
 from roadstar.samples.trips import example_trip
 from roadstar_service.app import create_app
 from roadstar_service.errors import StartupError
-from roadstar_service.http.protocol import LongUrlProtocol
+from roadstar_service.http.protocol import BoundedProtocol
 from roadstar_service.operations.logs import log_as_json
 from roadstar_service.operations.metrics import SHARED_FOLDER_VARIABLE
 from roadstar_service.operations.warming import warm_up
 from roadstar_service.settings import Settings
+from roadstar_service.supervisor import Supervisor, stop_with_supervisor
 
+log = logging.getLogger("roadstar")
 # Whenever the event loop wants the GIL back from a pool thread, it waits this long. Python's default is 5 ms.
 _GIL_TURN_S = 0.0002
 _OBJECTS_PER_COLLECTION = 20_000  # At Python's default of 700, every reply with steps sets off a collection.
+_RESTART_WITHIN_S = 300  # for each new worker, after SIGHUP
+_MAX_OPEN_FILES = 1 << 20
 
 
 def serve(directory: Path, settings: Settings) -> None:
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))  # uvicorn drains first, and then raises the signal again.
+    _allow_more_open_files()
     listener = _bind(settings.host, settings.port)
     # Also with several workers, this process goes first: it meets any error just once, and compiles for them all.
     engine = _warm_engine(directory, settings)
@@ -41,14 +49,14 @@ def serve(directory: Path, settings: Settings) -> None:
         partial(_start_worker, app if settings.workers == 1 else None, directory, settings),
         factory=True,
         workers=settings.workers,
-        http=LongUrlProtocol,
+        http=BoundedProtocol,
         ws="none",
         lifespan="on",
         log_config=None,
         access_log=False,
         proxy_headers=False,
         server_header=False,
-        timeout_keep_alive=settings.keep_alive_s,
+        timeout_worker_healthcheck=_RESTART_WITHIN_S,
         timeout_lame_duck=settings.drain_delay_s,
         timeout_graceful_shutdown=settings.drain_timeout_s,
     )
@@ -64,7 +72,7 @@ def serve(directory: Path, settings: Settings) -> None:
     gc.collect()
     with tempfile.TemporaryDirectory(prefix="roadstar-metrics-") as shared_folder:
         os.environ[SHARED_FOLDER_VARIABLE] = shared_folder
-        Multiprocess(config, [listener]).run()
+        Supervisor(config, [listener]).run()
 
 
 def _warm_engine(directory: Path, settings: Settings) -> Engine:
@@ -76,11 +84,25 @@ def _warm_engine(directory: Path, settings: Settings) -> Engine:
 def _start_worker(app: ASGIApp | None, directory: Path, settings: Settings) -> ASGIApp:
     if app is None:
         log_as_json()
-        app = create_app(directory, _warm_engine(directory, settings), settings)
+        stop_with_supervisor()
+        try:
+            app = create_app(directory, _warm_engine(directory, settings), settings)
+        except Exception:
+            log.exception("This worker cannot start")
+            sys.exit(1)
+    faulthandler.enable()  # A crash then says where it happened.
     sys.setswitchinterval(_GIL_TURN_S)
     gc.freeze()  # Otherwise each full collection pauses requests to walk all of Numba's objects.
     gc.set_threshold(_OBJECTS_PER_COLLECTION)
     return app
+
+
+def _allow_more_open_files() -> None:
+    """The usual 1,024 would not be enough for the connections."""
+    allowed, ceiling = resource.getrlimit(resource.RLIMIT_NOFILE)
+    wanted = _MAX_OPEN_FILES if ceiling == resource.RLIM_INFINITY else ceiling
+    with suppress(OSError, ValueError):
+        resource.setrlimit(resource.RLIMIT_NOFILE, (max(allowed, wanted), ceiling))
 
 
 def _bind(host: str, port: int) -> socket.socket:

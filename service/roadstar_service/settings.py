@@ -21,12 +21,14 @@ class Settings(BaseSettings):
     port: Annotated[int, Field(ge=0, le=65535)] = 8000
     workers: PositiveInt = 1
     keep_alive_s: PositiveInt = 75
+    client_timeout_s: PositiveInt = 20
     drain_delay_s: NonNegativeInt = 0
     drain_timeout_s: PositiveInt = 25
 
     admin_token: str = ""
     api_keys: str = ""
     cors_origins: str = "*"
+    compress: bool = False
     access_log: bool = True
     log_coordinates: bool = False
     tile_url: str = ""
@@ -34,18 +36,23 @@ class Settings(BaseSettings):
 
     state_dir: Path | None = None
     traffic_feed: str | None = None
+    traffic_profile: str | None = None
     traffic_interval_s: Annotated[float, Field(ge=0.1, le=86_400)] = 5
 
     max_body_bytes: PositiveInt = 5_000_000
     max_traffic_bytes: PositiveInt = 200_000_000
+    max_traffic_speeds: PositiveInt = 4_000_000
     max_polygon_vertices: PositiveInt = 50_000
     cached_metrics: PositiveInt = CACHED_METRICS
     max_points: PositiveInt = 5_000
+    max_line_points: PositiveInt = 5_000_000
     max_table_points: PositiveInt = 100_000
     max_table_cells: PositiveInt = 10_000_000
     max_settled: PositiveInt = 10_000_000
     pool_threads: PositiveInt = 2
     queue_depth: NonNegativeInt = 64
+    max_connections: PositiveInt = 4096
+    max_held_bytes: PositiveInt = 250_000_000
 
 
 def listed(text: str) -> list[str]:

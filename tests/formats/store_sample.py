@@ -12,9 +12,9 @@ from itertools import pairwise
 from pathlib import Path
 
 from roadstar import NoRouteError, Router
-from roadstar.api.traffic import read_reports
 from roadstar.storage.schema import FORMAT_VERSION
 from roadstar.traffic.reports import merged
+from roadstar.updates.reading import read_document
 from roadstar_preprocessing import build
 from roadstar_service.operations.live import LiveEngine
 from roadstar_service.operations.metrics import Metrics
@@ -57,7 +57,7 @@ def store_sample(scratch):
         attribution="A random map, made by Roadstar",
     )
     documents = b"1,2,4\n2,1,0", json.dumps({"speeds": world.random_speeds()}).encode()
-    reports = ReportLists(*(merged(read_reports(document, now=0)[1]) for document in documents))
+    reports = ReportLists(*(merged(read_document(document, now=0).reports) for document in documents))
     store = TrafficStore(folder / "traffic")
     store.update(Router.open(folder / "graph")._engine.graph, "car", lambda _: reports)
 

@@ -68,7 +68,7 @@ def test_a_later_format_takes_it_over_whole_and_adds_a_layer(saved, monkeypatch)
         later_release.setitem(TRAFFIC_SCHEMAS, version + 1, Folder("", LaterLists, {**fields, "weather": weather}))
 
         store = TrafficStore(folder)
-        store.update(graph, "foot", lambda old: old._replace(weather=Weather(np.array([2.5]))))
+        store.update(graph, ["foot"], lambda old: old._replace(weather=Weather(np.array([2.5]))))
         after = store.load(graph)
 
     assert (after.reports["car"].weather, after.reports["foot"].weather.rain_mm.tolist()) == (None, [2.5])

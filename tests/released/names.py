@@ -128,8 +128,9 @@ def _fields(name, schema, models):
     if "$ref" in schema:
         yield from _fields(name, models[schema["$ref"].rpartition("/")[2]], models)
     yield from (f"{name} may be {word}" for word in schema.get("enum", [schema["const"]] if "const" in schema else []))
-    if isinstance(schema.get("default"), int | float | str):
-        yield f"{name} = {schema['default']:g}" if type(schema["default"]) is float else f"{name} = {schema['default']}"
+    default = schema.get("default", schema.get("x-default"))
+    if isinstance(default, int | float | str):
+        yield f"{name} = {default:g}" if type(default) is float else f"{name} = {default}"
     for field, inner in schema.get("properties", {}).items():
         yield f"{name}.{field}"
         yield from _fields(f"{name}.{field}", inner, models)

@@ -1,11 +1,13 @@
 """What the user sees of a job: the rows at fault, a progress bar, and a last line."""
 
-import signal
 import sys
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+import pyarrow as pa
+
+from roadstar.core.threads import usable_cores
 from roadstar.engine import Engine
 from roadstar_cli.batch.errors import BatchError
 from roadstar_cli.batch.job import Job
@@ -25,7 +27,7 @@ def write_table(
     scheduler: str | None,
 ) -> None:
     """`inputs` is the origins, and perhaps the destinations. A column has one name for all inputs, or one for each."""
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that a stopped job clears away its draft.
+    pa.set_cpu_count(usable_cores())
     files = [read_points(path, columns) for path, columns in zip(inputs, _columns(column_names, inputs), strict=True)]
     engine = Engine.open(directory)
     unusable = sum(screen(points, engine, options) for points in files)

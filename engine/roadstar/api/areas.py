@@ -5,6 +5,8 @@ from typing import Annotated, Any, Literal, TypeAlias
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
 
+from roadstar.api.parsing import Items
+
 
 def _position(position: list[float]) -> list[float]:
     if abs(position[0]) > 360 or abs(position[1]) > 90:
@@ -12,9 +14,9 @@ def _position(position: list[float]) -> list[float]:
     return position[:2]
 
 
-Position: TypeAlias = Annotated[list[float], Field(min_length=2, max_length=4), AfterValidator(_position)]
-Ring: TypeAlias = Annotated[list[Position], Field(min_length=3)]
-Rings: TypeAlias = Annotated[list[Ring], Field(min_length=1)]
+Position: TypeAlias = Annotated[Items[float], Field(min_length=2, max_length=4), AfterValidator(_position)]
+Ring: TypeAlias = Annotated[Items[Position], Field(min_length=3)]
+Rings: TypeAlias = Annotated[Items[Ring], Field(min_length=1)]
 
 
 class _GeoJson(BaseModel):
@@ -28,7 +30,7 @@ class Polygon(_GeoJson):
 
 class MultiPolygon(_GeoJson):
     type: Literal["MultiPolygon"]
-    coordinates: list[Rings]
+    coordinates: Items[Rings]
 
 
 class Feature(_GeoJson):
@@ -38,7 +40,7 @@ class Feature(_GeoJson):
 
 class FeatureCollection(_GeoJson):
     type: Literal["FeatureCollection"]
-    features: list[Feature]
+    features: Items[Feature]
 
 
 def _as_geojson(value: Any) -> Any:

@@ -5,7 +5,7 @@ from typing import Annotated
 from pydantic import Field
 
 from roadstar.api.areas import Area
-from roadstar.api.parsing import Options
+from roadstar.api.parsing import Items, Options
 from roadstar.graph.network import AvoidableClass
 
 OsmId = Annotated[int, Field(gt=-(2**63), lt=2**63)]
@@ -13,10 +13,10 @@ Size = Annotated[float, Field(gt=0, le=1000)]
 
 
 class Avoid(Options):
-    classes: list[AvoidableClass] = Field(default=[])
-    areas: list[Area] = Field(default=[])
+    classes: Items[AvoidableClass] = Field(default=[])
+    areas: Items[Area] = Field(default=[])
     """GeoJSON polygons. A road that touches one is closed from junction to junction."""
-    ways: list[OsmId] = Field(default=[])
+    ways: Items[OsmId] = Field(default=[])
     """OpenStreetMap way ids."""
 
 

@@ -1,13 +1,17 @@
 """Validating what users send, with errors that name the field."""
 
 from collections.abc import Mapping
-from typing import Any, TypeVar
+from typing import Annotated, Any, TypeAlias, TypeVar
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from roadstar.core.errors import InvalidRequestError, explain
 
 Model = TypeVar("Model", bound=BaseModel)
+Item = TypeVar("Item")
+
+# Every list of a request is one of these. A plain `list` would spend a kilobyte on each item that is wrong.
+Items: TypeAlias = Annotated[list[Item], Field(fail_fast=True)]
 
 
 class Options(BaseModel):

@@ -16,7 +16,7 @@ def on_earth(lon: float, lat: float) -> tuple[float, float]:
 def read_point(value: Any) -> tuple[float, float]:
     try:
         if isinstance(value, str):
-            value = value.split(",")
+            value = value.split(",", 2)
         elif isinstance(value, dict):
             value = (value["lon"], value["lat"]) if len(value) == 2 else ()
         lon, lat = value

@@ -6,7 +6,7 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, model_validator
 
 from roadstar.api.avoidance import Avoid, Vehicle
-from roadstar.api.parsing import Options
+from roadstar.api.parsing import Items, Options
 from roadstar.api.points import Point
 from roadstar.graph.metric import MetricName
 
@@ -16,7 +16,7 @@ MAX_LIMITS = 20
 DEFAULT_RADIUS_M = 1000
 
 Radius = Annotated[float, Field(ge=0)] | None
-Limits = Annotated[list[Annotated[float, Field(gt=0, le=2e7)]], Field(min_length=1, max_length=MAX_LIMITS)]
+Limits = Annotated[Items[Annotated[float, Field(gt=0, le=2e7)]], Field(min_length=1, max_length=MAX_LIMITS)]
 Bearing = tuple[Annotated[float, Field(ge=0, le=360)], Annotated[float, Field(ge=0, le=180)]]
 Approach = Literal["unrestricted", "curb", "opposite"]
 Algorithm = Literal["auto", "astar", "bidirectional", "dijkstra", "greedy", "ch"]
@@ -37,11 +37,11 @@ class Query(Options):
     """How far a point may be from a road; null is any distance."""
     snapping: Snapping = "default"
     """`any` lets points snap into tunnels and onto ferries as readily as to streets."""
-    radiuses_m: list[Radius] | None = None
+    radiuses_m: Items[Radius] | None = None
     """A radius for each point, in place of `radius_m`."""
-    bearings: list[Bearing | None] | None = None
+    bearings: Items[Bearing | None] | None = None
     """For each point, the heading of travel in degrees clockwise from north, and how far it may differ."""
-    approaches: list[Approach | None] | None = None
+    approaches: Items[Approach | None] | None = None
     """For each point, the side of a two-way road on which it must lie."""
 
     @property
@@ -80,7 +80,7 @@ class Query(Options):
 
 
 class RouteQuery(Query):
-    points: Annotated[list[Point], Field(min_length=2, fail_fast=True)]
+    points: Annotated[Items[Point], Field(min_length=2)]
     """Where to start, stop on the way, and end."""
     algorithm: Algorithm = "auto"
     """`auto` is the fastest exact search, or A* if a heuristic or a weight is named."""
@@ -93,7 +93,7 @@ class RouteQuery(Query):
     """Drop the points that a map of the whole route would not show."""
     continue_straight: bool = False
     """Leave each stop in the direction of arrival, wherever the road allows it."""
-    pass_through: list[int] | None = None
+    pass_through: Items[int] | None = None
     """Positions in `points` that are not stops: the route keeps its direction there, and no leg ends."""
     steps: bool = False
     """Turn-by-turn steps for each leg."""
@@ -136,8 +136,8 @@ class RouteQuery(Query):
 class TableQuery(Query):
     """Options for each point list the sources, and then the destinations."""
 
-    sources: Annotated[list[Point], Field(min_length=1, fail_fast=True)]
-    destinations: Annotated[list[Point], Field(min_length=1, fail_fast=True)] | None = None
+    sources: Annotated[Items[Point], Field(min_length=1)]
+    destinations: Annotated[Items[Point], Field(min_length=1)] | None = None
     """By default, the sources."""
 
     @property

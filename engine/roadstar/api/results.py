@@ -3,11 +3,31 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import Any, Literal, TypeAlias
 
 from roadstar.api.queries import GeometryFormat
 from roadstar.core.arrays import Array
 from roadstar.graph.shapes import chained, coordinates_of, geometry_of
+
+ManeuverType: TypeAlias = Literal[
+    "turn",
+    "continue",
+    "new name",
+    "end of road",
+    "fork",
+    "merge",
+    "on ramp",
+    "off ramp",
+    "notification",
+    "roundabout",
+    "exit roundabout",
+    "depart",
+    "arrive",
+]
+# From left to right, so that a direction's place in the list is its distance from straight on.
+Modifier: TypeAlias = Literal[
+    "sharp left", "left", "slight left", "straight", "slight right", "right", "sharp right", "uturn"
+]
 
 
 @dataclass(slots=True)
@@ -41,8 +61,8 @@ class Search:
 class Maneuver:
     """In OSRM's vocabulary. Bearings are degrees clockwise from north; `exit` counts a roundabout's exits."""
 
-    type: str
-    modifier: str | None
+    type: ManeuverType
+    modifier: Modifier | None
     location: list[float]
     bearing_before: int
     bearing_after: int

@@ -63,6 +63,14 @@ def members(first: Array, runs: Array) -> Array:
     return spans(first[runs], first[runs + 1])
 
 
+def distinct(values: Array) -> Array:
+    """As `np.unique`, whose hash table is many times as slow on integers."""
+    values = np.sort(values)
+    is_new = np.ones(len(values), np.bool_)
+    is_new[1:] = values[1:] != values[:-1]
+    return values[is_new]
+
+
 def grouped(keys: Array, key_count: int) -> tuple[Array, Array]:
     """A ragged array that lists, for each key, the places where it occurs."""
     return offsets(np.bincount(keys, minlength=key_count)), np.argsort(keys, kind="stable").astype(np.uint32)

@@ -6,6 +6,9 @@ from typing import Any
 from pydantic import ValidationError
 
 _MAX_EXPLAINED_FAULTS = 3
+_MAX_LISTED_FAULTS = 1000
+_MAX_QUOTED_CHARACTERS = 60
+_MAX_FAULT_CHARACTERS = 300
 
 
 class RoadstarError(Exception):
@@ -66,7 +69,14 @@ class TooLargeError(RoadstarError):
     code = "too_large"
 
 
+def quoted(text: object) -> str:
+    """A user's text, for a message."""
+    return repr(str(text)[:_MAX_QUOTED_CHARACTERS])
+
+
 def explain(error: ValidationError) -> str:
+    if error.error_count() > _MAX_LISTED_FAULTS:  # Lists stop at their first fault, so these are fields.
+        return f"{error.error_count():,} fields are unknown or wrong"
     return explain_faults(error.errors(include_url=False, include_input=False))
 
 
@@ -78,5 +88,5 @@ def explain_faults(faults: Sequence[Mapping[str, Any]]) -> str:
 def _explain_fault(fault: Mapping[str, Any]) -> str:
     field = "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in fault["loc"]).lstrip(".")
     message = "unknown field" if fault["type"] == "extra_forbidden" else str(fault["msg"])
-    message = message.removeprefix("Value error, ")
+    field, message = field[:_MAX_FAULT_CHARACTERS], message.removeprefix("Value error, ")[:_MAX_FAULT_CHARACTERS]
     return f"{field}: {message}" if field else message

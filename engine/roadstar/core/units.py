@@ -11,3 +11,4 @@ DEGREE = 10_000_000
 INFINITY = 2**31 - 1
 # The longest that one edge may take, so that a turn on top still stays finite.
 MAX_EDGE_TICKS = INFINITY // 2
+NO_LIMIT = 2**56  # on work: more than can be done, with room in 64 bits to scale it

@@ -8,6 +8,8 @@ further vertices where a restriction makes the next turn depend on earlier ones.
 
 from typing import Literal, NamedTuple, get_args
 
+import numpy as np
+
 from roadstar.core.arrays import Array, occurrences, spans
 from roadstar.core.compiling.decorators import inline, int64
 
@@ -56,6 +58,10 @@ class Edges(NamedTuple):
 
     def vertices(self, edges: Array) -> Array:
         return spans(self.dart_first_vertex[2 * edges], self.dart_first_vertex[2 * edges + 2])
+
+    def max_vertices_at_a_junction(self) -> int:
+        edge_vertices = np.diff(self.dart_first_vertex[::2])
+        return int(np.bincount(self.dart_junction, edge_vertices.repeat(2)).max())
 
 
 class Vertices(NamedTuple):

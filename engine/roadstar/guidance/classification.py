@@ -1,29 +1,15 @@
 """Whether an intersection needs an instruction, and of which type."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple, get_args
 
+from roadstar.api.results import ManeuverType
 from roadstar.core.arrays import Record
 from roadstar.core.compiling.decorators import inline
 from roadstar.graph.network import FERRY, LINK, MOTORWAY, PUSHED, RESTRICTED, Edges
 from roadstar.graph.roads import ROAD_CLASSES, Ways
 
 # In OSRM's words. Passing an intersection is none of these.
-KINDS = (
-    "",
-    "turn",
-    "continue",
-    "new name",
-    "end of road",
-    "fork",
-    "merge",
-    "on ramp",
-    "off ramp",
-    "notification",
-    "roundabout",
-    "exit roundabout",
-    "depart",
-    "arrive",
-)
+KINDS: tuple[Any, ...] = ("", *get_args(ManeuverType))
 PASS, TURN, CONTINUE, NEW_NAME, END_OF_ROAD, FORK, MERGE, ON_RAMP, OFF_RAMP, NOTIFICATION = range(10)
 ENTER_ROUNDABOUT, EXIT_ROUNDABOUT, DEPART, ARRIVE = range(10, len(KINDS))
 

@@ -1,9 +1,10 @@
 """Cutting a leg at its manoeuvres. Intersections that a traveller takes in one go make one manoeuvre."""
 
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
 import numpy as np
 
+from roadstar.api.results import Modifier
 from roadstar.core.arrays import Array, Record, record_reader, record_type
 from roadstar.core.compiling.decorators import inline, int64, kernel
 from roadstar.core.sphere import bearing_between
@@ -26,8 +27,7 @@ from roadstar.guidance.classification import (
 )
 from roadstar.guidance.intersections import Travel
 
-# From left to right, so that a direction's place in the list is its distance from straight on.
-MODIFIERS = ("sharp left", "left", "slight left", "straight", "slight right", "right", "sharp right", "uturn", None)
+MODIFIERS = (*get_args(Modifier), None)
 _SLIGHT_LEFT, _STRAIGHT, _SLIGHT_RIGHT = 2, 3, 4
 _U_TURN, _NO_MODIFIER = 7, 8
 

@@ -6,6 +6,7 @@ from typing import Any, cast
 import numpy as np
 import orjson
 
+from roadstar.core.cancellation import checkpoint
 from roadstar.core.units import DEGREE
 from roadstar.isochrones.raster import Raster
 
@@ -16,6 +17,7 @@ def outline(raster: Raster, limit: float) -> dict[str, Any]:
     """A MultiPolygon round the cells whose measure is within the limit."""
     import contourpy
 
+    checkpoint()
     is_inside = raster.grid <= limit
     tracer = contourpy.contour_generator(z=is_inside.astype(np.float64), fill_type="ChunkCombinedOffsetOffset")
     (corners,), (first_corner,), (first_ring,) = cast(Any, tracer.filled(0.5, 2))
@@ -32,11 +34,11 @@ def outline(raster: Raster, limit: float) -> dict[str, Any]:
     rings = [points[start:stop] for start, stop in pairwise(first_point.tolist())]
     polygons = [rings[start:stop] for start, stop in pairwise(first_ring.tolist())]
     area = {"type": "MultiPolygon", "coordinates": polygons}
-    return _cut_at_antimeridian(area) if np.abs(degrees[:, 0]).max() > 180 else area
+    return _cut_to_the_world(area) if (np.abs(degrees) > (180, 90)).any() else area
 
 
-def _cut_at_antimeridian(area: dict[str, Any]) -> dict[str, Any]:
-    """As GeoJSON asks, so that each part has the longitudes of the points in it."""
+def _cut_to_the_world(area: dict[str, Any]) -> dict[str, Any]:
+    """At the poles, and as GeoJSON asks at the antimeridian, so that each part has the longitudes of its points."""
     import shapely
     from shapely.affinity import translate
 

@@ -48,10 +48,11 @@ def _flood(context: Context, snapped: SnappedPoints, query: IsochroneQuery, limi
         whole_measure=graph.network.vertices.length if by_distance else graph.metric.vertex_duration,
         limit=limit,
     )
-    flood = new_flood(workspace.forward.potentials, workspace.settled[: context.work_limit], stack=workspace.path)
+    work_limit = context.budget.settled
+    flood = new_flood(workspace.forward.potentials, workspace.settled[:work_limit], stack=workspace.path)
     count = spread(graph.measured_hierarchy, flood_query, flood)
     if count > len(flood.flooded):
-        raise SearchLimitError(f"More than {context.work_limit:,} vertices are within reach. Ask for a smaller limit.")
+        raise SearchLimitError(f"More than {work_limit:,} vertices are within reach. Ask for a smaller limit.")
     return Reach(flood_query, flood.start_measure, flood.flooded[:count], own_ends)
 
 
@@ -60,7 +61,7 @@ def _paint(context: Context, origin: Snap, reach: Reach, raster: Raster) -> None
     east = raster.west + raster.cell_width * columns
     north = raster.south + raster.cell_height * rows
     box = np.array([[raster.west, raster.south, east, north]]) / DEGREE
-    nearby = np.sort(context.range_search().edges_in(box, context.work_limit))
+    nearby = np.sort(context.range_search().edges_in(box, context.budget.settled))
     paint_roads(context.graph.roads.points, context.open_roads(), nearby, reach, raster)
 
     # The point itself is within every limit, even where its own road is not painted.

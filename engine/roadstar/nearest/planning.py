@@ -24,7 +24,7 @@ def _nearest_snaps(context: Context, query: NearestQuery) -> list[Snap]:
     if query.count == 1:
         return [first]
     beyond_first = SnapPolicy(min_distance_m=first.distance_m * _SLACK_FACTOR - _SLACK_M)
-    request = SnapRequest(np.array([query.point]), snapped.constraints, beyond_first)
+    request = SnapRequest(np.array([query.point]), snapped.constraints, beyond_first, context.budget.settled)
     further = [
         other
         for other in read_snaps(snap(context, request, query.count + _SPARE_SNAPS).snaps)

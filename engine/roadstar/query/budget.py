@@ -1,10 +1,15 @@
-"""What one query may spend. Past it, the query raises SearchLimitError."""
+"""What one query may spend."""
 
 from typing import NamedTuple
 
+from roadstar.core.units import NO_LIMIT
+
 
 class Budget(NamedTuple):
-    settled: int = 2**62
+    settled: int = NO_LIMIT
+    """Vertices for its searches. Snapping and avoided areas may each do as much work. Past it: SearchLimitError."""
+    line_points: int = NO_LIMIT
+    """The size of a route's reply. Past it: TooLargeError."""
     may_customise: bool = True
 
 

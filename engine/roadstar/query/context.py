@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from roadstar.core.arrays import Array
 from roadstar.graph.ends import PathProblem, list_seeds
+from roadstar.query.budget import Budget
 from roadstar.query.graph import QueryGraph
 from roadstar.query.workspace import Workspace
 from roadstar.spatial.range_search import RangeSearch
@@ -14,7 +15,7 @@ from roadstar.spatial.snaps import OpenRoads
 class Context:
     graph: QueryGraph
     workspace: Workspace  # with the graph's overlay set
-    work_limit: int  # in vertices
+    budget: Budget
 
     def open_roads(self) -> OpenRoads:
         return OpenRoads(self.graph.network.edges, self.graph.metric.vertex_cost, self.workspace.closed_vertices)

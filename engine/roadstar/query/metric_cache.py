@@ -2,20 +2,32 @@
 
 import threading
 from collections import OrderedDict
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Container, Hashable
 from concurrent.futures import Future
+from typing import TypeAlias
 
 from roadstar.core.errors import SearchLimitError
 from roadstar.query.graph import QueryGraph
+
+Key: TypeAlias = tuple[str, Hashable]  # a profile, and what is closed to it
 
 
 class MetricCache:
     def __init__(self, size: int) -> None:
         self._size = size
-        self._entries: OrderedDict[Hashable, Future[QueryGraph]] = OrderedDict()
+        self._entries: OrderedDict[Key, Future[QueryGraph]] = OrderedDict()
         self._lock = threading.Lock()
 
-    def get(self, key: Hashable, make: Callable[[], QueryGraph], *, may_wait: bool) -> QueryGraph:
+    def only_for(self, profiles: Container[str]) -> "MetricCache":
+        """A new cache, which starts with their finished metrics."""
+        cache = MetricCache(self._size)
+        with self._lock:
+            for key, entry in self._entries.items():
+                if key[0] in profiles and entry.done():
+                    cache._entries[key] = entry
+        return cache
+
+    def get(self, key: Key, make: Callable[[], QueryGraph], *, may_wait: bool) -> QueryGraph:
         """Threads that want the same missing metric wait for the first of them to make it."""
         with self._lock:
             entry = self._entries.get(key)

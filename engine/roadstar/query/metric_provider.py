@@ -5,8 +5,9 @@ stays a valid heuristic, because closing only raises costs. Many closed roads wo
 tables cannot use it at all. Those get a metric customised for them.
 """
 
+from copy import copy
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -15,7 +16,7 @@ from roadstar.api.areas import polygons_of
 from roadstar.api.avoidance import Avoid, Vehicle
 from roadstar.api.queries import Query
 from roadstar.cch.customisation import customise
-from roadstar.core.arrays import Array
+from roadstar.core.arrays import Array, distinct
 from roadstar.graph.closures import NOTHING, closure_of, obstacles_to, with_closed
 from roadstar.graph.metric import build_metric
 from roadstar.graph.network import CLASS_FLAGS, Network
@@ -45,7 +46,7 @@ class _VehicleClosure(NamedTuple):
 class _Avoidance(NamedTuple):
     class_flags: int
     vehicle: _VehicleClosure
-    vertices: Array  # of areas and ways
+    vertices: Array  # of areas and ways: each once, in order
 
 
 class MetricProvider:
@@ -61,6 +62,11 @@ class MetricProvider:
             lambda sizes: _compare_with_default(built.profile, dict(sizes))
         )
 
+    def with_cache(self, cache: MetricCache) -> "MetricProvider":
+        provider = copy(self)
+        provider._cache = cache
+        return provider
+
     def query_graph(self, query: Query, workspace: Workspace, budget: Budget) -> QueryGraph:
         if query.avoid is None and query.vehicle is None and not len(self._still_to_close):
             return self._usual
@@ -69,7 +75,7 @@ class MetricProvider:
         vehicle = avoidance.vehicle
         overlay_room = _overlay_room(query, network)
         if len(avoidance.vertices) > overlay_room:
-            return self._customised(avoidance._replace(vertices=np.unique(avoidance.vertices)), budget)
+            return self._customised(avoidance, budget)
 
         # Many requests share the rest. Where it needs a metric, one serves them all, whatever each avoids on top.
         shared_count = len(vehicle.vertices) + len(vehicle.arcs) + len(self._still_to_close)
@@ -88,13 +94,12 @@ class MetricProvider:
         return _Avoidance(
             class_flags=sum(CLASS_FLAGS[name] for name in set(avoid.classes)),
             vehicle=self._vehicle_closure(tuple(sizes.items())),
-            vertices=_avoided_vertices(Context(self._usual, workspace, budget.settled), avoid),
+            vertices=_avoided_vertices(Context(self._usual, workspace, budget), avoid),
         )
 
     def _customised(self, avoidance: _Avoidance, budget: Budget) -> QueryGraph:
         vehicle = avoidance.vehicle
         key = (
-            self._usual.profile.name,
             self._usual.metric_name,
             avoidance.class_flags,
             avoidance.vertices.tobytes(),
@@ -102,7 +107,8 @@ class MetricProvider:
             vehicle.arcs.tobytes(),
             vehicle.replaces_default,
         )
-        return self._cache.get(key, lambda: self._customise(avoidance), may_wait=budget.may_customise)
+        make = partial(self._customise, avoidance)
+        return self._cache.get((self._usual.profile.name, key), make, may_wait=budget.may_customise)
 
     def _customise(self, avoidance: _Avoidance) -> QueryGraph:
         usual, network = self._usual, self._usual.network
@@ -127,17 +133,12 @@ def _overlay_room(query: Query, network: Network) -> int:
 
 def _avoided_vertices(context: Context, avoid: Avoid) -> Array:
     edges = context.graph.network.edges
-    avoided = []
-    allowance = context.work_limit
-    for polygon in polygons_of(avoid.areas):
-        touching = edges_touching(polygon, edges, context.range_search(), allowance)
-        avoided.append(touching.edges)
-        allowance -= touching.looked_at
+    avoided = edges_touching(polygons_of(avoid.areas), edges, context.range_search(), context.budget.settled)
     if avoid.ways:
-        ways, _ = context.graph.roads.ways.with_ids(np.array(avoid.ways))
+        ways, _ = context.graph.roads.ways.with_ids(distinct(np.array(avoid.ways)))
         way_edges, _ = edges.of_ways(ways)
         avoided.append(way_edges)
-    return edges.vertices(np.concatenate(avoided)) if avoided else NOTHING
+    return edges.vertices(distinct(np.concatenate(avoided))) if avoided else NOTHING
 
 
 def _compare_with_default(profile: ProfileGraph, sizes: dict[str, float]) -> _VehicleClosure:

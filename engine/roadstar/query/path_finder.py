@@ -28,7 +28,7 @@ class PathFinder:
         )
 
     def between(self, departures: Array, arrivals: Array) -> Path | None:
-        search, work_limit = self.search, self._context.work_limit
+        search, work_limit = self.search, self._context.budget.settled
         problem = self._context.path_problem(departures, arrivals)
         if search.heuristic is None:
             found = self._search_hierarchy(problem)
@@ -58,7 +58,7 @@ class PathFinder:
 
     def _search_best_first(self, problem: PathProblem, heuristic_kind: int) -> FoundPath:
         search, workspace = self.search, self._context.workspace
-        work = self._context.work_limit - search.settled
+        work = self._context.budget.settled - search.settled
         if self._may_turn_two_sided:
             work = min(work, _MAX_ONE_SIDED)
 

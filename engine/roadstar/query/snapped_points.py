@@ -7,7 +7,7 @@ import numpy as np
 from roadstar.api.queries import DEFAULT_RADIUS_M, Query
 from roadstar.api.results import Waypoint
 from roadstar.core.arrays import Array
-from roadstar.core.errors import NoRoadNearbyError
+from roadstar.core.errors import NoRoadNearbyError, SearchLimitError
 from roadstar.core.units import DEGREE
 from roadstar.graph.ends import END
 from roadstar.graph.roads import Texts
@@ -39,7 +39,8 @@ class SnappedPoints:
         """Unless `strict`, a point with no road nearby has no ends, and so no routes."""
         self._graph = graph = context.graph
         self.constraints = constraints_of(query, left_hand_traffic=graph.left_hand_traffic)
-        request = SnapRequest(np.array(query.all_points), self.constraints, _POLICIES[query.snapping])
+        policy = _POLICIES[query.snapping]
+        request = SnapRequest(np.array(query.all_points), self.constraints, policy, context.budget.settled)
         choices, self.first_end, self.ends = snap(context, request)
         self.records = choices.ravel()
         self.snaps = read_snaps(self.records)
@@ -81,7 +82,12 @@ def snap(context: Context, request: SnapRequest, choices: int = 1) -> Snapped:
     first_end = np.empty(2 * count + 1, np.uint32)
     ends = np.empty(2 * count * context.graph.profile.metadata.max_ends, END)
     found = Snapped(snaps, first_end, ends)
-    find_snaps(context.graph.snap_graph, context.open_roads(), request, context.workspace.pending_boxes, found)
+    done = find_snaps(context.graph.snap_graph, context.open_roads(), request, context.workspace.pending_boxes, found)
+    if done < count:
+        raise SearchLimitError(
+            f"Finding roads for the points takes more work than the limit of {request.work_limit:,} vertices allows. "
+            "Give a smaller radius, or wider bearings."
+        )
     return found
 
 
@@ -100,7 +106,7 @@ def _no_road_nearby(context: Context, query: Query, index: int, constraints: Arr
     message += " that runs along its bearing." if constraint["spread"] < ANY_SPREAD else "."
 
     as_given_and_swapped = np.array([(lon, lat), (lat, max(-90, min(90, lon)))])
-    request = SnapRequest(as_given_and_swapped, within(None), SnapPolicy())
+    request = SnapRequest(as_given_and_swapped, within(None), SnapPolicy(), context.budget.settled)
     nearest, if_swapped = read_snaps(snap(context, request).snaps)
     if nearest.edge == NO_EDGE:
         message += " This request closes every road."

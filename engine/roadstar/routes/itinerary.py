@@ -11,6 +11,7 @@ import numpy as np
 
 from roadstar.api.queries import RouteQuery
 from roadstar.core.arrays import Array
+from roadstar.core.cancellation import checkpoint
 from roadstar.core.errors import NoRouteError
 from roadstar.graph.ends import END
 from roadstar.graph.paths import Path, standstill
@@ -46,6 +47,7 @@ def find_paths(finder: PathFinder, snapped: SnappedPoints, query: RouteQuery) ->
     passed = set(query.pass_through or ())
     journeys = [_Journey()]
     for start, end in pairwise(range(last + 1)):
+        checkpoint()
         if not snapped.share_a_component(start, end):
             raise NoRouteError(f"No road joins points[{start}] to points[{end}]: they lie on separate networks.")
         hop = _Hop(start, end, keeps_direction=end < last and (query.continue_straight or end in passed))

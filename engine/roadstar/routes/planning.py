@@ -1,5 +1,6 @@
 """Answering a route query: snap, search, and describe."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
@@ -9,6 +10,8 @@ import numpy as np
 from roadstar.api.queries import RouteQuery
 from roadstar.api.results import Leg, Route, Search, Waypoint
 from roadstar.core.arrays import Array
+from roadstar.core.cancellation import checkpoint
+from roadstar.core.errors import TooLargeError
 from roadstar.core.units import CM_PER_METRE, COST_SCALE, TICKS_PER_SECOND
 from roadstar.graph.lines import edge_lines
 from roadstar.graph.paths import Path, joined
@@ -25,6 +28,7 @@ from roadstar.routes.simplification import simplified
 from roadstar.spatial.snaps import Snap
 
 MAX_TRACED_EDGES = 20_000
+_DESCRIBED_POINT_SIZE = 10  # With steps, details or annotations, a point takes about so many times the memory.
 
 
 @dataclass(slots=True)
@@ -50,34 +54,65 @@ def plan_route(context: Context, query: RouteQuery) -> Route:
         waypoints = [waypoints[stop] for stop in stops]
     trip = _Trip(query, snaps, waypoints, finder.search)
 
-    route = _describe(context.graph, trip, paths)
+    route = _describe(context, trip, paths)
     if query.alternatives and len(query.points) == 2 and paths[0].distance:
         others = find_alternatives(context, snapped, paths[0], query.alternatives)
-        route.alternatives = [_describe(context.graph, trip, [path]) for path in others]
+        route.alternatives = [_describe(context, trip, [path]) for path in others]
     if finder.trace is not None:
         route.trace = _settled_roads(context.graph, finder.trace)
     return route
 
 
-def _describe(graph: QueryGraph, trip: _Trip, paths: list[Path]) -> Route:
+def _describe(context: Context, trip: _Trip, paths: list[Path]) -> Route:
     """A leg for each path, with what the query asks of it."""
     query = trip.query
-    needs_shapes = query.geometry != "none" or query.steps or query.details or query.annotations
-    legs, shapes = [], []
+    legs = []
     duration = distance = cost = 0
-    first_index = 0  # of the leg, in the route's whole line
-    for number, path in enumerate(paths):
-        leg = Leg(path.duration / TICKS_PER_SECOND, path.distance / CM_PER_METRE, path.cost / COST_SCALE)
-        legs.append(leg)
+    for path in paths:
+        legs.append(Leg(path.duration / TICKS_PER_SECOND, path.distance / CM_PER_METRE, path.cost / COST_SCALE))
         duration += path.duration
         distance += path.distance
         cost += path.cost
-        if not needs_shapes:
-            continue
 
-        shape = draw(graph, path, trip.snaps[number], trip.snaps[number + 1])
-        if query.geometry != "none":
-            shapes.append(simplified(shape) if query.simplify else shape)
+    shapes = []
+    if query.steps or query.details or query.annotations:
+        shapes = _draw_legs(context, trip, paths, _DESCRIBED_POINT_SIZE)
+        _add_descriptions(context.graph, query, zip(legs, paths, shapes, strict=True))
+    elif query.geometry != "none":
+        shapes = _draw_legs(context, trip, paths, point_size=1)
+    if query.geometry == "none":
+        shapes = []
+    elif query.simplify:
+        shapes = list(map(simplified, shapes))
+
+    duration_s, distance_m = duration / TICKS_PER_SECOND, distance / CM_PER_METRE
+    return Route(duration_s, distance_m, cost / COST_SCALE, legs, trip.waypoints, trip.search, shapes, query.geometry)
+
+
+def _draw_legs(context: Context, trip: _Trip, paths: list[Path], point_size: int) -> list[Array]:
+    """Drawing is quick, and tells the size of the reply before any slow part of it is made."""
+    shapes = []
+    room = context.budget.line_points // point_size
+    for number, path in enumerate(paths):
+        shape = draw(context.graph, path, trip.snaps[number], trip.snaps[number + 1])
+        shapes.append(shape)
+        room -= len(shape)
+        if room < 0:
+            raise _too_long(context.budget.line_points)
+    return shapes
+
+
+def _too_long(limit: int) -> TooLargeError:
+    return TooLargeError(
+        f"The route's line has too many points. This server's limit is {limit:,}, or "
+        f"{limit // _DESCRIBED_POINT_SIZE:,} with steps, details or annotations. Ask for it in parts."
+    )
+
+
+def _add_descriptions(graph: QueryGraph, query: RouteQuery, drawn: Iterable[tuple[Leg, Path, Array]]) -> None:
+    first_index = 0  # of the leg, in the route's whole line
+    for leg, path, shape in drawn:
+        checkpoint()
         if query.steps:
             leg.steps = steps_along(graph, path, shape, query.geometry)
             leg.summary = summary(leg.steps)
@@ -86,9 +121,6 @@ def _describe(graph: QueryGraph, trip: _Trip, paths: list[Path]) -> Route:
         if query.annotations:
             leg.annotations = annotations(graph, shape)
         first_index += len(shape) - 1
-
-    duration_s, distance_m = duration / TICKS_PER_SECOND, distance / CM_PER_METRE
-    return Route(duration_s, distance_m, cost / COST_SCALE, legs, trip.waypoints, trip.search, shapes, query.geometry)
 
 
 def _settled_roads(graph: QueryGraph, settled: list[Array]) -> dict[str, Any]:

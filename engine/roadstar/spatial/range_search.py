@@ -8,34 +8,52 @@ from roadstar.core.arrays import Array, record_type
 from roadstar.core.compiling.decorators import inline, kernel
 from roadstar.core.errors import SearchLimitError
 from roadstar.core.sphere import wrapped
-from roadstar.core.units import DEGREE
+from roadstar.core.units import DEGREE, NO_LIMIT
 from roadstar.graph.roads import Points
 from roadstar.spatial.rtree import EAST, NORTH, SOUTH, STACK_SIZE, WEST, RTree, children, root_level
 
 _PENDING = record_type(level=np.int64, box=np.int64)
+_TESTS_PER_WORK = 8  # So many take as long as settling a vertex.
+
+
+class Found(NamedTuple):
+    edges: Array
+    work: int
 
 
 class RangeSearch(NamedTuple):
-    """Shapes are rows of (lon, lat, lon, lat), in degrees. A search raises if it finds more edges than its limit."""
+    """Shapes are rows of (lon, lat, lon, lat), in degrees. A search raises if its work would exceed its limit."""
 
     points: Points
     rtree: RTree
     edge_marks: Array  # scratch: a flag for each edge, clear before and after
 
     def edges_in(self, boxes: Array, limit: int) -> Array:
-        return self._edges_meeting(boxes, limit, as_boxes=True)
+        """Its work is the number that it finds."""
+        return self._edges_meeting(_Shapes(_fixed_point(boxes), are_boxes=True, max_tests=NO_LIMIT), limit).edges
 
-    def edges_across(self, lines: Array, limit: int) -> Array:
-        return self._edges_meeting(lines, limit, as_boxes=False)
+    def edges_across(self, lines: Array, limit: int) -> Found:
+        """Many lines may pass the same few edges, so its work is in the boxes and segments that it tests."""
+        shapes = _Shapes(_fixed_point(lines), are_boxes=False, max_tests=limit * _TESTS_PER_WORK)
+        return self._edges_meeting(shapes, limit)
 
-    def _edges_meeting(self, shapes: Array, limit: int, *, as_boxes: bool) -> Array:
+    def _edges_meeting(self, shapes: "_Shapes", limit: int) -> Found:
         found = np.empty(min(limit, len(self.edge_marks)), np.uint32)
-        fixed_point = np.ascontiguousarray(shapes, np.float64) * DEGREE
-        count = _find(self, fixed_point, as_boxes, np.empty(STACK_SIZE, _PENDING), found)
+        count, tests = _find(self, shapes, np.empty(STACK_SIZE, _PENDING), found)
         self.edge_marks[found[:count]] = False
-        if count > len(found):
+        if count > len(found) or tests > shapes.max_tests:
             raise SearchLimitError("The area covers more roads than one search may visit.")
-        return found[:count]
+        return Found(found[:count], tests // _TESTS_PER_WORK)
+
+
+def _fixed_point(degrees: Array) -> Array:
+    return np.ascontiguousarray(degrees, np.float64) * DEGREE
+
+
+class _Shapes(NamedTuple):
+    rows: Array
+    are_boxes: bool
+    max_tests: int
 
 
 class _Line(NamedTuple):
@@ -57,22 +75,23 @@ class _Extent(NamedTuple):
 
 
 @kernel
-def _find(search: RangeSearch, shapes: Array, as_boxes: bool, stack: Array, found: Array) -> int:
-    """Gives the number found, which exceeds the room in `found` if it gave up."""
-    rtree = search.rtree
-    count = 0
-    for shape in shapes:
+def _find(search: RangeSearch, shapes: _Shapes, stack: Array, found: Array) -> tuple[int, int]:
+    """Gives the number found and the number of tests. If it gave up, one of them exceeds its limit."""
+    rtree, as_boxes = search.rtree, shapes.are_boxes
+    count = tests = 0
+    for shape in shapes.rows:
         line = _Line(shape[0], shape[1], shape[2], shape[3])
         extent = _extent_of(line)
         stack[0].level = root_level(rtree)
         stack[0].box = len(rtree.box) - 1
         size = 1
-        while size:
+        while size and tests <= shapes.max_tests:
             size -= 1
             level, box = stack[size].level, stack[size].box
             if not _overlaps_box(extent, rtree.box[box]) or (not as_boxes and _passes_by(line, rtree.box[box])):
                 continue
             for child in children(rtree, level, box):
+                tests += 1
                 if level:
                     stack[size].level = level - 1
                     stack[size].box = child
@@ -84,11 +103,11 @@ def _find(search: RangeSearch, shapes: Array, as_boxes: bool, stack: Array, foun
                     continue
                 if as_boxes or (_straddles(segment, line) and _straddles(line, segment)):
                     if count == len(found):
-                        return count + 1
+                        return count + 1, tests
                     search.edge_marks[edge] = True
                     found[count] = edge
                     count += 1
-    return count
+    return count, tests
 
 
 @inline

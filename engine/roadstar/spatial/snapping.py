@@ -36,6 +36,9 @@ _ON_THE_ROAD_M = 0.1  # So near, a point is on neither side.
 _COVERED_FACTOR, _COVERED_M = 10.0, 30.0
 _MIN_SQUARED_LENGTH = 1e-12
 _NO_SLOT = -1
+# A usual snap opens fewer boxes than this, so the limits on points bound those. Each further box is as much work as
+# settling a few vertices.
+_FREE_BOXES, _WORK_PER_BOX = 64, 4
 
 
 class _Probe(NamedTuple):
@@ -48,6 +51,11 @@ class _Probe(NamedTuple):
     policy: SnapPolicy
 
 
+class _Walk(NamedTuple):
+    stack: Array
+    max_boxes: int
+
+
 class _Projection(NamedTuple):
     """Where a probe falls on a segment."""
 
@@ -57,31 +65,41 @@ class _Projection(NamedTuple):
 
 
 @kernel
-def find_snaps(graph: SnapGraph, roads: OpenRoads, request: SnapRequest, stack: Array, found: Snapped) -> None:
+def find_snaps(graph: SnapGraph, roads: OpenRoads, request: SnapRequest, stack: Array, found: Snapped) -> int:
+    """Gives how many points it snapped within the request's work limit. Only if that is all is `found` complete."""
+    work = 0
     for row, coordinate in enumerate(request.coordinates):
         lon, lat = coordinate[0] * DEGREE, coordinate[1] * DEGREE
         east_scale = np.cos(lat * RADIANS_PER_UNIT) * METRES_PER_UNIT
         probe = _Probe(lon, lat, east_scale, request.constraints[row % len(request.constraints)], request.policy)
-        _search(graph, roads, probe, stack, found.snaps[row])
+        max_boxes = _FREE_BOXES + (request.work_limit - work) // _WORK_PER_BOX
+        boxes = _search(graph, roads, probe, _Walk(stack, max_boxes), found.snaps[row])
+        if boxes > max_boxes:
+            return row
+        work += max(0, boxes - _FREE_BOXES) * _WORK_PER_BOX
         for snap in found.snaps[row]:
             if snap.edge != NO_EDGE:
                 _complete(graph, roads.edges, probe, snap)
     list_ends(graph, roads, found)
+    return len(request.coordinates)
 
 
 @inline
-def _search(graph: SnapGraph, roads: OpenRoads, probe: _Probe, stack: Array, best: Array) -> None:
-    rtree = graph.rtree
+def _search(graph: SnapGraph, roads: OpenRoads, probe: _Probe, walk: _Walk, best: Array) -> int:
+    """Gives the number of boxes opened, which exceeds the limit if it gave up."""
+    rtree, stack = graph.rtree, walk.stack
     for snap in best:
         snap.edge = NO_EDGE
         snap.score = np.inf
     _push(stack[:1], root_level(rtree), len(rtree.box) - 1, 0.0)
     size = 1
-    while size:
+    opened = 0
+    while size and opened <= walk.max_boxes:
         size -= 1
         reach_m = min(probe.constraint.radius_m, best[-1].score)
         if stack[size].distance_m > reach_m:
             continue
+        opened += 1
         level, box = stack[size].level, stack[size].box
         if level == 0:
             for segment in children(rtree, level, box):
@@ -98,6 +116,7 @@ def _search(graph: SnapGraph, roads: OpenRoads, probe: _Probe, stack: Array, bes
                 size += 1
                 _push(stack[first_sibling:size], level - 1, child, distance_m)
                 prefetch_children(rtree, level - 1, child)
+    return opened
 
 
 @inline

@@ -47,6 +47,7 @@ class SnapRequest(NamedTuple):
     coordinates: Array  # [point, (lon, lat)] in degrees
     constraints: Array  # one for each point, or one for all
     policy: SnapPolicy
+    work_limit: int
 
 
 class SnapGraph(NamedTuple):

@@ -1,6 +1,7 @@
 """`manifest.json`: what a graph holds, and where its arrays are."""
 
 import json
+import zlib
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -61,10 +62,21 @@ class Manifest(BaseModel):
     profiles: Annotated[dict[str, ProfileMetadata], Field(min_length=1)]
     layers: list[str] = []  # the optional ones that this graph has
     files: dict[str, FileMetadata]
+    crc32: int | None = None  # its own `checksum`
 
     @property
     def bytes(self) -> int:
         return sum(file.bytes for file in self.files.values())
+
+    def checksum(self) -> int:
+        """Of the numbers that kernels rely on. Stored graphs hold it, so what it covers can never change."""
+        numbers: list[object] = []
+        for name, profile in sorted(self.profiles.items()):
+            numbers += [name, profile.edges, profile.vertices, profile.arcs, profile.landmarks, profile.max_ends]
+            numbers += sorted(profile.vehicle.items())
+            for metric, scales in sorted(profile.heuristic_scales.items()):
+                numbers += [metric, scales.cost_per_metre, scales.landmark_unit]
+        return zlib.crc32(json.dumps(numbers).encode())
 
     def require_layer(self, layer: str, option: str) -> None:
         """Refuse an option that needs a layer which this graph lacks."""

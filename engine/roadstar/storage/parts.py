@@ -57,6 +57,7 @@ class PartReader:
 
     root: Path
     layers: Collection[str] = ()
+    verified: Collection[Path] | None = None  # the only files that may be read, where checksums were kept
 
     def read(self, part: File | Folder) -> Any:
         if isinstance(part, File):
@@ -67,7 +68,10 @@ class PartReader:
         return part.kind(**{field: inner.read(child) for field, child in part.fields.items()})
 
     def _read_file(self, file: File) -> Array:
-        array = np.asarray(np.load(self.root / f"{file.name}.npy", mmap_mode="r"))
+        path = self.root / f"{file.name}.npy"
+        if self.verified is not None and path not in self.verified:
+            raise ValueError(f"{path.name} has no checksum")
+        array = np.asarray(np.load(path, mmap_mode="r"))
         if fault := file.fault_in(array):
             raise ValueError(fault)
         if file.record is None:

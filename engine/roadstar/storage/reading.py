@@ -4,33 +4,53 @@ from pathlib import Path
 
 from roadstar.core.errors import GraphError
 from roadstar.graph.metric import METRIC_NAMES, MetricName
-from roadstar.storage.files import check_files, damaged
+from roadstar.storage.files import damaged
 from roadstar.storage.graph import Graph, MetricIndexes, ProfileGraph
-from roadstar.storage.manifest import Manifest, read_manifest
+from roadstar.storage.manifest import MANIFEST_NAME, Manifest, read_manifest
 from roadstar.storage.parts import PartReader
 from roadstar.storage.schema import GRAPH_SCHEMAS
-
-# Kernels trust their arrays, so damage is best found first. Past this size that would delay the start.
-CHECKED_ON_OPEN_BYTES = 300_000_000
+from roadstar.storage.verified import verify_files
 
 
-def open_graph(directory: Path, *, checksums: bool | None = None) -> Graph:
-    """Map a graph into memory. By default, only a small graph has its checksums compared."""
+def open_graph(directory: Path, *, checksums: bool = False) -> Graph:
+    """Map a graph into memory. Kernels trust their arrays, so every file is verified first.
+
+    With `checksums`, so are those that were found sound before and have not changed.
+    """
     manifest = read_manifest(directory)
     folder = directory / manifest.folder
-    is_small = manifest.bytes <= CHECKED_ON_OPEN_BYTES
     try:
-        check_files(folder, manifest.files, checksums=is_small if checksums is None else checksums)
-        return _map_graph(folder, manifest)
+        verify_files(folder, manifest, trusts_records=not checksums)
+        graph = _map_graph(folder, manifest)
+        if not _manifest_fits(graph):
+            raise damaged(directory, f"the profiles in {MANIFEST_NAME} are not as they were built")
+        return graph
     except GraphError:
         if read_manifest(directory).folder == manifest.folder:
             raise
     return open_graph(directory, checksums=checksums)  # A build replaced the graph meanwhile.
 
 
+def _manifest_fits(graph: Graph) -> bool:
+    if graph.manifest.crc32 is not None:
+        return graph.manifest.crc32 == graph.manifest.checksum()
+    return all(map(_counts_fit, graph.profiles.values()))
+
+
+def _counts_fit(profile: ProfileGraph) -> bool:
+    """They size the arrays that kernels write to."""
+    metadata, network = profile.metadata, profile.network
+    return (
+        metadata.edges == len(network.edges.way)
+        and metadata.vertices == len(network.vertices.dart)
+        and metadata.arcs == len(network.turns.head)
+        and metadata.max_ends == network.edges.max_vertices_at_a_junction()
+    )
+
+
 def _map_graph(folder: Path, manifest: Manifest) -> Graph:
     schema = GRAPH_SCHEMAS[manifest.format_version]
-    read = PartReader(folder, manifest.layers).read
+    read = PartReader(folder, manifest.layers, {folder / name for name in manifest.files}).read
 
     def map_metric(profile: str, metric: MetricName) -> MetricIndexes:
         return MetricIndexes(

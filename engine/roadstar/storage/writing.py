@@ -13,6 +13,7 @@ from roadstar.core.errors import GraphError
 from roadstar.storage.files import flush_to_disk
 from roadstar.storage.manifest import BUILD_FOLDER_PATTERN, FORMAT_NAME, MANIFEST_NAME, Manifest
 from roadstar.storage.parts import PartWriter
+from roadstar.storage.verified import record_as_written
 
 _LOCK_NAME = ".build.lock"
 
@@ -25,10 +26,12 @@ class GraphWriter(PartWriter):
         self.directory = directory
 
     def commit(self, manifest: Manifest) -> None:
+        manifest.crc32 = manifest.checksum()
         draft = self.root / MANIFEST_NAME
         draft.write_text(manifest.model_dump_json(indent=1, by_alias=True), encoding="utf-8")
         for path in [*self.root.rglob("*"), self.root]:
             flush_to_disk(path)
+        record_as_written(self.root, manifest)
         draft.replace(self.directory / MANIFEST_NAME)
         flush_to_disk(self.directory)
 

@@ -7,6 +7,7 @@ from roadstar.api.results import Table
 from roadstar.cch.hub_labels import PointEnds, label_points
 from roadstar.cch.structure import DOWN, UP
 from roadstar.core.arrays import Array, members, offsets
+from roadstar.core.cancellation import checkpoint
 from roadstar.core.compiling.decorators import kernel
 from roadstar.graph.ends import END, write_seeds
 from roadstar.graph.metric import WeightedGraph
@@ -70,6 +71,7 @@ def _join_labels(context: Context, seeds: PointEnds, goals: PointEnds, cells: Ce
 
     near_labels = label_points(measured, near, workspace.label_scratch)
     for first in range(0, max(rows, columns), _FAR_POINTS_AT_ONCE):
+        checkpoint()
         part = far._replace(first_end=far.first_end[first : first + _FAR_POINTS_AT_ONCE + 1])
         far_labels = label_points(measured, part, workspace.label_scratch)
         placement = Placement(first * far_stride, near_stride, far_stride)

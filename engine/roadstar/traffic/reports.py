@@ -1,5 +1,7 @@
 """Lists of traffic reports. Within one, later reports win."""
 
+from collections.abc import Iterable
+
 import numpy as np
 
 from roadstar.core.arrays import Array, record_type
@@ -15,18 +17,28 @@ REPORT = record_type(
 DIRECTIONS = {"forward": FORWARD, "backward": BACKWARD, "both": BOTH_DIRECTIONS}
 SEGMENT = 0
 MAX_KMH = 500
+_OPAQUE = np.dtype((np.void, REPORT.itemsize))  # NumPy copies these without the GIL, and records with it.
 _ON_A_SEGMENT = 4  # A bit beside those of the two directions.
+
+
+def joined(lists: Iterable[Array]) -> Array:
+    return np.concatenate([np.empty(0, _OPAQUE), *(reports.view(_OPAQUE) for reports in lists)]).view(REPORT)
+
+
+def selected(reports: Array, is_chosen: Array) -> Array:
+    chosen: Array = reports if is_chosen.all() else reports.view(_OPAQUE)[is_chosen].view(REPORT)
+    return chosen
 
 
 def merged(*lists: Array) -> Array:
     """The lists in order, less what a later report replaces or withdraws."""
-    reports = np.concatenate(lists, dtype=REPORT)
+    reports = joined(lists)
     claimed = np.where(reports["directions"] == SEGMENT, _ON_A_SEGMENT, reports["directions"])
     in_force = np.zeros(len(reports), np.int64)
     for bit in (FORWARD, BACKWARD, _ON_A_SEGMENT):
         in_force[_latest(reports, np.flatnonzero(claimed & bit))] |= bit
     reports["directions"] &= in_force
-    return np.compress((in_force > 0) & ~np.isnan(reports["kmh"]), reports)
+    return selected(reports, (in_force > 0) & ~np.isnan(reports["kmh"]))
 
 
 def _latest(reports: Array, rows: Array) -> Array:

@@ -1,6 +1,7 @@
 """OpenStreetMap's own formats, PBF and XML, streamed through pyosmium."""
 
 import io
+import os
 import re
 import subprocess
 import sys
@@ -13,6 +14,7 @@ import numpy as np
 
 from roadstar.core.arrays import Array
 from roadstar.core.errors import MapError
+from roadstar.core.threads import usable_cores
 from roadstar_preprocessing.readers.extract import CROSSING_ROUTES, PLACED_NODE, ExtractBuilder, Member, Tags
 
 _BLOCK_BYTES = 1 << 22
@@ -43,7 +45,9 @@ def history_file(path: Path) -> MapError:
 def _transcript(path: Path, file_format: str) -> Generator[bytes, None, None]:
     script = Path(__file__).with_name("transcribe.py")
     command = [sys.executable, "-P", str(script), str(path.absolute()), file_format, *CROSSING_ROUTES]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+    # libosmium would count the host's cores, and not a container's. Like it, leave two for reading and parsing.
+    variables = {"OSMIUM_POOL_THREADS": str(max(1, usable_cores() - 2))} | dict(os.environ)
+    with subprocess.Popen(command, env=variables, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
         assert process.stdout and process.stderr
         try:
             while (block := process.stdout.read(_BLOCK_BYTES) + process.stdout.readline()).endswith(b"\n"):

@@ -12,6 +12,7 @@ from roadstar.engine import Engine
 from roadstar.query.budget import Budget
 from roadstar_service.dispatch.pool import Pool
 from roadstar_service.errors import UnavailableError
+from roadstar_service.http.holdings import Holdings
 from roadstar_service.http.replies import Reply
 from roadstar_service.operations.live import LiveEngine
 from roadstar_service.settings import Settings
@@ -19,22 +20,30 @@ from roadstar_service.settings import Settings
 Result = TypeVar("Result")
 Render: TypeAlias = Callable[[Result], Reply]
 
-# What may run on the event loop: each stands for a millisecond or so.
+# What may run on the event loop: each stands for a few milliseconds at most.
 _QUICK_SETTLED = 10_000
+_QUICK_LINE_POINTS = 100_000
 _QUICK_POINTS = 6
 _QUICK_AVOIDED_ITEMS = 100
 _QUICK_BYTES = 16_000
+
+_REPLY_BYTES_PER_CELL = 16
 
 
 class Dispatcher:
     """Each query comes with the function that renders its reply, since for a large answer that is long work too."""
 
-    def __init__(self, live: LiveEngine, settings: Settings) -> None:
+    def __init__(self, live: LiveEngine, settings: Settings, pool: Pool, holdings: Holdings) -> None:
         self._live = live
         self._settings = settings
-        self.pool = Pool(settings.pool_threads, settings.queue_depth)
-        self._budget = Budget(settings.max_settled)
-        self._quick_budget = Budget(min(_QUICK_SETTLED, settings.max_settled), may_customise=False)
+        self.pool = pool
+        self._holdings = holdings
+        self._budget = Budget(settings.max_settled, settings.max_line_points)
+        self._quick_budget = Budget(
+            settled=min(_QUICK_SETTLED, settings.max_settled),
+            line_points=min(_QUICK_LINE_POINTS, settings.max_line_points),
+            may_customise=False,
+        )
 
     async def engine(self) -> Engine:
         """Ask once for each request, which then keeps its graph and its traffic to the end."""
@@ -45,17 +54,21 @@ class Dispatcher:
 
     async def read(self, size_bytes: int, reader: Callable[[], Result]) -> Result:
         """Validate a request of this size."""
-        return reader() if size_bytes <= _QUICK_BYTES else await self.pool.run(reader)
+        if size_bytes <= _QUICK_BYTES:
+            return reader()
+        self._holdings.hold_for_request(size_bytes)
+        return await self.pool.run(reader)
 
     async def route(self, engine: Engine, query: RouteQuery, render: Render[Route]) -> Reply:
-        _check("points", len(query.points), self._settings.max_points)
+        check_count("points", len(query.points), self._settings.max_points)
         may_be_quick = len(query.points) <= _QUICK_POINTS and not (query.trace or query.alternatives)
         return await self._run(query, lambda budget: render(engine.route(query, budget)), may_be_quick=may_be_quick)
 
     async def table(self, engine: Engine, query: TableQuery, render: Render[Table]) -> Reply:
         cells = len(query.sources) * len(query.destinations or query.sources)
-        _check("table cells", cells, self._settings.max_table_cells)
-        _check("table points", len(query.all_points), self._settings.max_table_points)
+        check_count("table cells", cells, self._settings.max_table_cells)
+        check_count("table points", len(query.all_points), self._settings.max_table_points)
+        self._holdings.check_room(cells * _REPLY_BYTES_PER_CELL)
         return await self._run(query, lambda budget: render(engine.table(query, budget)), may_be_quick=False)
 
     async def nearest(self, engine: Engine, query: NearestQuery, render: Render[list[NearbyRoad]]) -> Reply:
@@ -64,19 +77,27 @@ class Dispatcher:
     async def isochrone(self, engine: Engine, query: IsochroneQuery, render: Render[dict[str, Any]]) -> Reply:
         return await self._run(query, lambda budget: render(engine.isochrone(query, budget)), may_be_quick=False)
 
+    async def answer_slowly(self, answer: Callable[[], Reply]) -> Reply:
+        return self._held(await self.pool.run(answer))
+
     async def _run(self, query: Query, answer: Callable[[Budget], Reply], *, may_be_quick: bool) -> Reply:
         if query.avoid:
             corners = sum(len(ring) for polygon in polygons_of(query.avoid.areas) for ring in polygon)
-            _check("polygon vertices", corners, self._settings.max_polygon_vertices)
-            may_be_quick &= corners + len(query.avoid.ways) <= _QUICK_AVOIDED_ITEMS
+            check_count("polygon vertices", corners, self._settings.max_polygon_vertices)
+            listed = len(query.avoid.ways) + len(query.avoid.classes) + len(query.avoid.areas)
+            may_be_quick &= corners + listed <= _QUICK_AVOIDED_ITEMS
         if may_be_quick:
             try:
-                return answer(self._quick_budget)
-            except SearchLimitError:
+                return self._held(answer(self._quick_budget))
+            except (SearchLimitError, TooLargeError):
                 pass  # It is long work after all.
-        return await self.pool.run(lambda: answer(self._budget))
+        return await self.answer_slowly(lambda: answer(self._budget))
+
+    def _held(self, reply: Reply) -> Reply:
+        self._holdings.hold_for_request(reply.size)
+        return reply
 
 
-def _check(subject: str, count: int, limit: int) -> None:
+def check_count(subject: str, count: int, limit: int) -> None:
     if count > limit:
         raise TooLargeError(f"The request has {count:,} {subject}; this server's limit is {limit:,}.")

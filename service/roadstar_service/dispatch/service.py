@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from roadstar_service.dispatch.dispatcher import Dispatcher
 from roadstar_service.dispatch.pool import Pool
 from roadstar_service.http.access import Access
+from roadstar_service.http.holdings import Holdings
 from roadstar_service.operations.live import LiveEngine
 from roadstar_service.operations.metrics import Metrics
 from roadstar_service.settings import Settings
@@ -16,6 +17,7 @@ class Service:
     settings: Settings
     access: Access
     metrics: Metrics
+    holdings: Holdings
     live: LiveEngine
     dispatcher: Dispatcher
     traffic_store: TrafficStore | None  # None while traffic is off

@@ -1,4 +1,4 @@
-"""Starlette's CORS, and two rewrites that spare every endpoint a special case."""
+"""Starlette's CORS, and the rewrites that spare every endpoint a special case."""
 
 import re
 from collections.abc import Container
@@ -8,19 +8,22 @@ from urllib.parse import unquote_to_bytes
 
 from starlette.datastructures import Headers
 from starlette.middleware.cors import CORSMiddleware
-from starlette.responses import Response
+from starlette.responses import RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from roadstar_service.http.replies import RawHeaders
 from roadstar_service.http.requests import header
 from roadstar_service.settings import Settings, listed
 
-API_KEY_HEADER = "X-API-Key"
+API_KEY_HEADER, REQUEST_ID_HEADER = "X-API-Key", "X-Request-ID"
 RAW_API_KEY_HEADER = API_KEY_HEADER.lower().encode()
-_KEY_PARAMETER = re.compile(rb"(?:^|(?<=[&?]))api_key=([^&]*)&?")
+_KEY_PARAMETER = re.compile(rb"api_key=(?<![^&?]api_key=)([^&]{0,3000})[^&]*&?")
+_MAX_KEYS_MOVED = 8
 _PREFLIGHT_MAX_AGE_S = 86_400
 _VARY: RawHeaders = ((b"vary", b"Origin"),)
 _ANY_ORIGIN: RawHeaders = ((b"access-control-allow-origin", b"*"),)
+_EXPOSED_NAMES = ["Retry-After", REQUEST_ID_HEADER]
+_EXPOSED: RawHeaders = ((b"access-control-expose-headers", ", ".join(_EXPOSED_NAMES).encode()),)
 
 
 class Cors(CORSMiddleware):
@@ -31,14 +34,15 @@ class Cors(CORSMiddleware):
             app,
             allow_origins=[origin.rstrip("/") for origin in listed(settings.cors_origins)],
             allow_methods=["GET", "HEAD", "POST", "PUT", "PATCH", "DELETE"],
-            allow_headers=["Authorization", "Content-Type", API_KEY_HEADER, "X-Requested-With"],
+            allow_headers=["Authorization", "Content-Encoding", "X-Requested-With", API_KEY_HEADER, REQUEST_ID_HEADER],
+            expose_headers=_EXPOSED_NAMES,
             max_age=_PREFLIGHT_MAX_AGE_S,
         )
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def send_to_any_origin(message: Message) -> None:
             if message["type"] == "http.response.start":
-                message["headers"] = [*message["headers"], *_ANY_ORIGIN]
+                message["headers"] = [*message["headers"], *self.reply_headers(scope)]
             await send(message)
 
         if scope.get("method") == "OPTIONS":
@@ -50,12 +54,13 @@ class Cors(CORSMiddleware):
 
     def reply_headers(self, scope: Scope) -> RawHeaders:
         """What it would add to a reply, for one that does not pass through it."""
-        if self.allow_all_origins:
-            return _ANY_ORIGIN
         origin = header(scope, b"origin")
+        exposed = _EXPOSED if origin else ()
+        if self.allow_all_origins:
+            return exposed + _ANY_ORIGIN
         if not self.is_allowed_origin(origin):
-            return _VARY
-        return ((b"access-control-allow-origin", origin.encode("latin-1")), *_VARY)
+            return exposed + _VARY
+        return (*exposed, (b"access-control-allow-origin", origin.encode("latin-1")), *_VARY)
 
     def preflight_response(self, request_headers: Headers) -> Response:
         """With no body, whatever the verdict: a browser reads that from the headers."""
@@ -68,23 +73,31 @@ def move_api_key(scope: Scope) -> None:
     """From the query string to its header, since no endpoint has such an option."""
     query = scope["query_string"]
     if b"api_key=" in query and (key := _KEY_PARAMETER.search(query)):
-        scope["query_string"] = _KEY_PARAMETER.sub(b"", query)
+        scope["query_string"] = _KEY_PARAMETER.sub(b"", query, _MAX_KEYS_MOVED)
         scope["headers"].insert(0, (RAW_API_KEY_HEADER, unquote_to_bytes(key[1])))
 
 
 @dataclass
 class Rewrites:
-    """Moves the API key, and takes HEAD for GET, which is all that FastAPI's routes answer."""
+    """Moves the API key, takes HEAD for GET, which is all that FastAPI's routes answer, and drops a stray slash."""
 
     app: ASGIApp
-    native_paths: Container[str]
+    paths: Container[str]
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] == "http":
-            path, query = scope["path"], scope["query_string"]
-            move_api_key(scope)
-            if path.endswith("/") and path.rstrip("/") in self.native_paths:
-                scope = {**scope, "query_string": query}  # The redirect keeps the key, and the log does not.
-            if scope["method"] == "HEAD":
-                scope = {**scope, "method": "GET"}  # The server keeps its own, and so still leaves out the body.
-        await self.app(scope, receive, send)
+        if scope["type"] != "http":
+            return await self.app(scope, receive, send)
+        path, query = scope["path"], scope["query_string"]
+        move_api_key(scope)
+        if path.endswith("/") and path.rstrip("/") in self.paths:
+            return await _redirect(path, query)(scope, receive, send)  # It keeps the key, and the log does not.
+        if scope["method"] == "HEAD":
+            scope = {**scope, "method": "GET"}  # The server keeps its own, and so still leaves out the body.
+        return await self.app(scope, receive, send)
+
+
+def _redirect(path: str, query: bytes) -> Response:
+    """It is relative, and so keeps a proxy's prefix and scheme. Starlette's own would not."""
+    bare = path.rstrip("/")
+    target = "../" * (len(path) - len(bare)) + bare.rpartition("/")[2]
+    return RedirectResponse(f"{target}?{query.decode('latin-1')}" if query else target)

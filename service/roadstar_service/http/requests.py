@@ -1,4 +1,4 @@
-"""Reading the URL and the body of a request, within their limits."""
+"""Reading the URL and the headers of a request, within their limits."""
 
 from collections import Counter
 
@@ -8,7 +8,7 @@ from starlette.types import Scope
 from roadstar.core.errors import InvalidRequestError, TooLargeError
 
 MAX_URL_BYTES = 2_000_000  # OSRM's clients put thousands of points in one.
-BODY_KEY = "roadstar.body"  # Once read, a body stays in the scope, for the access log.
+MAX_NATIVE_URL_BYTES = 16_000  # It holds two points at most, and is parsed on the event loop.
 
 
 def header(scope: Scope, name: bytes) -> str:
@@ -23,9 +23,9 @@ def url_bytes(scope: Scope) -> int:
     return len(scope["raw_path"]) + len(scope["query_string"])
 
 
-async def limit_url(request: Request) -> None:
-    if url_bytes(request.scope) >= MAX_URL_BYTES:
-        raise TooLargeError(f"The URL is longer than {MAX_URL_BYTES:,} bytes. Use a POST.")
+def limit_url(scope: Scope, limit: int) -> None:
+    if url_bytes(scope) >= limit:
+        raise TooLargeError(f"The URL is longer than {limit:,} bytes. Use a POST.")
 
 
 async def single_parameters(request: Request) -> dict[str, str]:
@@ -36,20 +36,3 @@ async def single_parameters(request: Request) -> dict[str, str]:
         ((repeated, _),) = Counter(name for name, _ in pairs).most_common(1)
         raise InvalidRequestError(f"{repeated}: given more than once")
     return parameters
-
-
-async def read_body(request: Request, limit: int) -> bytes:
-    """One that declares too great a length is refused before any of it is read."""
-    declared = int(header(request.scope, b"content-length") or 0)
-    size = 0
-    chunks = []
-    while max(declared, size) <= limit:
-        message = await request.receive()
-        if message["type"] == "http.disconnect":
-            raise InvalidRequestError("The client left before it had sent the whole body.")
-        chunks.append(message.get("body", b""))
-        size += len(chunks[-1])
-        if size <= limit and not message.get("more_body"):
-            body = request.scope[BODY_KEY] = b"".join(chunks)
-            return body
-    raise TooLargeError(f"The body is larger than this server's limit of {limit:,} bytes.")

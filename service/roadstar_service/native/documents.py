@@ -34,7 +34,7 @@ def table_document(table: Table) -> dict[str, Any]:
 
 
 def info_document(manifest: Manifest) -> dict[str, Any]:
-    hidden: dict[str, Any] = dict.fromkeys(["files", "folder", "layers"], True)
+    hidden: dict[str, Any] = dict.fromkeys(["files", "folder", "layers", "crc32"], True)
     hidden["profiles"] = {"__all__": {"max_ends", "heuristic_scales", "definition"}}
     return manifest.model_dump(exclude=hidden) | {
         "build": manifest.folder.removeprefix("build-"),

@@ -1,26 +1,22 @@
-"""What FastAPI cannot tell from the routes: the bodies that dependencies read, problems, and working examples."""
+"""What FastAPI cannot tell from the routes: the bodies that dependencies read, and problems."""
 
+import json
+from collections.abc import Iterator
 from typing import Any
 
-from fastapi import APIRouter, Request, Response
+from fastapi import FastAPI
 from fastapi.encoders import jsonable_encoder
-from fastapi.openapi.docs import get_swagger_ui_html
-from fastapi.responses import JSONResponse
 from pydantic import BaseModel
 from pydantic.json_schema import models_json_schema
 
 from roadstar.api.queries import IsochroneQuery, RouteQuery, TableQuery
 from roadstar.api.traffic import TrafficUpdate
-from roadstar.samples.trips import example_trip
-from roadstar_service.dispatch.dependencies import ThisService
-from roadstar_service.native import problems
+from roadstar_service.http import problems
 from roadstar_service.native.schema import Problem
 
-router = APIRouter(include_in_schema=False)
-
+DEFAULT_KEY = "x-default"
 _REFERENCE = "#/components/schemas/{model}"
 _REFERENCED_MODELS = (RouteQuery, TableQuery, IsochroneQuery, TrafficUpdate, Problem)
-_EXAMPLE_BOX_DEGREES = 0.01
 
 
 def _content(model: type[BaseModel]) -> dict[str, Any]:
@@ -45,44 +41,38 @@ PROBLEM_RESPONSES: dict[int | str, dict[str, Any]] = {
 }
 
 
-@router.get("/docs")
-def swagger_page() -> Response:
-    return get_swagger_ui_html(openapi_url="openapi.json", title="Roadstar API")
-
-
-@router.get("/openapi.json")
-def openapi_document(request: Request, service: ThisService) -> Response:
-    document = jsonable_encoder(request.app.openapi())  # A copy, since the examples go with the graph.
+def document_of(api: FastAPI) -> dict[str, Any]:
+    """A new copy each time."""
+    document: dict[str, Any] = jsonable_encoder(api.openapi())
     _, referenced = models_json_schema([(model, "validation") for model in _REFERENCED_MODELS], ref_template=_REFERENCE)
-    document["components"]["schemas"] |= jsonable_encoder(referenced["$defs"], exclude_none=True)
-    _add_summaries(document)
-    _add_examples(document, example_trip(service.live.engine()))
-    return JSONResponse(document)
+    bodies = jsonable_encoder(referenced["$defs"], exclude_none=True)
+    document["components"]["schemas"] |= bodies
+    for model in bodies.values():
+        for field in model["properties"].values():
+            _move_default(field, described=field)
+    for operation in operations_of(document):
+        _add_summary(operation)
+        for parameter in operation.get("parameters", []):
+            _move_default(parameter["schema"], described=parameter)
+    return document
 
 
-def _add_summaries(document: dict[str, Any]) -> None:
-    """From the first line of each docstring. FastAPI would use the name of the function."""
-    for operations in document["paths"].values():
-        for operation in operations.values():
-            summary, _, details = operation["description"].partition("\n")
-            operation["summary"] = summary.rstrip(".")
-            operation["description"] = details.strip() or summary
+def operations_of(document: dict[str, Any]) -> Iterator[dict[str, Any]]:
+    return (operation for operations in document["paths"].values() for operation in operations.values())
 
 
-def _add_examples(document: dict[str, Any], trip: list[list[float]]) -> None:
-    start, end = trip
-    bodies = {
-        "/v1/route": {"points": trip, "algorithm": "astar"},
-        "/v1/table": {"sources": [start], "destinations": trip},
-        "/v1/isochrone": {"point": start, "limits_s": [120, 300]},
-    }
-    for path, body in bodies.items():
-        document["paths"][path]["post"]["requestBody"]["content"]["application/json"]["example"] = body
+def _move_default(schema: dict[str, Any], described: dict[str, Any]) -> None:
+    """Generators take a field with a `default` for one that is required, or always send it.
 
-    west, south = start
-    box = [west, south, min(west + _EXAMPLE_BOX_DEGREES, 180), min(south + _EXAMPLE_BOX_DEGREES, 90)]
-    numbers = {"from": start, "to": end, "point": start, "bbox": box}
-    for operations in document["paths"].values():
-        for parameter in operations.get("get", {}).get("parameters", []):
-            if parameter["name"] in numbers:
-                parameter["example"] = ",".join(map(str, numbers[parameter["name"]]))
+    Sending it is not the same as leaving it out: `weight` selects A*, and `metric` overrides that of `limits_m`.
+    """
+    if "default" in schema:
+        default = schema[DEFAULT_KEY] = schema.pop("default")
+        described["description"] = f"{described.get('description', '')} Default: `{json.dumps(default)}`.".strip()
+
+
+def _add_summary(operation: dict[str, Any]) -> None:
+    """From the first line of its docstring. FastAPI would use the name of the function."""
+    summary, _, details = operation["description"].partition("\n")
+    operation["summary"] = summary.rstrip(".")
+    operation["description"] = details.strip() or summary

@@ -7,7 +7,7 @@ from fastapi import APIRouter, Depends, Query
 from roadstar.api.queries import IsochroneQuery, RouteQuery, TableQuery
 from roadstar.api.results import NearbyRoad, Route, Table
 from roadstar_service.dispatch.dependencies import JsonBody, ThisService
-from roadstar_service.http.replies import Reply, json_reply, matrix_reply
+from roadstar_service.http.replies import Reply, json_reply, large_reply, routes_reply
 from roadstar_service.http.requests import single_parameters
 from roadstar_service.native.documents import route_document, table_document
 from roadstar_service.native.openapi import request_body
@@ -51,15 +51,15 @@ async def nearest(parameters: Annotated[NearestParameters, Query()], service: Th
 async def isochrone(query: Annotated[IsochroneQuery, Depends(isochrone_body)], service: ThisService) -> Reply:
     """The area within reach of a point, for each limit."""
     engine = await service.dispatcher.engine()
-    return await service.dispatcher.isochrone(engine, query, json_reply)
+    return await service.dispatcher.isochrone(engine, query, large_reply)
 
 
 def _render_route(found: Route) -> Reply:
-    return json_reply(route_document(found))
+    return routes_reply(route_document(found), found.distance_m)
 
 
 def _render_table(found: Table) -> Reply:
-    return matrix_reply(table_document(found))
+    return large_reply(table_document(found))
 
 
 def _render_nearest(roads: list[NearbyRoad]) -> Reply:

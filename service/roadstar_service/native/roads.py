@@ -82,7 +82,7 @@ async def roads(parameters: Annotated[RoadsParameters, Query()], service: ThisSe
     Roads and traffic have at most 100,000 points each. A large box gets only the main classes, simplified.
     """
     engine = await service.dispatcher.engine()
-    return await service.dispatcher.pool.run(lambda: _draw(engine, parameters))
+    return await service.dispatcher.answer_slowly(lambda: _draw(engine, parameters))
 
 
 def _draw(engine: Engine, parameters: RoadsParameters) -> Reply:

@@ -5,6 +5,7 @@ from typing import Any, Literal
 from pydantic import BaseModel, ConfigDict
 
 from roadstar.api.results import Leg, NearbyRoad, Search, Waypoint
+from roadstar_service.http.problems import Code
 
 
 class Document(BaseModel):
@@ -55,9 +56,16 @@ class NearestReply(Document):
     waypoints: list[NearbyRoad]
 
 
+class IsochroneLimit(Document):
+    """It has the one that was asked for."""
+
+    limit_s: float | None = None
+    limit_m: float | None = None
+
+
 class Isochrone(Document):
     type: Literal["Feature"]
-    properties: dict[Literal["limit_s", "limit_m"], float]
+    properties: IsochroneLimit
     geometry: IsochroneArea
 
 
@@ -81,11 +89,13 @@ class RefusedUpdate(Document):
 
 class TrafficReply(Document):
     profile: str
+    profiles: list[str]
+    """All that were named. `speeds` are those of the first."""
     version: int
     """Rises with each change, to any profile."""
     updated_at: str | None
     applied: int
-    """How many speeds found a road: of those just sent, or else of all in force."""
+    """How many speeds found a road, in any of the profiles: of those just sent, or else of all in force."""
     unmatched_count: int
     unmatched: list[dict[str, Any]]
     """The first thousand that found no road. They are kept, as a later map may have it."""
@@ -127,7 +137,7 @@ class Problem(Document):
     type: str
     title: str
     status: int
-    code: str
+    code: Code
     """Stable, for programs to act on."""
     detail: str
     """Names the cause and the field."""

@@ -40,4 +40,4 @@ async def readiness(service: ThisService) -> Reply:
 @probes.get("/metrics", response_class=PlainTextResponse)
 async def prometheus_metrics(service: ThisService) -> Reply:
     """Counts and timings of all workers, for Prometheus."""
-    return Reply([service.metrics.exposition()], headers=((b"content-type", CONTENT_TYPE),))
+    return Reply([service.metrics.exposition(service.live.ages())], headers=((b"content-type", CONTENT_TYPE),))

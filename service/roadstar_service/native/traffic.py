@@ -4,27 +4,31 @@ from typing import Annotated
 
 from fastapi import APIRouter, Depends, Query, Request
 
+from roadstar.api.parsing import Options
 from roadstar.api.traffic import TrafficUpdate
-from roadstar_service.dispatch.dependencies import ThisService, require_admin_token
+from roadstar_service.dispatch.dependencies import ThisService, read_body, require_admin_token
 from roadstar_service.http.replies import Reply
-from roadstar_service.http.requests import read_body, single_parameters
 from roadstar_service.native.openapi import request_body
-from roadstar_service.native.parameters import ProfileParameter
 from roadstar_service.native.schema import TrafficReply
 from roadstar_service.native.traffic_handler import TrafficHandler
 
-router = APIRouter(dependencies=[Depends(require_admin_token), Depends(single_parameters)])
-_JSON_OR_CSV = request_body(TrafficUpdate, csv_columns="from_node,to_node,speed")
+router = APIRouter(dependencies=[Depends(require_admin_token)])
+_JSON_OR_CSV = request_body(TrafficUpdate, csv_columns="from_node,to_node,speed; or any columns, under a header")
 
 
-async def _handler(parameters: Annotated[ProfileParameter, Query()], service: ThisService) -> TrafficHandler:
+class _Profiles(Options):
+    profile: list[str] | None = None
+    """One or more, or `*` for all."""
+
+
+async def _handler(parameters: Annotated[_Profiles, Query()], service: ThisService) -> TrafficHandler:
     assert service.traffic_store, "Nobody is admitted while traffic is off."
-    return TrafficHandler(service.live, service.traffic_store, parameters.profile)
+    return TrafficHandler(service.live, service.traffic_store, parameters.profile, service.settings.max_traffic_speeds)
 
 
 async def _document(request: Request, service: ThisService) -> bytes:
     """The handler validates it, off the event loop, and keeps a note of any refusal."""
-    return await read_body(request, service.settings.max_traffic_bytes)
+    return await read_body(request, service, service.settings.max_traffic_bytes, service.traffic_pool)
 
 
 Handler = Annotated[TrafficHandler, Depends(_handler)]
@@ -33,19 +37,19 @@ UpdateDocument = Annotated[bytes, Depends(_document)]
 
 @router.put("/v1/traffic", response_model=TrafficReply, openapi_extra=_JSON_OR_CSV)
 async def replace_traffic(handler: Handler, document: UpdateDocument, service: ThisService) -> Reply:
-    """Replace a profile's speeds and closures."""
+    """Replace the speeds and closures of some profiles."""
     return await service.traffic_pool.run(lambda: handler.post(document, keeps_earlier=False))
 
 
 @router.patch("/v1/traffic", response_model=TrafficReply, openapi_extra=_JSON_OR_CSV)
 async def amend_traffic(handler: Handler, document: UpdateDocument, service: ThisService) -> Reply:
-    """Add to a profile's speeds and closures."""
+    """Add to the speeds and closures of some profiles."""
     return await service.traffic_pool.run(lambda: handler.post(document, keeps_earlier=True))
 
 
 @router.delete("/v1/traffic", response_model=TrafficReply)
 async def clear_traffic(handler: Handler, service: ThisService) -> Reply:
-    """Remove what was posted for one profile, or by default for all."""
+    """Remove what was posted for some profiles, or by default for all."""
     return await service.traffic_pool.run(handler.clear)
 
 

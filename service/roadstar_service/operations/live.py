@@ -4,21 +4,24 @@ import logging
 import math
 import threading
 import time
+from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
 from roadstar.core.errors import RoadstarError
 from roadstar.engine import Engine
-from roadstar.storage.files import check_files
+from roadstar.storage.comparison import losses
 from roadstar.storage.manifest import MANIFEST_NAME, read_manifest
-from roadstar.storage.reading import CHECKED_ON_OPEN_BYTES, open_graph
-from roadstar_service.operations.metrics import Metrics
+from roadstar.storage.reading import open_graph
+from roadstar_service.errors import StateError
+from roadstar_service.operations.integrity import ServedFiles
+from roadstar_service.operations.metrics import Ages, Metrics
 from roadstar_service.operations.warming import warm_up
 from roadstar_service.traffic.schema import ReportLists
 from roadstar_service.traffic.store import Snapshot, TrafficStore
 
 log = logging.getLogger("roadstar")
-_RETRY_REFUSED_S = 10  # A copy that was under way may have finished.
+RETRY_REFUSED_S = 10  # A copy that was under way may have finished, or memory been freed.
 
 
 class View(NamedTuple):
@@ -27,13 +30,15 @@ class View(NamedTuple):
 
 
 class LiveEngine:
+    """Call `follow_graph`, `check_files` and `expire_traffic` now and then."""
+
     def __init__(self, directory: Path, engine: Engine, store: TrafficStore | None, metrics: Metrics) -> None:
         self._directory = directory
         self._store = store
         self._metrics = metrics
         self._lock = threading.Lock()
-        self._view = self._under_traffic(engine, checksums=True)
-        self._is_checked = engine.graph.manifest.bytes <= CHECKED_ON_OPEN_BYTES
+        self._view = self._under_traffic(engine)
+        self._files = ServedFiles(directory, engine.graph.manifest)
         self._manifest_seen = b""
         self._retry_at = math.inf
         self._refusal = ""
@@ -52,35 +57,37 @@ class LiveEngine:
             self._reload(snapshot)
         return self._view
 
+    def ages(self) -> Ages:
+        engine, snapshot = self._view
+        received_at = snapshot and (snapshot.state.received_at or snapshot.state.updated_at)
+        return Ages(_seconds_since(engine.graph.manifest.built_at), _seconds_since(received_at or None))
+
     def follow_graph(self) -> None:
-        """Move to a rebuilt graph once it has been checked, warmed and given the traffic. Call it now and then."""
-        serving = self._view.engine
+        """Move to a rebuilt graph once it has been checked, warmed and given the traffic."""
         try:
             manifest = (self._directory / MANIFEST_NAME).read_bytes()
             if manifest == self._manifest_seen and time.monotonic() < self._retry_at:
                 return
             self._manifest_seen = manifest
             self._retry_at = math.inf
-            if read_manifest(self._directory) == serving.graph.manifest:
-                self._check_served_graph()
-                return
-            engine = Engine(open_graph(self._directory, checksums=True), serving.cached_metrics)
-            warm_up(engine)
-            view = self._under_traffic(engine)
-        except (RoadstarError, OSError) as error:
-            self._retry_at = time.monotonic() + _RETRY_REFUSED_S
-            if str(error) != self._refusal:
-                self._metrics.graph_swaps.labels("refused").inc()
-                log.error("Keeping the graph that is being served: %s", error)
-            self._refusal = str(error)
-            return
-        with self._lock:
-            self._view = view
-            self._is_checked = True
-            self.damage = None
+            if read_manifest(self._directory) != self._view.engine.graph.manifest:
+                self._swap_graph()
             self._refusal = ""
-        self._metrics.graph_swaps.labels("done").inc()
-        log.info("Now serving the graph built at %s", engine.graph.manifest.built_at)
+        except Exception as error:
+            self._retry_at = time.monotonic() + RETRY_REFUSED_S
+            cause = str(error) if isinstance(error, RoadstarError | OSError) else repr(error)
+            if cause != self._refusal:
+                self._metrics.graph_swaps.labels("refused").inc()
+                log.error("Keeping the graph that is being served, and will try again: %s", cause)
+            self._refusal = cause
+
+    def check_files(self) -> None:
+        files = self._files
+        damage = files.damage()
+        with self._lock:
+            if files is self._files and damage != self.damage:
+                self.damage = damage
+                log.error("%s", f"Answering no queries. {damage}" if damage else "The graph is whole again.")
 
     def expire_traffic(self) -> None:
         engine, snapshot = self.view()
@@ -88,35 +95,51 @@ class LiveEngine:
             return
         if self._store.current_name() != snapshot.name:
             self._reload(snapshot)  # Its writer may have died before it could count the change.
-        for profile, reports in snapshot.reports.items():
-            if _if_expired(reports):
-                self._store.update(engine.graph, profile, _if_expired)  # Another worker may get there first.
+        expired = [profile for profile, reports in snapshot.reports.items() if _if_expired(reports)]
+        if not expired:
+            return
+        try:
+            self._store.update(engine.graph, expired, _if_expired, is_news=False)  # Another worker may get there first.
+        except StateError as error:
+            log.warning("Reports expire in this worker's memory only. %s", error)
+            self._replace(snapshot, snapshot.without_expired(engine.graph, expired))
+
+    def _swap_graph(self) -> None:
+        serving = self._view.engine
+        engine = Engine(open_graph(self._directory, checksums=True), serving.cached_metrics)
+        files = ServedFiles(self._directory, engine.graph.manifest)
+        warm_up(engine)
+        view = self._under_traffic(engine)
+        with self._lock:
+            self._view = view
+            self._files = files
+            self.damage = None
+        self._metrics.graph_swaps.labels("done").inc()
+        log.info("Now serving the graph built at %s", engine.graph.manifest.built_at)
+        for loss in losses(serving.graph.manifest, engine.graph.manifest):
+            log.warning("Unlike the graph that it replaces, %s.", loss)
 
     def _reload(self, outdated: Snapshot) -> None:
         with self._lock:
             if self._view.snapshot is outdated:
-                self._view = self._under_traffic(self._view.engine)
+                self._view = self._under_traffic(self._view.engine, outdated)
 
-    def _check_served_graph(self) -> None:
-        """A large graph is served before its checksums are known, so that it starts as fast as a small one."""
-        if not self._is_checked:
-            manifest = self._view.engine.graph.manifest
-            try:
-                check_files(self._directory / manifest.folder, manifest.files, checksums=True)
-            except RoadstarError as error:
-                if (self._directory / manifest.folder).exists():
-                    self.damage = str(error)
-                raise
-            self._is_checked = True
-            self.damage = None
+    def _replace(self, outdated: Snapshot, snapshot: Snapshot) -> None:
+        with self._lock:
+            if self._view.snapshot is outdated:
+                self._view = View(self._view.engine.with_traffic(snapshot.traffic), snapshot)
 
-    def _under_traffic(self, engine: Engine, *, checksums: bool = False) -> View:
+    def _under_traffic(self, engine: Engine, earlier: Snapshot | None = None) -> View:
         if self._store is None:
             return View(engine, None)
-        snapshot = self._store.load(engine.graph, checksums=checksums)
+        snapshot = self._store.load(engine.graph, earlier)
         return View(engine.with_traffic(snapshot.traffic), snapshot)
 
 
 def _if_expired(reports: ReportLists) -> ReportLists | None:
     """As a change for the store, which drops expired reports from whatever it saves."""
     return reports if reports.next_expiry() <= time.time() else None
+
+
+def _seconds_since(moment: str | None) -> float:
+    return time.time() - datetime.fromisoformat(moment).timestamp() if moment else math.nan

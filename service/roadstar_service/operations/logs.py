@@ -1,5 +1,6 @@
 """Logs as JSON, one object a line on stderr. They hold no coordinates unless asked to."""
 
+import json
 import logging
 import os
 import re
@@ -8,11 +9,15 @@ import sys
 import time
 from collections import deque
 from datetime import UTC, datetime
+from typing import TypeAlias
 
 import orjson
 from starlette.types import Scope
 
-from roadstar_service.http.requests import BODY_KEY
+from roadstar_service.http.bodies import BODY_START_KEY
+
+# An endpoint, a status, seconds, an error's code and a request's id. A named tuple would cost each request more.
+Outcome: TypeAlias = tuple[str, int, float, str | None, str]
 
 _API_KEY = re.compile(r"api_key=[^&]*")
 _LOGGED_CHARACTERS = 2000
@@ -21,7 +26,9 @@ _MAX_WAITING_LINES = 100_000
 
 def _line(moment: float, level: str, pid: int, fields: dict[str, object]) -> bytes:
     entry = {"time": datetime.fromtimestamp(moment, UTC), "level": level, "pid": pid, **fields}
-    return orjson.dumps(entry, option=orjson.OPT_APPEND_NEWLINE)
+    line = orjson.dumps(entry, option=orjson.OPT_APPEND_NEWLINE)
+    # Some readers end a line at certain other characters, and terminals obey some. JSON's escapes are safe in all.
+    return line if line.isascii() else json.dumps(orjson.loads(line), separators=(",", ":")).encode() + b"\n"
 
 
 class _JsonFormatter(logging.Formatter):
@@ -42,18 +49,22 @@ class AccessLog:
 
     def __init__(self, *, with_coordinates: bool) -> None:
         self._with_coordinates = with_coordinates
-        self._waiting: deque[tuple[float, str, str, int, float, dict[str, str]]] = deque(maxlen=_MAX_WAITING_LINES)
+        self._waiting: deque[tuple[float, str, Outcome, dict[str, str]]] = deque(maxlen=_MAX_WAITING_LINES)
 
-    def add(self, scope: Scope, endpoint: str, status: int, seconds: float) -> None:
+    def add(self, scope: Scope, outcome: Outcome) -> None:
         asked = _what_was_asked(scope) if self._with_coordinates else {}
-        self._waiting.append((time.time(), scope["method"], endpoint, status, seconds, asked))
+        self._waiting.append((time.time(), scope["method"], outcome, asked))
 
     def flush(self) -> None:
         pid = os.getpid()
         batch = bytearray()
         for _ in range(len(self._waiting)):
-            moment, method, endpoint, status, seconds, asked = self._waiting.popleft()
+            moment, method, (endpoint, status, seconds, code, request_id), asked = self._waiting.popleft()
             fields = {"method": method, "endpoint": endpoint, "status": status, "duration_ms": int(seconds * 1e6) / 1e3}
+            if code:
+                fields["code"] = code
+            if request_id:
+                fields["request_id"] = request_id.encode("latin-1").decode(errors="replace")
             line = _line(moment, "info", pid, fields | asked)
             if len(batch) + len(line) > select.PIPE_BUF:  # A write up to this size never mixes with another worker's.
                 _write(batch)
@@ -63,9 +74,9 @@ class AccessLog:
 
 
 def _what_was_asked(scope: Scope) -> dict[str, str]:
-    query = _API_KEY.sub("api_key=", scope["query_string"].decode(errors="replace"))
+    query = _API_KEY.sub("api_key=", scope["query_string"][:_LOGGED_CHARACTERS].decode(errors="replace"))
     target = f"{scope['path']}?{query}"
-    body_start = scope.get(BODY_KEY, b"")[:_LOGGED_CHARACTERS]
+    body_start = scope.get(BODY_START_KEY, b"")
     return {"target": target[:_LOGGED_CHARACTERS], "body": body_start.decode(errors="replace")}
 
 

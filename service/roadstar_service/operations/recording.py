@@ -6,8 +6,15 @@ from dataclasses import dataclass
 
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from roadstar_service.http.middleware import REQUEST_ID_HEADER
+from roadstar_service.http.replies import RawHeaders
+from roadstar_service.http.requests import header
 from roadstar_service.operations.logs import AccessLog
 from roadstar_service.operations.metrics import Metrics
+
+_RAW_REQUEST_ID_HEADER = REQUEST_ID_HEADER.lower().encode()
+_MAX_REQUEST_ID_BYTES = 200
+_FIRST_ERROR_STATUS = 400
 
 
 @dataclass(frozen=True)
@@ -15,12 +22,21 @@ class Recorder:
     metrics: Metrics
     access_log: AccessLog | None
 
-    def record(self, scope: Scope, endpoint: str, status: int, started: float) -> None:
-        """`endpoint` is one of a fixed few names, and `started` is by `time.perf_counter`."""
+    def record(self, scope: Scope, endpoint: str, status: int, started: float) -> RawHeaders:
+        """Gives the header that echoes the request's id, if it has one.
+
+        `endpoint` is one of a fixed few names, and `started` is by `time.perf_counter`.
+        """
         seconds = time.perf_counter() - started
         self.metrics.count_request(endpoint, status, seconds)
+        code = scope["state"].get("error_code") if status >= _FIRST_ERROR_STATUS else None
+        if code:
+            self.metrics.count_error(code)
+        # The parser lets no control character into a header, so the id cannot break out of this one.
+        request_id = header(scope, _RAW_REQUEST_ID_HEADER)[:_MAX_REQUEST_ID_BYTES]
         if self.access_log:
-            self.access_log.add(scope, endpoint, status, seconds)
+            self.access_log.add(scope, (endpoint, status, seconds, code, request_id))
+        return ((_RAW_REQUEST_ID_HEADER, request_id.encode("latin-1")),) if request_id else ()
 
 
 @dataclass
@@ -31,10 +47,12 @@ class RecordingMiddleware:
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         started = time.perf_counter()
+        scope.setdefault("state", {})  # Before anything copies the scope.
 
         async def record_and_send(message: Message) -> None:
             if message["type"] == "http.response.start":
-                self.recorder.record(scope, self.endpoint_name(scope), message["status"], started)
+                echo = self.recorder.record(scope, self.endpoint_name(scope), message["status"], started)
+                message["headers"] = [*message["headers"], *echo]
             await send(message)
 
         await self.app(scope, receive, record_and_send)

@@ -7,11 +7,13 @@ import numpy as np
 
 from roadstar.api.queries import TableQuery
 from roadstar.api.results import Leg, NearbyRoad, Route, Step, Table, Waypoint
+from roadstar.core.arrays import Array
 from roadstar.core.sphere import metres_between
 from roadstar.core.units import DEGREE
 from roadstar_service.rendering.geometry import geometry_document
 
 Document = dict[str, Any]
+_FALLBACK_CELLS_AT_ONCE = 100_000
 
 
 def routes_document(best: Route, options: dict[str, Any], driving_side: str) -> Document:
@@ -79,7 +81,7 @@ def _leg_document(leg: Leg, names: Sequence[str], driving_side: str) -> Document
 
 def _step_document(step: Step, weight_per_second: float, driving_side: str) -> Document:
     turn = step.maneuver
-    maneuver = {
+    maneuver: Document = {
         "type": turn.type,
         "location": turn.location,
         "bearing_before": turn.bearing_before,
@@ -111,20 +113,29 @@ def table_document(table: Table, query: TableQuery, options: dict[str, Any]) -> 
     document: Document = {"code": "Ok"}
     durations, distances = table.durations_s, table.distances_m
     if "fallback_speed" in options:
-        sources, destinations = query.sources, query.destinations or query.sources
-        if options.get("fallback_coordinate") == "snapped":
-            sources = [waypoint.location for waypoint in table.sources]
-            destinations = [waypoint.location for waypoint in table.destinations]
-        cells = rows, columns = np.nonzero(np.isnan(durations))
-        starts, ends = np.array(sources)[rows] * DEGREE, np.array(destinations)[columns] * DEGREE
-        distances[cells] = metres_between(*starts.T, *ends.T).round(2)
-        durations[cells] = (distances[cells] / options["fallback_speed"]).round(2)
-        document["fallback_speed_cells"] = np.column_stack(cells)
+        document["fallback_speed_cells"] = _fill_with_fallback(table, query, options)
     if "scale_factor" in options:
-        durations = (durations * options["scale_factor"]).round(2)
+        durations *= options["scale_factor"]
+        durations.round(2, out=durations)
     for name in options.get("annotations") or ["duration"]:
         document[f"{name}s"] = durations if name == "duration" else distances
     if not options.get("skip_waypoints"):
         document["sources"] = list(map(_waypoint_document, table.sources))
         document["destinations"] = list(map(_waypoint_document, table.destinations))
     return document
+
+
+def _fill_with_fallback(table: Table, query: TableQuery, options: dict[str, Any]) -> Array:
+    """Give each cell that has no route a straight line, and list those cells."""
+    sources, destinations = query.sources, query.destinations or query.sources
+    if options.get("fallback_coordinate") == "snapped":
+        sources = [waypoint.location for waypoint in table.sources]
+        destinations = [waypoint.location for waypoint in table.destinations]
+    starts, ends = np.array(sources) * DEGREE, np.array(destinations) * DEGREE
+    cells = np.argwhere(np.isnan(table.durations_s)).astype(np.int32, order="C")
+    for first in range(0, len(cells), _FALLBACK_CELLS_AT_ONCE):
+        rows, columns = cells[first : first + _FALLBACK_CELLS_AT_ONCE].T
+        metres = metres_between(*starts[rows].T, *ends[columns].T).round(2)
+        table.distances_m[rows, columns] = metres
+        table.durations_s[rows, columns] = (metres / options["fallback_speed"]).round(2)
+    return cells

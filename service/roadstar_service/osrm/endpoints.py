@@ -6,12 +6,13 @@ from typing import Any
 from fastapi import APIRouter, Request
 from starlette.convertors import PathConvertor, register_url_convertor
 
+from roadstar.api.results import Route
 from roadstar.core.errors import NoRoadNearbyError
 from roadstar.engine import Engine
-from roadstar_service.dispatch.dependencies import ThisService
+from roadstar_service.dispatch.dependencies import ThisService, read_body
 from roadstar_service.dispatch.dispatcher import Dispatcher
-from roadstar_service.http.replies import Reply, json_reply, matrix_reply
-from roadstar_service.http.requests import read_body, url_bytes
+from roadstar_service.http.replies import Reply, json_reply, large_reply, routes_reply
+from roadstar_service.http.requests import url_bytes
 from roadstar_service.osrm.documents import nearest_document, routes_document, table_document
 from roadstar_service.osrm.errors import OsrmError
 from roadstar_service.osrm.translation import (
@@ -37,30 +38,33 @@ router = APIRouter(include_in_schema=False)
 
 @router.api_route("/{target:osrm}", methods=["GET", "POST"])
 async def answer(request: Request, service: ThisService) -> Reply:
-    scope, dispatcher = request.scope, service.dispatcher
+    scope, settings, dispatcher = request.scope, service.settings, service.dispatcher
     name = endpoint_name(scope["path"])
     if name in _NOT_IMPLEMENTED:
         raise OsrmError("NotImplemented", "Roadstar has route, table and nearest, but not match, trip or tile.")
-    body = await read_body(request, service.settings.max_body_bytes) if scope["method"] == "POST" else b""
+    is_post = scope["method"] == "POST"
+    body = await read_body(request, service, settings.max_body_bytes, dispatcher.pool) if is_post else b""
     engine = await dispatcher.engine()
     size_bytes = url_bytes(scope) + len(body)
     # An unknown service never reaches its stand-in: `read_call` refuses it, after any fault in the URL.
     translate, respond = _SERVICES.get(name, _SERVICES["/route/v1"])
-    translated = await dispatcher.read(size_bytes, lambda: translate(engine, read_call(scope, body)))
+    translated = await dispatcher.read(size_bytes, lambda: translate(engine, read_call(scope, body, settings)))
     return await respond(dispatcher, engine, translated)
 
 
 async def _route(dispatcher: Dispatcher, engine: Engine, call: RouteCall) -> Reply:
     driving_side = engine.graph.manifest.driving_side
-    return await dispatcher.route(
-        engine, call.query, lambda best: json_reply(routes_document(best, call.options, driving_side))
-    )
+
+    def render(best: Route) -> Reply:
+        return routes_reply(routes_document(best, call.options, driving_side), best.distance_m)
+
+    return await dispatcher.route(engine, call.query, render)
 
 
 async def _table(dispatcher: Dispatcher, engine: Engine, call: TableCall) -> Reply:
     try:
         return await dispatcher.table(
-            engine, call.query, lambda table: matrix_reply(table_document(table, call.query, call.options))
+            engine, call.query, lambda table: large_reply(table_document(table, call.query, call.options))
         )
     except NoRoadNearbyError as error:
         raise NoRoadNearbyError(str(error), call.coordinate_of_point[error.index]) from None

@@ -1,8 +1,7 @@
 """Errors in OSRM's form: status 400, a `code` and a `message`."""
 
 from roadstar.core.errors import NoRoadNearbyError, RoadstarError
-from roadstar_service.http.replies import JSON, STATUS_HEADERS, Reply
-from roadstar_service.rendering.json_text import to_json
+from roadstar_service.http.replies import Refusal
 
 _ENGINE_CODES = {
     "invalid_request": (400, "InvalidValue"),
@@ -22,11 +21,11 @@ class OsrmError(RoadstarError):
         self.code = code
 
 
-def refuse(error: RoadstarError) -> Reply:
+def refuse(error: RoadstarError) -> Refusal:
     status, code = _ENGINE_CODES.get(error.code, (500, "InternalError"))
     message = str(error)
     if isinstance(error, OsrmError):
         status, code = 400, error.code
     elif isinstance(error, NoRoadNearbyError):  # VROOM reads the number out of these very words.
         message = f"Could not find a matching segment for coordinate {error.index}"
-    return Reply([to_json({"code": code, "message": message})], status, JSON + STATUS_HEADERS.get(status, ()))
+    return Refusal({"code": code, "message": message.encode(errors="replace").decode()}, status)

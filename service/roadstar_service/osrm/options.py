@@ -43,7 +43,7 @@ def _bearing(text: str) -> tuple[float, float]:
 
 def _annotations(*names: str) -> Parser:
     listed = _each(_one_of(*names), ",")
-    return lambda text: list(names) * _BOOLEANS[text] if text in _BOOLEANS else listed(text)
+    return lambda text: list(names) * _BOOLEANS[text] if text in _BOOLEANS else list(dict.fromkeys(listed(text)))
 
 
 _GENERAL: dict[str, Parser] = {

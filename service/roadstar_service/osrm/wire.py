@@ -4,12 +4,15 @@ import math
 import re
 from itertools import accumulate
 from typing import Any, NamedTuple
-from urllib.parse import unquote
+from urllib.parse import unquote_to_bytes
 
 import orjson
 from starlette.types import Scope
 
+from roadstar.core.errors import TooLargeError
+from roadstar_service.http.long_json import decoded_if_long
 from roadstar_service.osrm.errors import OsrmError
+from roadstar_service.settings import Settings
 
 SERVICES = ("route", "table", "nearest", "match", "trip", "tile")
 # After its first slash, a path has a known service, or else any word and a version.
@@ -20,6 +23,9 @@ _GET_TARGET = re.compile(r"/(\w+)/v(\d+)/([^/?]+)/(polyline6?\([^)]*\)[^?]*|[^?]
 _POST_TARGET = re.compile(r"/(\w+)/v(\d+)/([^/?]+)/?()(?:\?(.*))?", re.DOTALL | re.ASCII)
 _POLYLINE = re.compile(r"polyline(6?)\(([?-~]*)\)")
 _POLYLINE_NUMBER = re.compile(r"[_-~]{0,6}[?-^]")
+_POLYLINE_CONTINUATIONS = bytes(range(ord("_"), ord("~") + 1))
+_PIECE = re.compile(rb".{1,30000}[^%]*", re.DOTALL)
+_MAX_OPTIONS = 100
 _NUMBERS = re.compile(r"[-+0-9.eE,;]+")
 _COMMA_LISTS = ("annotations", "exclude")
 
@@ -40,8 +46,9 @@ def endpoint_name(path: str) -> str | None:
     return f"/{match[1]}/v1" if match and match[1] else None
 
 
-def read_call(scope: Scope, body: bytes) -> Call:
-    target = scope["path"] + ("?" + unquote(scope["query_string"]) if scope["query_string"] else "")
+def read_call(scope: Scope, body: bytes, settings: Settings) -> Call:
+    path, query_string = scope["raw_path"], scope["query_string"]  # The decoded path of a long URL is cut short.
+    target = _decoded(path + b"?" + query_string if query_string else path)
     match = (_POST_TARGET if scope["method"] == "POST" else _GET_TARGET).fullmatch(target)
     if not match:
         raise OsrmError("InvalidUrl", "A URL is /{service}/v1/{profile}/{coordinates}; a POST has no coordinates.")
@@ -50,14 +57,42 @@ def read_call(scope: Scope, body: bytes) -> Call:
         raise OsrmError("InvalidService", f"There is no service {service[:40]!r}.")
     if version != "1":
         raise OsrmError("InvalidVersion", f"The {service} service has only version 1.")
-    options = dict(option.partition("=")[::2] for option in query.split("&") if option) if query else {}
+    options = _options_of_query(query) if query else {}
     if scope["method"] == "POST":
-        options |= _options_of_body(body)
+        options |= _options_of_body(decoded_if_long(body, settings.max_body_bytes))
         coordinates = options.pop("coordinates", "")
+        if options.pop("format", "json") != "json":
+            raise OsrmError("NotImplemented", "Roadstar has no format but json.")
+    if len(target) + len(body) > settings.max_points:  # An item takes at least a character.
+        _limit_items(coordinates, options, max(settings.max_points, settings.max_table_points))
     return Call(profile, _points(coordinates.removesuffix(".json")), options)
 
 
-def _options_of_body(body: bytes) -> dict[str, str]:
+def _decoded(target: bytes) -> str:
+    """A piece at a time, since `unquote` holds the GIL while it splits its text. An escape lies within one piece."""
+    if b"%" not in target:
+        return target.decode(errors="replace")
+    return b"".join(map(unquote_to_bytes, _PIECE.findall(target))).decode(errors="replace")
+
+
+def _options_of_query(query: str) -> dict[str, str]:
+    if query.count("&") > _MAX_OPTIONS:
+        raise OsrmError("InvalidQuery", f"The query has over {_MAX_OPTIONS} options.")
+    return dict(option.partition("=")[::2] for option in query.split("&") if option)
+
+
+def _limit_items(coordinates: str, options: dict[str, str], limit: int) -> None:
+    """Before any of them is read."""
+    counts = {name: max(text.count(";"), text.count(",") // 2) for name, text in options.items()}
+    counts["coordinates"] = max(coordinates.count(";"), coordinates.count(",") // 2)
+    if coordinates.startswith("polyline"):
+        counts["coordinates"] = len(coordinates.encode().translate(None, _POLYLINE_CONTINUATIONS)) // 2 - len("()")
+    for name, separators in counts.items():
+        if separators >= limit:
+            raise TooLargeError(f"{name[:40]} has more items than this server's limit of {limit:,}.")
+
+
+def _options_of_body(body: Any) -> dict[str, str]:
     """Each JSON value as the text that a URL would give, so that one parser serves both."""
 
     def text(value: Any, separators: str) -> str:
@@ -66,7 +101,7 @@ def _options_of_body(body: bytes) -> dict[str, str]:
         return "" if value is None else value if isinstance(value, str) else orjson.dumps(value).decode()
 
     try:
-        fields = orjson.loads(body)
+        fields = orjson.loads(body) if isinstance(body, bytes) else body
         return {
             name: text(value, "," if name in _COMMA_LISTS else ";,")
             for name, value in fields.items()
@@ -90,7 +125,7 @@ def _points(text: str) -> list[tuple[float, float]]:
 
 
 def _point(text: str) -> tuple[float, float]:
-    lon, lat = text.split(",")
+    lon, lat = text.split(",", 1)
     return float(lon), float(lat)
 
 

@@ -16,6 +16,7 @@ from roadstar_service.rendering.writers import (
 )
 
 _MAX_BYTES_PER_POINT = 2 * MAX_BYTES_PER_COORDINATE + len("[]")
+_POINTS_AT_ONCE = 20_000
 
 
 def geometry_document(route: Route) -> object:
@@ -25,18 +26,23 @@ def geometry_document(route: Route) -> object:
         return None
     if route.geometry_format != "geojson":
         return geometry_of(shape, route.geometry_format)
-    text = np.empty((len(shape) + 1) * _MAX_BYTES_PER_POINT, np.uint8)
+    runs = [_run_of(shape[first : first + _POINTS_AT_ONCE]) for first in range(0, len(shape), _POINTS_AT_ONCE)]
+    return {"type": "LineString", "coordinates": runs}
+
+
+def _run_of(shape: Array) -> orjson.Fragment:
+    """Some points with commas between them, to stand in a list as one item."""
+    text = np.empty(len(shape) * _MAX_BYTES_PER_POINT, np.uint8)
     size = _write_coordinates(shape, text)
-    return {"type": "LineString", "coordinates": orjson.Fragment(text[:size].tobytes())}
+    return orjson.Fragment(text[:size].tobytes())
 
 
 @kernel
 def _write_coordinates(shape: Array, text: Array) -> int:
-    text[0] = START_OF_LIST
-    size = 1
+    size = 0
     for point in shape:
         text[size] = START_OF_LIST
         size = write_degrees(text, size + 1, point.lon)
         size = write_degrees(text, size, point.lat)
         size = write_closing(text, size, END_OF_LIST)
-    return write_closing(text, size, END_OF_LIST) - 1
+    return size - 1

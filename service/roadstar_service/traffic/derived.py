@@ -27,23 +27,21 @@ _FIELDS: dict[str, File | Folder] = {
 _TRAFFIC = Folder("", Traffic, _FIELDS)
 
 
-def read_derived(folder: Path, *, checksums: bool) -> Traffic | None:
+def read_derived(folder: Path) -> Traffic | None:
     """The files are never flushed, so after a power cut only their checksums can tell."""
     try:
-        check_files(folder, _FILE_LIST.validate_json((folder / _FILE_LIST_NAME).read_bytes()), checksums=checksums)
-        traffic: Traffic = PartReader(folder).read(_TRAFFIC)
+        files = _FILE_LIST.validate_json((folder / _FILE_LIST_NAME).read_bytes())
+        check_files(folder, files, sound={})
+        traffic: Traffic = PartReader(folder, verified={folder / name for name in files}).read(_TRAFFIC)
     except (OSError, EOFError, ValueError, GraphError):
         return None
     return traffic
 
 
-def write_derived(folder: Path, traffic: Traffic) -> Traffic:
-    """Gives it as it is mapped, which all workers share."""
+def write_derived(folder: Path, traffic: Traffic) -> None:
     others = sorted(set(folder.parent.glob("build-*")) - {folder}, key=lambda path: path.stat().st_mtime)
     for unused in (folder, *others[:-1]):  # During a change of map, other workers are still on the one before.
         shutil.rmtree(unused, ignore_errors=True)
     writer = PartWriter(folder)
     writer.write(_TRAFFIC, traffic)
     (folder / _FILE_LIST_NAME).write_bytes(_FILE_LIST.dump_json(writer.files))
-    mapped: Traffic = PartReader(folder).read(_TRAFFIC)
-    return mapped

@@ -7,8 +7,9 @@ import numpy as np
 from pydantic import BaseModel
 
 from roadstar.core.arrays import Array
+from roadstar.storage.files import FileMetadata
 from roadstar.storage.parts import File, Folder
-from roadstar.traffic.reports import REPORT, merged
+from roadstar.traffic.reports import REPORT, merged, selected
 
 
 class ReportLists(NamedTuple):
@@ -31,8 +32,8 @@ class ReportLists(NamedTuple):
 
     def unexpired(self, now: float) -> "ReportLists":
         return self._replace(
-            fed=self.fed[self.fed["expires_at"] > now],
-            posted=self.posted[self.posted["expires_at"] > now],
+            fed=selected(self.fed, self.fed["expires_at"] > now),
+            posted=selected(self.posted, self.posted["expires_at"] > now),
         )
 
 
@@ -42,8 +43,10 @@ class State(BaseModel):
     format_version: int
     version: int = 0
     updated_at: str | None = None
+    received_at: str | None = None  # of the last update, as opposed to an expiry
     folders: dict[str, str] = {}  # by profile
     layers: dict[str, list[str]] = {}  # by profile: the optional ones that its folder has
+    files: dict[str, dict[str, FileMetadata]] = {}  # by profile, where checksums were kept
 
 
 _REPORT_1 = np.dtype(

@@ -10,14 +10,15 @@ import mmap
 import secrets
 import shutil
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import filelock
 
-from roadstar.storage.files import flush_to_disk
+from roadstar.core.errors import GraphError
+from roadstar.storage.files import check_files, flush_to_disk
 from roadstar.storage.graph import Graph
 from roadstar.storage.parts import PartReader, PartWriter
 from roadstar.traffic.metric import Traffic, apply_reports
@@ -25,6 +26,7 @@ from roadstar_service.errors import StateError
 from roadstar_service.traffic.derived import read_derived, write_derived
 from roadstar_service.traffic.schema import TRAFFIC_SCHEMAS, ReportLists, State, now_text
 
+Change: TypeAlias = Callable[[ReportLists], ReportLists | None]
 _COUNTER_BYTES = 8
 _READ_ERRORS = (OSError, ValueError, EOFError)
 
@@ -35,6 +37,12 @@ class Snapshot(NamedTuple):
     state: State
     reports: dict[str, ReportLists]
     traffic: dict[str, Traffic]
+
+    def without_expired(self, graph: Graph, profiles: Iterable[str]) -> "Snapshot":
+        """In memory alone, for when nothing can be saved."""
+        reports = {profile: self.reports[profile].unexpired(time.time()) for profile in profiles}
+        traffic = {profile: _derive(graph, profile, lists) for profile, lists in reports.items()}
+        return self._replace(reports=self.reports | reports, traffic=self.traffic | traffic)
 
 
 class TrafficStore:
@@ -64,38 +72,65 @@ class TrafficStore:
         with self._reading():
             return self._link.readlink().name
 
-    def load(self, graph: Graph, *, checksums: bool = False) -> Snapshot:
+    def load(self, graph: Graph, earlier: Snapshot | None = None) -> Snapshot:
+        """A profile that has not changed since an `earlier` snapshot of this graph keeps what it had there."""
         while True:
             changes, name = self.changes(), self.current_name()
             try:
-                state = self._read_state(name)
-                profiles = [profile for profile in state.folders if profile in graph.profiles]
-                reports = {profile: self._read_reports(state, profile) for profile in profiles}
-                traffic = {profile: self._traffic(graph, state, profile, checksums) for profile in profiles}
-                return Snapshot(changes, name, state, reports, traffic)
+                snapshot = Snapshot(changes, name, self._read_state(name), reports={}, traffic={})
+                for profile in graph.profiles.keys() & snapshot.state.folders:
+                    self._load_profile(graph, profile, snapshot, earlier)
+                return snapshot
             except _READ_ERRORS as error:
                 if self.current_name() == name:  # Otherwise an update has just cleared those files away.
                     raise self._unreadable(error) from error
 
-    def update(self, graph: Graph, profile: str, change: Callable[[ReportLists], ReportLists | None]) -> None:
-        """Replace a profile's reports with what `change` makes of them, unless that is None. Expired ones go too."""
-        with self._lock:
+    def update(self, graph: Graph, profiles: Iterable[str], change: Change, *, is_news: bool = True) -> None:
+        """Replace each profile's reports with what `change` makes of them, unless that is None. Expired ones go too.
+
+        All profiles change at once, or none does.
+        """
+        try:
+            with self._lock:
+                try:
+                    self._update(graph, profiles, change, is_news)
+                finally:
+                    self._remove_unused()
+        except OSError as error:
+            raise StateError(f"The update could not be saved, and was not applied: {error.strerror}.") from error
+
+    def _update(self, graph: Graph, profiles: Iterable[str], change: Change, is_news: bool) -> None:
+        with self._reading():
+            state = self._read_state(self.current_name())
+        has_changed = False
+        for profile in profiles:
             with self._reading():
-                state = self._read_state(self.current_name())
                 earlier = self._read_reports(state, profile)
-            reports = change(earlier)
-            if reports is None:
-                return
+            if (reports := change(earlier)) is None:
+                continue
+            has_changed = True
+            self._write_reports(state, profile, reports.unexpired(time.time()))
+            if profile in state.folders:
+                reports = self._read_reports(state, profile)  # Mapped, so that their memory is free for what follows.
+                write_derived(self._derived_folder(graph, state, profile), _derive(graph, profile, reports))
+        if has_changed:
+            state.received_at = now_text() if is_news else state.received_at or state.updated_at
             state.updated_at = now_text()
-            try:
-                self._write_reports(state, profile, reports.unexpired(time.time()))
-                if profile in state.folders:
-                    self._derive(graph, state, profile)
-                self._publish_next(state)
-            except OSError as error:
-                raise StateError(f"The update could not be saved, and was not applied: {error.strerror}.") from error
-            finally:
-                self._remove_unused()
+            self._publish_next(state)
+
+    def _load_profile(self, graph: Graph, profile: str, snapshot: Snapshot, earlier: Snapshot | None) -> None:
+        state = snapshot.state
+        if earlier and earlier.state.folders.get(profile) == state.folders[profile]:
+            snapshot.reports[profile] = earlier.reports[profile]
+            snapshot.traffic[profile] = earlier.traffic[profile]
+            return
+        reports = snapshot.reports[profile] = self._read_reports(state, profile)
+        folder = self._derived_folder(graph, state, profile)
+        traffic = read_derived(folder)
+        if traffic is None:
+            with self._lock:  # Another worker may be deriving it.
+                traffic = read_derived(folder) or _derive_and_share(graph, profile, reports, folder)
+        snapshot.traffic[profile] = traffic
 
     def _migrate(self) -> None:
         """Save a state of an earlier format in today's. The earlier one stays current until all of that is done."""
@@ -128,7 +163,12 @@ class TrafficStore:
     def _read_reports(self, state: State, profile: str) -> ReportLists:
         if profile not in state.folders:
             return ReportLists()
-        reader = PartReader(self.folder / state.folders[profile], state.layers.get(profile, ()))
+        folder = self.folder / state.folders[profile]
+        try:
+            check_files(folder, state.files.get(profile, {}), sound={})
+        except GraphError as error:
+            raise ValueError(f"the reports for {profile} are missing, or do not match their checksums") from error
+        reader = PartReader(folder, state.layers.get(profile, ()))
         reports: ReportLists = reader.read(TRAFFIC_SCHEMAS[state.format_version])
         return reports
 
@@ -136,6 +176,7 @@ class TrafficStore:
         """Into a new folder, which `state` then names."""
         state.folders.pop(profile, None)
         state.layers.pop(profile, None)
+        state.files.pop(profile, None)
         if reports.is_empty:
             return
         writer = PartWriter(self.folder / f"reports-{secrets.token_hex(8)}")
@@ -144,18 +185,7 @@ class TrafficStore:
             flush_to_disk(path)
         state.folders[profile] = writer.root.name
         state.layers[profile] = sorted(writer.layers)
-
-    def _traffic(self, graph: Graph, state: State, profile: str, checksums: bool) -> Traffic:
-        folder = self._derived_folder(graph, state, profile)
-        if traffic := read_derived(folder, checksums=checksums):
-            return traffic
-        with self._lock:  # Another worker may be deriving it.
-            return read_derived(folder, checksums=checksums) or self._derive(graph, state, profile)
-
-    def _derive(self, graph: Graph, state: State, profile: str) -> Traffic:
-        reports = self._read_reports(state, profile).in_force()
-        traffic = apply_reports(graph.roads, graph.profiles[profile], reports)
-        return write_derived(self._derived_folder(graph, state, profile), traffic)
+        state.files[profile] = writer.files
 
     def _derived_folder(self, graph: Graph, state: State, profile: str) -> Path:
         return self.folder / state.folders[profile] / graph.manifest.folder
@@ -176,10 +206,23 @@ class TrafficStore:
 
     def _remove_unused(self) -> None:
         name = self.current_name()
-        used = self._read_state(name).folders.values()
+        with self._reading():
+            used = self._read_state(name).folders.values()
         for path in self.folder.glob("state-*.json"):
             if path.name != name:
                 path.unlink()
         for path in self.folder.glob("reports-*"):
             if path.name not in used:
-                shutil.rmtree(path)
+                shutil.rmtree(path, ignore_errors=True)
+
+
+def _derive(graph: Graph, profile: str, reports: ReportLists) -> Traffic:
+    return apply_reports(graph.roads, graph.profiles[profile], reports.in_force())
+
+
+def _derive_and_share(graph: Graph, profile: str, reports: ReportLists, folder: Path) -> Traffic:
+    """Mapped, all workers share it. On a full disk, each keeps its own."""
+    traffic = _derive(graph, profile, reports)
+    with suppress(OSError):
+        write_derived(folder, traffic)
+    return read_derived(folder) or traffic

@@ -107,7 +107,8 @@ def test_a_vehicle_may_be_larger_or_smaller_than_the_profiles_own(draw):
 def test_a_goal_that_is_cut_off_is_refused_without_searching_the_whole_map(town, monkeypatch):
     monkeypatch.setattr(path_finder, "_MAX_ONE_SIDED", 200)
     goal = shapely.Point(ACROSS_TOWN[1])
-    query = RouteQuery(points=ACROSS_TOWN, avoid={"areas": [goal.buffer(0.0035) - goal.buffer(0.003)]})
+    moat = goal.buffer(0.0035, quad_segs=2) - goal.buffer(0.003, quad_segs=2)
+    query = RouteQuery(points=ACROSS_TOWN, avoid={"areas": [moat]})
     with pytest.raises(NoRouteError):
         town._engine.route(query, Budget(settled=1000))
 

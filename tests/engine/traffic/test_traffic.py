@@ -1,19 +1,18 @@
-import math
-
 import pytest
 from pytest import approx
 
 from roadstar import InvalidRequestError, Router
-from roadstar.api.traffic import read_reports
+from roadstar.api.queries import TableQuery
 from roadstar.traffic.matching import is_matched
 from roadstar.traffic.metric import apply_reports
 from roadstar.traffic.reports import merged
+from roadstar.updates.reading import read_document
 
 
 def under(town, *documents):
     """A router with these updates applied in order, and which of their reports matched."""
     engine = town.router._engine
-    reports = merged(*(read_reports(document.encode(), now=0)[1] for document in documents))
+    reports = merged(*(read_document(document.encode(), now=0).reports for document in documents))
     roads, profile = engine.graph.roads, engine.profile(None)
     router = Router(engine.with_traffic({"car": apply_reports(roads, profile, reports)}))
     return router, is_matched(roads, profile.network.edges, profile.rtree, reports).tolist()
@@ -64,37 +63,34 @@ def test_a_report_against_a_one_way_matches_nothing(draw):
     ]
 
 
-@pytest.mark.parametrize(
-    "text",
-    [
-        "1,2,30.5\n-3,4,0",
-        "\ufefffrom_node,to_node,speed\r\n1,2,30.5\r\n\r\n-3,4,0\r\n,,\r\n",
-        "From;To;Speed\n1;2;30,5\n-3;4;0",
-        '"1", "2", "30.5", 8.4, a comment\n# closed\n-3,4,0,,',
-        "1\t2\t30.5\n-3\t4\t0",
-        "1,\N{NO-BREAK SPACE}2,30.5,São João\n-3,4,0,🚧",
-    ],
-)
-def test_csv_reads_alike_however_it_was_saved(text):
-    assert read_reports(text.encode(), now=0)[1].tolist() == [(1, 2, 0, 30.5, math.inf), (-3, 4, 0, 0, math.inf)]
+def test_a_router_takes_every_form_of_update(street, tmp_path):
+    speeds, table = [{"from_node": 1, "to_node": 2, "kmh": 10}], "u,v,speed\n1,2,10\n"
+    (file := tmp_path / "speeds.csv").write_text(table)
+    for update in (speeds, iter(speeds), {"speeds": speeds}, table, table.encode(), file, str(file)):
+        assert seconds(street, street.router.with_traffic(update), "ac") == approx([36 + 14.4], abs=0.02)
+    with pytest.raises(InvalidRequestError, match="neither a list of speeds nor a file"):
+        street.router.with_traffic("Invalid response from upstream server")
 
 
 @pytest.mark.parametrize(
-    ("document", "words"),
-    [
-        (b"1,2,30\n2.36E+09,4,30", r"line 2: .*2\.36E\+09"),
-        (b"1,2", "line 1"),
-        *((f"1,2,3\n{chr(code)},2,3".encode(), "line 2") for code in (0x663, 0x4A618, 0x10A40E)),
-        (b"from,to,speed\n\n" + b"1,2,3\n" * 50 + b"1,x,3\n1,2,3\n4", "line 53"),
-        (b"1,2,-5", "line 1"),
-        (b"1,2,nan", "line 1"),
-        (b" \n", "is empty"),
-        (b"\xff\xfe1", "not UTF-8"),
-        (b'{"speeds": [{"way": 1}]}', r"speeds\[0\].kmh: Field required"),
-        (b'{"speeds": [{"way": 1, "kmh": false}]}', r"speeds\[0\].kmh"),
-        (b'{"speeds": [{"way": 1, "kmh": 5, "direction": "north"}]}', r"speeds\[0\].direction"),
-    ],
+    ("profile", "closed"),
+    [(None, "car"), ("truck", "truck"), (["foot", "car"], "car foot"), ("*", "car truck foot")],
 )
-def test_a_bad_row_refuses_the_whole_update(document, words):
-    with pytest.raises(InvalidRequestError, match=words):
-        read_reports(document, now=0)
+def test_an_update_names_any_profiles(draw, profile, closed):
+    town = draw("s-a---b-t\n  |   |\n  c---d", ["sa", "ab", "bt", "acdb"], profile="car,truck,foot")
+    router = town.router.with_traffic([{"way": town.way_ids["ab"], "kmh": 0}], profile=profile)
+    routes = {name: town.spell(router.route([town["s"], town["t"]], profile=name)) for name in router.profiles}
+    assert [name for name, route in routes.items() if route == "sacdbt"] == closed.split()
+
+
+def test_an_update_keeps_the_metrics_of_other_profiles(draw):
+    town = draw("a---b---c", {"ab": {}, "bc": {"toll": "yes"}}, profile="car,truck")
+
+    def metric_without_tolls(router, profile):
+        query = TableQuery(sources=[town["a"]], profile=profile, avoid={"classes": ["toll"]})
+        return router._engine.context(query).graph.metric
+
+    before = {profile: metric_without_tolls(town.router, profile) for profile in ("car", "truck")}
+    router = town.router.with_traffic([{"way": 1, "kmh": 5}], profile="car")
+    assert metric_without_tolls(router, "truck") is before["truck"]
+    assert metric_without_tolls(router, "car") is not before["car"]

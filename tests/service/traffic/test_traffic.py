@@ -5,8 +5,8 @@ import time
 import pytest
 
 from roadstar import Router
-from roadstar.api.traffic import read_reports
 from roadstar.engine import Engine
+from roadstar.updates.reading import read_document
 from roadstar_preprocessing import build
 from roadstar_service.dispatch.dispatcher import Dispatcher
 from roadstar_service.operations.live import LiveEngine
@@ -123,10 +123,10 @@ def test_a_feed_is_polled_and_its_failures_leave_the_last_good_state(two_roads, 
 def test_catching_up_with_traffic_leaves_the_event_loop_free(two_roads, tmp_path):
     """The update is prepared for a newer graph, so this worker must prepare it again, and waits for the lock."""
     store, old = TrafficStore(tmp_path / "traffic"), Engine.open(two_roads.directory)
-    dispatcher = Dispatcher(LiveEngine(two_roads.directory, old, store, Metrics()), Settings())
-    _, reports = read_reports(json.dumps(closing(two_roads)).encode(), now=0)
+    dispatcher = Dispatcher(LiveEngine(two_roads.directory, old, store, Metrics()), Settings(), None, None)
+    _, reports = read_document(json.dumps(closing(two_roads)).encode(), now=0)
     store.update(
-        Engine.open(build(two_roads.file, tmp_path / "newer")).graph, "car", lambda _: ReportLists(posted=reports)
+        Engine.open(build(two_roads.file, tmp_path / "newer")).graph, ["car"], lambda _: ReportLists(posted=reports)
     )
 
     async def ask():

@@ -1,0 +1,18 @@
+"""What changes for a server's clients when one graph replaces another, apart from the roads."""
+
+from collections.abc import Iterator
+
+from roadstar.storage.manifest import Manifest
+
+
+def losses(earlier: Manifest, later: Manifest) -> Iterator[str]:
+    """Each is most often a flag that was forgotten in a rebuild."""
+    if dropped := [name for name in earlier.profiles if name not in later.profiles]:
+        yield f"it lacks {', '.join(dropped)}, which `--profile {','.join(earlier.profiles)}` would keep"
+    earlier_default, later_default = next(iter(earlier.profiles)), next(iter(later.profiles))
+    if earlier_default != later_default:
+        yield f"its default profile is {later_default}, and not {earlier_default}"
+    if earlier.driving_side != later.driving_side:
+        yield f"its traffic keeps {later.driving_side}, and not {earlier.driving_side}; see `--left-hand-traffic`"
+    if earlier.profiles[earlier_default].landmarks and not later.profiles[later_default].landmarks:
+        yield "it has no landmarks; see `--landmarks`"
