@@ -53,8 +53,12 @@ def running(
 
 def private_megabytes(pid: int) -> float:
     """What a process adds: memory that is not a mapped file."""
+    return megabytes(pid, "RssAnon")
+
+
+def megabytes(pid: int, kind: str) -> float:
     status = dict(line.split(":", 1) for line in Path(f"/proc/{pid}/status").read_text().splitlines())
-    return int(status["RssAnon"].removesuffix("kB")) / 1e3
+    return int(status[kind].removesuffix("kB")) / 1e3
 
 
 def workers_of(pid: int) -> list[int]:

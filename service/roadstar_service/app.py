@@ -96,7 +96,11 @@ def _open_traffic_store(directory: Path, settings: Settings) -> TrafficStore | N
 
 def _periodic_tasks(service: Service, access_log: AccessLog | None) -> list[PeriodicTask]:
     settings, live, store = service.settings, service.live, service.traffic_store
-    tasks = [PeriodicTask(run, every_s=1) for run in (live.follow_graph, live.check_files, release_free_memory)]
+
+    def tidy_memory() -> None:
+        release_free_memory(is_idle=not service.dispatcher.pool.admitted)
+
+    tasks = [PeriodicTask(run, every_s=1) for run in (live.follow_graph, live.check_files, tidy_memory)]
     if access_log:
         tasks.append(PeriodicTask(access_log.flush, every_s=0.25, at_exit=True))
     if store:

@@ -22,6 +22,7 @@ from roadstar_service.app import create_app
 from roadstar_service.errors import StartupError
 from roadstar_service.http.protocol import BoundedProtocol
 from roadstar_service.operations.logs import log_as_json
+from roadstar_service.operations.memory import keep_collections_short
 from roadstar_service.operations.metrics import SHARED_FOLDER_VARIABLE
 from roadstar_service.operations.warming import warm_up
 from roadstar_service.settings import Settings
@@ -30,7 +31,6 @@ from roadstar_service.supervisor import Supervisor, stop_with_supervisor
 log = logging.getLogger("roadstar")
 # Whenever the event loop wants the GIL back from a pool thread, it waits this long. Python's default is 5 ms.
 _GIL_TURN_S = 0.0002
-_OBJECTS_PER_COLLECTION = 20_000  # At Python's default of 700, every reply with steps sets off a collection.
 _RESTART_WITHIN_S = 300  # for each new worker, after SIGHUP
 _MAX_OPEN_FILES = 1 << 20
 
@@ -92,8 +92,7 @@ def _start_worker(app: ASGIApp | None, directory: Path, settings: Settings) -> A
             sys.exit(1)
     faulthandler.enable()  # A crash then says where it happened.
     sys.setswitchinterval(_GIL_TURN_S)
-    gc.freeze()  # Otherwise each full collection pauses requests to walk all of Numba's objects.
-    gc.set_threshold(_OBJECTS_PER_COLLECTION)
+    keep_collections_short()
     return app
 
 

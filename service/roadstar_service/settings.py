@@ -41,7 +41,7 @@ class Settings(BaseSettings):
 
     max_body_bytes: PositiveInt = 5_000_000
     max_traffic_bytes: PositiveInt = 200_000_000
-    max_traffic_speeds: PositiveInt = 4_000_000
+    max_traffic_speeds: PositiveInt = 3_000_000
     max_polygon_vertices: PositiveInt = 50_000
     cached_metrics: PositiveInt = CACHED_METRICS
     max_points: PositiveInt = 5_000

@@ -12,6 +12,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import httpx
+from prometheus_client.parser import text_string_to_metric_families
 
 ADMIN = {"Authorization": "Bearer sesame"}
 
@@ -29,12 +30,25 @@ class LiveServer(httpx.Client):
         """Replies from whichever workers accept."""
         return [self.request(method, path, headers={"Connection": "close"}, **request) for _ in range(count)]
 
+    def connect(self, request=""):
+        connection = socket.create_connection((self.base_url.host, self.base_url.port), timeout=20)
+        connection.sendall(request.encode())
+        return connection
+
     def raw(self, request):
-        """All that the server sends before it closes the connection, as head and body."""
-        with socket.create_connection((self.base_url.host, self.base_url.port), timeout=20) as connection:
-            connection.sendall(request.encode())
-            head, _, body = b"".join(iter(lambda: connection.recv(1 << 16), b"")).partition(b"\r\n\r\n")
-        return head.decode(), body
+        return last_words(self.connect(request))
+
+    def metric(self, name, **labels):
+        families = text_string_to_metric_families(self.get("/metrics").text)
+        samples = (sample for family in families for sample in family.samples if sample.name == name)
+        return sum(sample.value for sample in samples if labels.items() <= sample.labels.items())
+
+    def has_logged(self, words):
+        return any(words in line.get("message", "") for line in self.log())
+
+    def workers(self):
+        children = Path(f"/proc/{self.process.pid}/task/{self.process.pid}/children").read_text().split()
+        return {int(pid) for pid in children if "spawn_main" in Path(f"/proc/{pid}/cmdline").read_text()}
 
     def log(self):
         return [json.loads(line) for line in self._log_file.read_text().splitlines() if line.startswith("{")]
@@ -54,6 +68,18 @@ def live_server(*arguments, **settings):
                     yield server
             finally:
                 process.terminate()
+
+
+def raw_post(path, document):
+    body = json.dumps(document)
+    return f"POST {path} HTTP/1.1\r\nHost: x\r\nContent-Length: {len(body)}\r\n\r\n{body}"
+
+
+def last_words(connection):
+    """All that the server sends before it closes the connection, as head and body."""
+    with connection:
+        head, _, body = b"".join(iter(lambda: connection.recv(1 << 16), b"")).partition(b"\r\n\r\n")
+    return head.decode(), body
 
 
 def eventually(condition, seconds=20):

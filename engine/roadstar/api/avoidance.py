@@ -8,7 +8,7 @@ from roadstar.api.areas import Area
 from roadstar.api.parsing import Items, Options
 from roadstar.graph.network import AvoidableClass
 
-OsmId = Annotated[int, Field(gt=-(2**63), lt=2**63)]
+OsmId = Annotated[int, Field(ge=1 - 2**63, le=2**63 - 1)]
 Size = Annotated[float, Field(gt=0, le=1000)]
 
 

@@ -50,11 +50,11 @@ class TrafficUpdate(Options):
 class SpeedColumns(NamedTuple):
     """The validated fields of some speeds, with None for a blank. A column that is all blank may be empty."""
 
-    kmh: Sequence[float | None]
-    way: Sequence[int | None] = ()
+    kmh: Sequence[float | None] | Array
+    way: Sequence[int | None] | Array = ()
     direction: Sequence[str | None] = ()
-    from_node: Sequence[int | None] = ()
-    to_node: Sequence[int | None] = ()
+    from_node: Sequence[int | None] | Array = ()
+    to_node: Sequence[int | None] | Array = ()
     ttl_s: Sequence[float | None] = ()
 
     @classmethod
@@ -83,7 +83,9 @@ class SpeedColumns(NamedTuple):
         reports["expires_at"] = now + self._filled(self.ttl_s, math.inf)
         return reports
 
-    def _filled(self, column: Sequence[float | None], blank: float) -> Array:
+    def _filled(self, column: Sequence[float | None] | Array, blank: float) -> Array:
+        if isinstance(column, np.ndarray):
+            return column
         if not column:
             return np.full(len(self.kmh), blank)
         return np.array([blank if value is None else value for value in column], type(blank))

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from roadstar.core.arrays import Array, occurrences
+from roadstar.core.arrays import Array, distinct, occurrences
 from roadstar.graph.network import Edges
 from roadstar.graph.roads import Roads
 from roadstar.spatial.rtree import RTree
@@ -51,10 +51,9 @@ def match_segments(roads: Roads, rtree: RTree, reports: Array) -> SegmentMatches
         return SegmentMatches(about_segments, about_segments, about_segments)
 
     # Numbering the nodes that are named lets one integer stand for a pair of them.
-    named_pairs = [reports["id"][about_segments], reports["to_node"][about_segments]]
-    nodes, numbers = np.unique(named_pairs, return_inverse=True)
-    from_number, to_number = numbers.reshape(2, -1)
-    report_key = from_number * len(nodes) + to_number
+    from_node, to_node = reports["id"][about_segments], reports["to_node"][about_segments]
+    nodes = distinct(np.concatenate([from_node, to_node]))
+    report_key = np.searchsorted(nodes, from_node) * len(nodes) + np.searchsorted(nodes, to_node)
 
     point_number = np.searchsorted(nodes[:-1], roads.points.node_id)
     is_named = nodes[point_number] == roads.points.node_id

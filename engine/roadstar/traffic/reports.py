@@ -33,8 +33,8 @@ def selected(reports: Array, is_chosen: Array) -> Array:
 def merged(*lists: Array) -> Array:
     """The lists in order, less what a later report replaces or withdraws."""
     reports = joined(lists)
-    claimed = np.where(reports["directions"] == SEGMENT, _ON_A_SEGMENT, reports["directions"])
-    in_force = np.zeros(len(reports), np.int64)
+    claimed = np.where(reports["directions"] == SEGMENT, _ON_A_SEGMENT, reports["directions"]).astype(np.uint8)
+    in_force = np.zeros(len(reports), np.uint8)
     for bit in (FORWARD, BACKWARD, _ON_A_SEGMENT):
         in_force[_latest(reports, np.flatnonzero(claimed & bit))] |= bit
     reports["directions"] &= in_force
@@ -44,6 +44,10 @@ def merged(*lists: Array) -> Array:
 def _latest(reports: Array, rows: Array) -> Array:
     """Of these rows, the last about each road. The sort is stable, so that one ends its run."""
     rows = rows[np.lexsort((reports["to_node"][rows], reports["id"][rows]))]
-    ends_run = np.ones(len(rows), np.bool_)
-    ends_run[:-1] = (np.diff(reports["id"][rows]) != 0) | (np.diff(reports["to_node"][rows]) != 0)
-    return rows[ends_run]
+    return rows[_ends_run(reports["id"][rows]) | _ends_run(reports["to_node"][rows])]
+
+
+def _ends_run(values: Array) -> Array:
+    is_last = np.ones(len(values), np.bool_)
+    is_last[:-1] = values[:-1] != values[1:]
+    return is_last

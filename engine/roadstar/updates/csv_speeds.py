@@ -5,12 +5,14 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple, TextIO
 
+import numpy as np
 from pydantic import ConfigDict, TypeAdapter, ValidationError
 
 from roadstar.api.avoidance import OsmId
 from roadstar.api.parsing import Items
 from roadstar.api.traffic import Direction, Kmh, Lifetime, SpeedColumns
 from roadstar.core.arrays import Array
+from roadstar.core.cancellation import checkpoint
 from roadstar.core.errors import InvalidRequestError, quoted
 from roadstar.traffic.reports import MAX_KMH
 from roadstar.updates.csv_header import WITHOUT_HEADER, Layout, layout_of
@@ -31,6 +33,7 @@ def _field(kind: Any, expected: str) -> _Field:
 
 
 _ID = _field(OsmId | None, "a whole id")
+_PLAIN_TYPES = {"from_node": np.int64, "to_node": np.int64, "way": np.int64, "kmh": np.float64}
 _FIELDS = {
     "from_node": _ID,
     "to_node": _ID,
@@ -59,6 +62,11 @@ class _Table(NamedTuple):
     layout: Layout
     header_width: int  # 0 with no header
 
+    @property
+    def may_shift(self) -> bool:
+        """Whether a delimiter in a skipped column would move one that is read."""
+        return max(self.layout.columns.values()) >= len(self.layout.columns)
+
 
 def read_csv(text: TextIO, block_characters: int, now: float) -> Iterator[Array]:
     table = None
@@ -67,7 +75,8 @@ def read_csv(text: TextIO, block_characters: int, now: float) -> Iterator[Array]
             table = _table_of(block)
             if table.header_width:
                 del block.lines[0], block.numbers[0]
-        yield _columns(table, block).reports(now, block.place_of)
+        columns = _plain_columns(table, block) or _columns(table, block)
+        yield columns.reports(now, block.place_of)
     if table is None:
         raise InvalidRequestError("The traffic update has only comments and blank lines, and not even a header.")
 
@@ -75,6 +84,7 @@ def read_csv(text: TextIO, block_characters: int, now: float) -> Iterator[Array]
 def _blocks(text: TextIO, size: int) -> Iterator[_Block]:
     first_number = 1
     while characters := text.read(size) + text.readline(size):
+        checkpoint()
         lines = characters.split("\n")
         if len(lines[-1]) >= size:
             raise InvalidRequestError(f"line {first_number + len(lines) - 1}: it has over {size:,} characters")
@@ -118,13 +128,27 @@ def _rows(table: _Table, block: _Block) -> list[list[str]]:
     else:
         rows = _split(block, table.delimiter)
     least_width = 1 + max(column for field, column in columns.items() if field not in ("direction", "ttl_s"))
-    may_shift = max(columns.values()) >= len(columns)  # A delimiter in a skipped column would move the later ones.
     for number, row in enumerate(rows):
         if len(row) < least_width:
             raise block.fault(number, f"{least_width} columns" if table.header_width else "from_node,to_node,speed")
-        if may_shift and any(row[table.header_width :]):
+        if table.may_shift and any(row[table.header_width :]):
             raise block.fault(number, f"{table.header_width} columns, as in the header")
     return rows
+
+
+def _plain_columns(table: _Table, block: _Block) -> SpeedColumns | None:
+    """Where all that is read is bare numbers, NumPy is several times as quick. None leaves the block to `_columns`."""
+    columns, text = table.layout.columns, "".join(block.lines)
+    is_plain = text and text.isascii() and '"' not in text
+    if not is_plain or table.may_shift or table.layout.kmh_per_unit != 1 or columns.keys() - _PLAIN_TYPES:
+        return None
+    row_type = [(field, _PLAIN_TYPES[field]) for field in columns]
+    try:
+        rows = np.loadtxt(block.lines, row_type, None, table.delimiter, usecols=[*columns.values()], ndmin=1)
+    except ValueError:
+        return None
+    is_in_range = (rows["kmh"] >= 0) & (rows["kmh"] <= MAX_KMH)
+    return SpeedColumns(**{field: rows[field] for field in columns}) if is_in_range.all() else None
 
 
 def _columns(table: _Table, block: _Block) -> SpeedColumns:

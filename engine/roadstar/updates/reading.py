@@ -12,6 +12,7 @@ from typing import Any, NamedTuple, TypeAlias
 from roadstar.api.parsing import parse
 from roadstar.api.traffic import Profiles, SpeedColumns, TrafficUpdate
 from roadstar.core.arrays import Array
+from roadstar.core.cancellation import checkpoint
 from roadstar.core.errors import InvalidRequestError, TooLargeError, quoted
 from roadstar.core.units import NO_LIMIT
 from roadstar.traffic.reports import joined
@@ -66,6 +67,7 @@ def _collect(batches: Iterable[Array], max_reports: int) -> Array:
     kept = []
     count = 0
     for batch in batches:
+        checkpoint()
         kept.append(batch)
         count += len(batch)
         if count > max_reports:

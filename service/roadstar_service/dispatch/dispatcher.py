@@ -15,6 +15,7 @@ from roadstar_service.errors import UnavailableError
 from roadstar_service.http.holdings import Holdings
 from roadstar_service.http.replies import Reply
 from roadstar_service.operations.live import LiveEngine
+from roadstar_service.operations.memory import take_apart
 from roadstar_service.settings import Settings
 
 Result = TypeVar("Result")
@@ -28,6 +29,7 @@ _QUICK_AVOIDED_ITEMS = 100
 _QUICK_BYTES = 16_000
 
 _REPLY_BYTES_PER_CELL = 16
+_LONG_REPLY_BYTES = 1_000_000
 
 
 class Dispatcher:
@@ -62,7 +64,15 @@ class Dispatcher:
     async def route(self, engine: Engine, query: RouteQuery, render: Render[Route]) -> Reply:
         check_count("points", len(query.points), self._settings.max_points)
         may_be_quick = len(query.points) <= _QUICK_POINTS and not (query.trace or query.alternatives)
-        return await self._run(query, lambda budget: render(engine.route(query, budget)), may_be_quick=may_be_quick)
+
+        def answer(budget: Budget) -> Reply:
+            route = engine.route(query, budget)
+            reply = render(route)
+            if reply.size > _LONG_REPLY_BYTES:
+                take_apart(route)
+            return reply
+
+        return await self._run(query, answer, may_be_quick=may_be_quick)
 
     async def table(self, engine: Engine, query: TableQuery, render: Render[Table]) -> Reply:
         cells = len(query.sources) * len(query.destinations or query.sources)

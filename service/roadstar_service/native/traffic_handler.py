@@ -2,7 +2,6 @@
 
 import time
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 
@@ -17,7 +16,7 @@ from roadstar_service.operations.live import LiveEngine
 from roadstar_service.traffic.feed import FEED_NOTE
 from roadstar_service.traffic.notes import read_note, write_note
 from roadstar_service.traffic.schema import ReportLists, now_text
-from roadstar_service.traffic.store import TrafficStore
+from roadstar_service.traffic.store import Change, TrafficStore
 
 MAX_LISTED = 1000
 _ERROR_NOTE = "error.json"
@@ -35,8 +34,7 @@ class TrafficHandler:
         try:
             named, reports = read_document(document, time.time(), self.max_speeds)
             profiles = engine.profile_names(self.profiles, named)
-            change = partial(self._with_added if keeps_earlier else _with_only, reports)
-            self.store.update(engine.graph, profiles, change)
+            self.store.update(engine.graph, profiles, self._adding(reports) if keeps_earlier else _replacing(reports))
         except RoadstarError as error:
             write_note(self.store.folder / _ERROR_NOTE, {"at": now_text(), "detail": str(error)})
             raise
@@ -50,11 +48,14 @@ class TrafficHandler:
     def describe(self) -> Reply:
         return self._describe(self.profiles, reports=None)
 
-    def _with_added(self, reports: Array, old: ReportLists) -> ReportLists:
-        posted = merged(old.posted, reports)
-        if len(posted) > max(self.max_speeds, len(old.posted)):
-            raise TooLargeError(f"That would make {len(posted):,} speeds; this server's limit is {self.max_speeds:,}.")
-        return old._replace(posted=posted)
+    def _adding(self, reports: Array) -> Change:
+        def change(old: ReportLists) -> ReportLists:
+            posted = merged(old.posted, reports)
+            if len(posted) > max(self.max_speeds, len(old.posted)):
+                raise TooLargeError(f"That makes {len(posted):,} speeds; this server's limit is {self.max_speeds:,}.")
+            return old._replace(posted=posted)
+
+        return change
 
     def _describe(self, chosen: list[str] | None, reports: Array | None) -> Reply:
         """`applied` and `unmatched` speak of these reports, or else of all that are in force for the first profile."""
@@ -85,8 +86,9 @@ class TrafficHandler:
         )
 
 
-def _with_only(reports: Array, old: ReportLists) -> ReportLists:
-    return old._replace(posted=merged(reports))
+def _replacing(reports: Array) -> Change:
+    posted = merged(reports)
+    return lambda old: old._replace(posted=posted)
 
 
 def _without_posted(old: ReportLists) -> ReportLists | None:

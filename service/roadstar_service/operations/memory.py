@@ -1,9 +1,34 @@
-"""Keeping a worker's memory flat."""
+"""Keeping a worker's memory flat, in ways that never hold the GIL for long."""
 
 import ctypes
+import gc
+
+from roadstar.api.results import Route
+
+_OBJECTS_PER_COLLECTION = 20_000  # At Python's default of 700, every reply with steps sets off a collection.
+# How many collections of the middle generation come before a full one: in a pause, and at the latest.
+_FULL_WHEN_IDLE, _FULL_WHEN_BUSY = 10, 1000
 
 
-def release_free_memory() -> None:
-    """glibc keeps what each thread frees for that thread, so every one would hold on to its largest job."""
+def keep_collections_short() -> None:
+    """A full one walks every object, so it waits until no long request holds a million of them."""
+    gc.freeze()  # Numba's objects are as many.
+    gc.set_threshold(_OBJECTS_PER_COLLECTION, 0, _FULL_WHEN_BUSY)
+
+
+def release_free_memory(*, is_idle: bool) -> None:
+    _, _, since_full_collection = gc.get_count()
+    if since_full_collection >= _FULL_WHEN_IDLE and is_idle:
+        gc.collect()
+    # glibc keeps what each thread frees for that thread, so every one would hold on to its largest job.
     if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
         trim(0)
+
+
+def take_apart(route: Route) -> None:
+    """Freeing a very long one all at once would hold the GIL throughout."""
+    for leg in route.legs:
+        leg.annotations = None
+        for items in (leg.steps, leg.details):
+            while items:
+                items.pop()

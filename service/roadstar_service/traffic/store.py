@@ -17,6 +17,7 @@ from typing import NamedTuple, TypeAlias
 
 import filelock
 
+from roadstar.core.cancellation import checkpoint
 from roadstar.core.errors import GraphError
 from roadstar.storage.files import check_files, flush_to_disk
 from roadstar.storage.graph import Graph
@@ -104,6 +105,7 @@ class TrafficStore:
             state = self._read_state(self.current_name())
         has_changed = False
         for profile in profiles:
+            checkpoint()
             with self._reading():
                 earlier = self._read_reports(state, profile)
             if (reports := change(earlier)) is None:

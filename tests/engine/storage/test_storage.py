@@ -143,3 +143,11 @@ def test_a_folder_that_holds_something_else_is_left_alone(built, tmp_path, name)
 def test_two_builds_do_not_share_a_directory(built):
     with filelock.FileLock(built.directory / ".build.lock"), pytest.raises(GraphError, match="Another build"):
         build(built.file, built.directory)
+
+
+def test_a_rebuild_warns_of_what_it_takes_from_a_server(built, caplog):
+    build(built.file, built.directory, profile="car,truck")
+    assert caplog.text == ""
+    build(built.file, built.directory, left_hand_traffic=True)
+    assert "it lacks truck, which `--profile car,truck` would keep" in caplog.text
+    assert "its traffic keeps left, and not right" in caplog.text

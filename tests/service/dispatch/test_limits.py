@@ -6,6 +6,8 @@ from tests.support.live_server import eventually, live_server
 from tests.support.trips import ACROSS_TOWN, town_points
 
 CIRCLE = {"type": "Polygon", "coordinates": [[[step / 100, step % 2] for step in range(30)]]}
+STAR = {"type": "Polygon", "coordinates": [town_points(20)]}
+NO_SPREAD = {"bearings": [[33.3333, 0]] * 10, "radius_m": None}
 
 
 @pytest.fixture(scope="module")
@@ -17,6 +19,7 @@ def strict(town_directory):
         "max_table_points": 50,
         "max_polygon_vertices": 20,
         "max_settled": 1000,
+        "max_line_points": 500,
     }
     with live_server(town_directory, **limits) as running:
         yield running
@@ -31,6 +34,9 @@ def strict(town_directory):
         ("/v1/table", {"sources": town_points(1), "destinations": town_points(60)}, "too_large", "61 table points"),
         ("/v1/route", {"points": ACROSS_TOWN, "avoid": {"areas": [CIRCLE]}}, "too_large", "30 polygon vertices"),
         ("/v1/route", {"points": ACROSS_TOWN, "algorithm": "dijkstra"}, "search_limit", "1,000 vertices"),
+        ("/v1/route", {"points": ACROSS_TOWN * 2, "steps": True}, "too_large", "or 50 with steps"),
+        ("/v1/route", {"points": ACROSS_TOWN, "avoid": {"areas": [STAR]}}, "search_limit", "avoid.areas"),
+        ("/v1/table", {"sources": ACROSS_TOWN * 5, **NO_SPREAD}, "search_limit", "wider bearings"),
         ("/v1/isochrone", {"point": ACROSS_TOWN[0], "limits_s": [900]}, "search_limit", "1,000 vertices"),
     ],
 )

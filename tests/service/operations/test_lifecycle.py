@@ -1,26 +1,17 @@
 import os
-import signal
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 from pathlib import Path
-
-import pytest
-from prometheus_client.parser import text_string_to_metric_families
+from unittest.mock import Mock
 
 from roadstar.engine import Engine
 from roadstar.storage.manifest import read_manifest
 from roadstar_preprocessing import build
 from roadstar_service.operations import live
 from roadstar_service.operations.metrics import Metrics
-from tests.support.live_server import eventually, live_server
-from tests.support.trips import ACROSS_TOWN, town_points
-
-
-def counted(server, name, **labels):
-    samples = (
-        sample for family in text_string_to_metric_families(server.get("/metrics").text) for sample in family.samples
-    )
-    return sum(sample.value for sample in samples if sample.name == name and labels.items() <= sample.labels.items())
+from tests.support.live_server import eventually, live_server, raw_post
+from tests.support.trips import LONG_ROUTE, town_points
 
 
 def flip_last_byte(path):
@@ -48,23 +39,35 @@ def test_a_rebuilt_graph_takes_over_with_no_failed_request_and_a_damaged_one_is_
             flip_last_byte(tmp_path / "damaged" / damaged.folder / "base/networks/car/turns/head.npy")
             for name in (damaged.folder, "manifest.json"):
                 (tmp_path / "damaged" / name).replace(town.directory / name)
-            eventually(lambda: counted(server, "roadstar_graph_swaps_total", result="refused"))
+            eventually(lambda: server.metric("roadstar_graph_swaps_total", result="refused"))
         finally:
             is_done.set()
         asking.result()
         assert seen == sorted(seen) and set(seen) == {400, 600}
         assert server.get("/readyz").status_code == 200
-        eventually(lambda: any("head.npy does not match" in line.get("message", "") for line in server.log()))
+        eventually(lambda: server.has_logged("head.npy does not match"))
         if (maps := Path(f"/proc/{server.process.pid}/maps")).exists():
             eventually(lambda: town.manifest.folder not in maps.read_text())
 
 
-def test_a_large_graph_is_checked_after_the_start(two_roads, monkeypatch):
-    monkeypatch.setattr(live, "CHECKED_ON_OPEN_BYTES", 0)
+def test_a_file_that_is_written_to_while_it_is_served_stops_the_answers_until_it_is_restored(two_roads):
+    path = two_roads.directory / two_roads.manifest.folder / "base/networks/car/turns/head.npy"
+    with live_server(two_roads.directory) as server, path.open("r+b", buffering=0) as file:
+        for first_byte, status in ((b"x", 503), (path.read_bytes()[:1], 200)):
+            os.pwrite(file.fileno(), first_byte, 0)
+            eventually(lambda status=status: server.get("/readyz").status_code == status)
+        assert server.has_logged("head.npy does not match")
+
+
+def test_a_swap_that_ran_out_of_memory_is_tried_again(two_roads, monkeypatch, caplog):
     served = live.LiveEngine(two_roads.directory, Engine.open(two_roads.directory), None, Metrics())
-    flip_last_byte(two_roads.directory / two_roads.manifest.folder / "base/networks/car/turns/head.npy")
+    monkeypatch.setattr(live, "RETRY_REFUSED_S", 0)
+    monkeypatch.setattr(live, "warm_up", Mock(side_effect=[MemoryError, None]))
+    build(two_roads.file, two_roads.directory, profile="foot")
     served.follow_graph()
-    assert "checksum" in served.damage
+    assert list(served.engine().graph.profiles) == ["car", "foot"] and "MemoryError" in caplog.text
+    served.follow_graph()
+    assert list(served.engine().graph.profiles) == ["foot"]
 
 
 def test_sigterm_lets_requests_finish(town_directory):
@@ -79,22 +82,12 @@ def test_sigterm_lets_requests_finish(town_directory):
         assert server.log()[-1]["endpoint"] == "/v1/route"
 
 
-@pytest.mark.skipif(not Path("/proc/self/task").exists(), reason="finds the workers through /proc")
-def test_metrics_add_up_across_workers_and_a_killed_worker_is_replaced(town_directory):
-    with live_server(town_directory, workers=2) as server:
-
-        def workers():
-            children = Path(f"/proc/{server.process.pid}/task/{server.process.pid}/children").read_text().split()
-            return {int(pid) for pid in children if "spawn_main" in Path(f"/proc/{pid}/cmdline").read_text()}
-
-        def ask(count):
-            replies = server.on_new_connections(count, "POST", "/v1/route", json={"points": ACROSS_TOWN})
-            assert {reply.status_code for reply in replies} == {200}
-
-        ask(40)
-        os.kill(victim := min(workers()), signal.SIGKILL)
-        eventually(lambda: len(workers() - {victim}) == 2)
-        ask(40)
-        server.on_new_connections(5, "GET", "/some/new/path")
-        assert counted(server, "roadstar_requests_total", endpoint="/v1/route", status="200") == 80
-        assert counted(server, "roadstar_request_seconds_count", endpoint="other") == 5
+def test_sigterm_gives_up_what_outlasts_the_drain(town_directory):
+    with live_server(town_directory, drain_timeout_s=1, max_settled=10**12) as server, ExitStack() as clients:
+        for _ in range(60):
+            clients.enter_context(server.connect(raw_post("/v1/route", LONG_ROUTE)))
+        eventually(lambda: server.metric("roadstar_queue_depth") > 50)
+        server.process.terminate()
+        assert server.process.wait(20) == 0
+        statuses = [line["status"] for line in server.log() if line.get("endpoint") == "/v1/route"]
+        assert statuses.count(200) < 10

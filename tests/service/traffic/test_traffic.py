@@ -1,14 +1,18 @@
 import asyncio
+import errno
 import json
 import time
+from unittest.mock import Mock
 
 import pytest
 
 from roadstar import Router
 from roadstar.engine import Engine
+from roadstar.storage import parts
 from roadstar.updates.reading import read_document
 from roadstar_preprocessing import build
 from roadstar_service.dispatch.dispatcher import Dispatcher
+from roadstar_service.errors import StateError
 from roadstar_service.operations.live import LiveEngine
 from roadstar_service.operations.metrics import Metrics
 from roadstar_service.settings import Settings
@@ -60,6 +64,8 @@ def test_a_bad_update_changes_nothing_and_shows(two_roads):
             assert server.put("/v1/traffic", headers=headers, json=closing(two_roads)).status_code == 401
         assert distances(server, two_roads) == {400}
         server.put("/v1/traffic", headers=ADMIN, json=closing(two_roads))
+        for text in ("Invalid response from upstream server", "", "{}"):
+            assert server.put("/v1/traffic", headers=ADMIN, content=text).status_code == 422
         reply = server.put("/v1/traffic", headers=ADMIN, json={"speeds": [{"way": 1, "kmh": 9}, {"way": 2, "kmh": -1}]})
         assert reply.status_code == 422 and "speeds[1].kmh" in reply.json()["detail"]
         assert server.put("/v1/traffic", headers=ADMIN, content=b"1,2,3\n" * 200).status_code == 413
@@ -107,7 +113,7 @@ def test_a_feed_is_polled_and_its_failures_leave_the_last_good_state(two_roads, 
             eventually(feed_error)
             publish(json.dumps(closing(town)))
             eventually(lambda: distances(server, town) == {600} and not feed_error())
-            publish("1,2,fast")
+            publish("Invalid response from upstream server")
             eventually(lambda: "line 1" in feed_error())
             assert distances(server, town) == {600}
             assert "secret" not in server.get("/v1/traffic", headers=ADMIN).text
@@ -118,6 +124,8 @@ def test_a_feed_is_polled_and_its_failures_leave_the_last_good_state(two_roads, 
             assert distances(server, town) == {400}
             server.delete("/v1/traffic", headers=ADMIN)
             assert distances(server, town) == {600}
+            publish("")
+            eventually(lambda: distances(server, town) == {400})
 
 
 def test_catching_up_with_traffic_leaves_the_event_loop_free(two_roads, tmp_path):
@@ -137,3 +145,71 @@ def test_catching_up_with_traffic_leaves_the_event_loop_free(two_roads, tmp_path
         return await asking
 
     assert Router(asyncio.run(ask())).route([two_roads["s"], two_roads["t"]]).distance_m == pytest.approx(600, abs=1)
+
+
+def test_one_update_names_several_profiles_or_changes_none(two_roads):
+    town = two_roads
+    with live_server(town.directory, admin_token="sesame") as server:
+
+        def both():
+            return [*distances(server, town), *distances(server, town, profile="foot")]
+
+        csv = f"way,speed\n{town.way_ids['ab']},0"
+        for target, request in [
+            ("/v1/traffic", {"json": closing(town) | {"profile": ["car", "foot"]}}),
+            ("/v1/traffic", {"json": closing(town) | {"profile": "*"}}),
+            ("/v1/traffic?profile=*", {"content": csv}),
+            ("/v1/traffic?profile=car,foot", {"content": csv}),
+            ("/v1/traffic?profile=car&profile=foot", {"content": csv}),
+        ]:
+            assert server.put(target, headers=ADMIN, **request).json()["profiles"] == ["car", "foot"]
+            assert both() == [600, 600]
+            server.delete("/v1/traffic", headers=ADMIN)
+        refusal = server.put("/v1/traffic?profile=car,boat", headers=ADMIN, content=csv)
+        assert "no 'boat'" in refusal.json()["detail"] and both() == [400, 400]
+
+
+@pytest.fixture
+def served(two_roads, tmp_path):
+    """A worker's engine and its store, in this process."""
+    store = TrafficStore(tmp_path / "traffic")
+    return LiveEngine(two_roads.directory, Engine.open(two_roads.directory), store, Metrics()), store
+
+
+def post(served, profiles, update):
+    live, store = served
+    reports = read_document(json.dumps(update).encode(), time.time()).reports
+    store.update(live.engine().graph, profiles, lambda _: ReportLists(posted=reports))
+
+
+def test_a_report_expires_on_a_full_disk(two_roads, served, monkeypatch):
+    live, _ = served
+    post(served, ["car"], {"speeds": [*closing(two_roads, ttl_s=60)["speeds"], {"way": 404, "kmh": 5}]})
+    trip = [two_roads["s"], two_roads["t"]]
+    assert round(Router(live.engine()).route(trip).distance_m) == 600
+
+    monkeypatch.setattr(time, "time", Mock(return_value=time.time() + 61))
+    monkeypatch.setattr(parts, "write_array", Mock(side_effect=OSError(errno.ENOSPC, "No space left on device")))
+    live.expire_traffic()
+    assert round(Router(live.engine()).route(trip).distance_m) == 400
+    with pytest.raises(StateError, match="was not applied: No space left"):
+        post(served, ["car"], closing(two_roads))
+    assert round(Router(live.engine()).route(trip).distance_m) == 400
+
+
+def test_a_worker_keeps_what_it_has_for_the_profiles_that_an_update_leaves_alone(two_roads, served):
+    live, _ = served
+    post(served, ["car", "foot"], closing(two_roads))
+    before = live.engine().traffic
+    post(served, ["car"], closing(two_roads, kmh=5))
+    after = live.engine().traffic
+    assert after["foot"] is before["foot"] and after["car"] is not before["car"]
+
+
+def test_damaged_reports_are_not_read(two_roads, served):
+    post(served, ["car"], closing(two_roads))
+    live, store = served
+    (file,) = store.folder.glob("reports-*/posted.npy")
+    file.write_bytes(file.read_bytes()[:-40] + bytes(40))
+    with pytest.raises(StateError, match="do not match their checksums"):
+        live.engine()
