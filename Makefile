@@ -1,9 +1,10 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
+GENERATORS = $(VENV)/generators
 INSTALL = $(BIN)/python -m pip install --quiet --constraint constraints.txt --editable
 
-.PHONY: demo install test lint peers constraints
+.PHONY: demo install test lint peers generators constraints
 
 demo: install
 	$(BIN)/roadstar serve
@@ -22,6 +23,9 @@ lint: $(VENV)/.installed-dev
 # OSRM and Valhalla, for the benchmarks. Their wheels need Python 3.12 or newer.
 peers: $(VENV)/.installed-peers
 
+# The client generators, whose tests skip without them. They need npm, and a Python environment of their own.
+generators: $(GENERATORS)/.installed
+
 # Needs uv.
 constraints:
 	uv pip compile pyproject.toml --all-extras --universal --python-version 3.11 --no-header --no-annotate --quiet -o constraints.txt
@@ -37,3 +41,9 @@ $(VENV)/.installed: pyproject.toml constraints.txt | $(BIN)/python
 $(VENV)/.installed-%: pyproject.toml constraints.txt | $(BIN)/python
 	$(INSTALL) '.[$*]'
 	@touch $@ $(VENV)/.installed
+
+$(GENERATORS)/.installed: | $(BIN)/python
+	$(BIN)/python -m venv $(GENERATORS)
+	$(GENERATORS)/bin/python -m pip install --quiet 'openapi-python-client==0.29.*'
+	npm install --prefix $(GENERATORS) --silent openapi-typescript@7 openapi-fetch@0.17 typescript@5
+	@touch $@

@@ -19,6 +19,25 @@ spec:
         fsGroup: 10001
         fsGroupChangePolicy: OnRootMismatch
         seccompProfile: {type: RuntimeDefault}
+      initContainers:
+        - name: wait-for-volume
+          image: roadstar
+          command:
+            - sh
+            - -c
+            - |
+              for second in $(seq 120); do test -w /graph && exit; sleep 1; done
+              echo "User $(id -u) cannot write to the graph's volume. See the Job roadstar-ownership." >&2
+              exit 1
+          resources:
+            requests: {cpu: 10m, memory: 32Mi}
+            limits: {memory: 32Mi}
+          securityContext: &confined
+            readOnlyRootFilesystem: true
+            allowPrivilegeEscalation: false
+            capabilities: {drop: [ALL]}
+          volumeMounts:
+            - {name: graph, mountPath: /graph}
       containers:
         - name: build
           image: roadstar
@@ -32,10 +51,7 @@ spec:
           resources:
             requests: {cpu: "2", memory: 4Gi}
             limits: {memory: 4Gi}
-          securityContext:
-            readOnlyRootFilesystem: true
-            allowPrivilegeEscalation: false
-            capabilities: {drop: [ALL]}
+          securityContext: *confined
           volumeMounts:
             - {name: graph, mountPath: /graph}
             - {name: cache, mountPath: /var/cache/roadstar}

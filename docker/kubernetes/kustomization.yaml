@@ -3,6 +3,7 @@ kind: Kustomization
 
 resources:
   - volume.yaml
+  - ownership.yaml
   - job.yaml
   - deployment.yaml
   - service.yaml

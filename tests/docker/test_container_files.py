@@ -94,6 +94,14 @@ def test_pods_get_no_service_links_and_own_their_volumes(pod):
     assert re.search(rf"^USER [1-9]\d*:{pod['spec']['securityContext']['fsGroup']}$", DOCKERFILE, re.MULTILINE)
 
 
+def test_a_shared_volume_is_given_to_the_image_s_user_without_fs_group():
+    (container,) = MANIFESTS["ownership.yaml"]["spec"]["template"]["spec"]["containers"]
+    _, owner, path = container["command"]
+    assert f"\nUSER {owner}\n" in DOCKERFILE
+    assert {"name": "graph", "mountPath": path} in BUILDER["volumeMounts"]
+    assert f"test -w {path}" in BUILD_POD["spec"]["initContainers"][0]["command"][-1]
+
+
 def test_selectors_match_the_servers_and_not_the_build():
     budget = MANIFESTS["disruption-budget.yaml"]["spec"]["selector"]["matchLabels"]
     for selector in (MANIFESTS["service.yaml"]["spec"]["selector"], budget):

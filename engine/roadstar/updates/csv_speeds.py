@@ -148,7 +148,8 @@ def _plain_columns(table: _Table, block: _Block) -> SpeedColumns | None:
     except ValueError:
         return None
     is_in_range = (rows["kmh"] >= 0) & (rows["kmh"] <= MAX_KMH)
-    return SpeedColumns(**{field: rows[field] for field in columns}) if is_in_range.all() else None
+    fields: dict[str, Any] = {field: rows[field] for field in columns}
+    return SpeedColumns(**fields) if is_in_range.all() else None
 
 
 def _columns(table: _Table, block: _Block) -> SpeedColumns:

@@ -1,12 +1,14 @@
 import csv
 import logging
 import signal
+import subprocess
 import sys
 
 import numpy as np
 import pytest
 
 from roadstar_cli.main import main
+from tests.support.live_server import eventually
 
 
 @pytest.fixture
@@ -21,9 +23,8 @@ def roadstar(monkeypatch, capsys, caplog, tmp_path, town_directory):
 
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(logging, "basicConfig", lambda **options: None)
-    handler = signal.getsignal(signal.SIGTERM)
-    yield roadstar
-    signal.signal(signal.SIGTERM, handler)
+    monkeypatch.setattr(signal, "signal", lambda *_: None)
+    return roadstar
 
 
 def written(path):
@@ -94,4 +95,17 @@ def test_a_mistake_ends_in_one_line_and_writes_nothing(roadstar, scatter, tmp_pa
     status, said = roadstar(*arguments.split())
     assert status == 1
     assert said[-1].startswith("roadstar: ") and message in said[-1]
+    assert [path.name for path in tmp_path.iterdir()] == ["p.csv"]
+
+
+@pytest.mark.parametrize("number", [signal.SIGHUP, signal.SIGTERM])
+def test_a_job_that_is_stopped_leaves_nothing_behind(town_directory, scatter, tmp_path, number):
+    scatter("p", 20_000)
+    command = [sys.executable, "-m", "roadstar_cli", "table", town_directory, "p.csv", "-o", "out.csv"]
+    with subprocess.Popen(
+        [*command, "--radius-m", "5000"], cwd=tmp_path, preexec_fn=lambda: signal.signal(number, signal.SIG_DFL)
+    ) as job:
+        eventually(lambda: list(tmp_path.glob("*/*")), seconds=60)
+        job.send_signal(number)
+    assert job.returncode != 0
     assert [path.name for path in tmp_path.iterdir()] == ["p.csv"]

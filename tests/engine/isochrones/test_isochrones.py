@@ -73,3 +73,12 @@ def test_an_area_is_cut_at_the_antimeridian(draw, start):
     assert (larger.bounds[0], larger.bounds[2], len(larger.geoms)) == (-180, 180, 2)
     assert larger.is_valid and larger.covers(smaller)
     assert holds(larger, *(town[letter] for letter in "abcd")) == [start == "a", True, True, start == "d"]
+
+
+@pytest.mark.parametrize("latitude", [-89.9995, 89.9995])
+def test_an_area_ends_at_the_pole(draw, latitude):
+    town = draw("a\n|\nb", ["ab"], origin=(0, latitude), scale=0.5)
+    (area,) = areas(town.router, town["a"], limits_m=[5000])
+    west, south, east, north = area.bounds
+    assert -180 <= west < east <= 180 and -90 <= south < north <= 90
+    assert area.is_valid and area.intersects(shapely.Point(town["a"]))

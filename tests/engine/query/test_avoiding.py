@@ -140,3 +140,11 @@ def test_areas_count_against_the_work_limit_even_where_they_touch_nothing(draw):
     query = RouteQuery(points=[town["s"], town["a"]], avoid={"areas": [frame] * 50})
     with pytest.raises(SearchLimitError):
         town.router._engine.route(query, Budget(settled=100))
+
+
+def test_an_outline_that_crosses_itself_holds_what_it_goes_round_an_odd_number_of_times(town):
+    corners = np.random.default_rng(1).normal([-30, 40.004], 0.005, (15, 2)).tolist()
+    area = shapely.make_valid(shapely.Polygon(corners), method="linework")
+    expected = sum(area.intersects(line) for *_, line in town.to_networkx().edges(data="geometry"))
+    query = RouteQuery(points=ACROSS_TOWN, avoid={"areas": [{"type": "Polygon", "coordinates": [corners]}]})
+    assert len(town._engine.context(query).graph.overlay.vertices) == expected > 100

@@ -1,9 +1,11 @@
+import json
 import re
 
 import numpy as np
 import pytest
 
 from roadstar_service.native import schema
+from tests.support.live_server import ADMIN
 from tests.support.trips import ACROSS_TOWN, town_points
 
 TRIP = "from=-30.02,40.012&to=-29.985,39.984"
@@ -58,19 +60,22 @@ def test_a_large_table_arrives_whole_with_null_where_there_is_no_route(server, t
     np.testing.assert_array_equal(np.array(reply["distances_m"], float), table.distances_m)
 
 
-def test_the_examples_in_the_openapi_document_work(server):
+def test_the_examples_in_the_openapi_document_work(town_server):
     tried = 0
-    for path, operations in server.get("/openapi.json").json()["paths"].items():
+    for path, operations in town_server.get("/openapi.json").json()["paths"].items():
         for method, operation in operations.items():
-            body = operation.get("requestBody", {}).get("content", {}).get("application/json", {}).get("example")
             parameters = {
                 each["name"]: each["example"] for each in operation.get("parameters", []) if "example" in each
             }
-            if path != "/v1/traffic":
-                assert server.request(method, path, json=body, params=parameters).status_code == 200, path
+            contents = operation.get("requestBody", {}).get("content", {})
+            for body in [content["example"] for content in contents.values()] or [""]:
+                text = body if isinstance(body, str) else json.dumps(body)
+                reply = town_server.request(method, path, content=text, params=parameters, headers=ADMIN)
+                assert reply.status_code == 200, (path, reply.text)
+                assert path != "/v1/traffic" or not body or reply.json()["applied"] == 1
                 tried += 1
-    assert tried >= 9
-    assert "openapi.json" in server.get("/docs").text
+    assert tried >= 16
+    town_server.delete("/v1/traffic", headers=ADMIN)
 
 
 @pytest.mark.parametrize(

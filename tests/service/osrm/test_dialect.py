@@ -45,8 +45,14 @@ def test_every_way_of_writing_coordinates_reads_alike(server):
             "bearings": [None, [0, 180]],
             "radiuses": [None, "unlimited"],
             "steps": False,
+            "format": "json",
         }
         assert server.post("/route/v1/driving", json=body).json()["routes"][0] == expected
+
+
+def test_a_method_that_osrm_lacks_is_refused(server):
+    reply = server.delete("/route/v1/driving/-30.02,40.012;-29.985,39.984")
+    assert (reply.status_code, reply.headers["allow"]) == (405, "GET, HEAD, POST")
 
 
 def test_overviews(server):
