@@ -15,7 +15,7 @@ from benchmarks.setting import routable_trips
 from roadstar.storage.reading import open_graph
 
 ADMIN = {"Authorization": "Bearer token"}
-_KEPT_BYTES = 1000
+KEPT_BYTES = 1000
 
 Points = list[tuple[float, float]]
 
@@ -33,17 +33,25 @@ class Outcome(NamedTuple):
     code: str
     size: int
 
+    @property
+    def is_failure(self) -> bool:
+        return self.status >= 500 and self.code.lower() != "overloaded"
+
 
 def send(url: str, request: Hostile) -> Outcome:
     connection = http.client.HTTPConnection(urlsplit(url).netloc, timeout=300)
     try:
         connection.request(request.method, request.target, request.body, request.headers)
         reply = connection.getresponse()
-        start = reply.read(_KEPT_BYTES)
+        start = reply.read(KEPT_BYTES)
         size = len(start) + sum(map(len, iter(lambda: reply.read(1 << 20), b"")))
     finally:
         connection.close()
-    return Outcome(reply.status, orjson.loads(start)["code"] if reply.status >= 400 else "", size)
+    return outcome_of(reply.status, start, size)
+
+
+def outcome_of(status: int, start: bytes, size: int) -> Outcome:
+    return Outcome(status, orjson.loads(start)["code"] if status >= 400 else "", size)
 
 
 def hostile_queries(folder: Path) -> list[Hostile]:

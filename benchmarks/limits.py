@@ -60,7 +60,7 @@ def harm_of(request: Hostile, server: Server, longest_s: Synchronized) -> Harm:
     outcome = send(server.url, request)
     seconds = time.perf_counter() - started
     time.sleep(SETTLING_S)
-    harm = Harm(longest_s.value * 1e3, megabytes(pid, "VmHWM") - before_mb, outcome.status >= 500)
+    harm = Harm(longest_s.value * 1e3, megabytes(pid, "VmHWM") - before_mb, outcome.is_failure)
     answer = f"{outcome.status} {outcome.code or f'{outcome.size / 1e6:.1f} MB'}"
     print(
         f"      {request.name:<44}{answer:<22}{seconds:6.2f} s{harm.wait_ms:6.0f} ms{harm.growth_mb:6.0f} MB",

@@ -24,6 +24,7 @@ from roadstar.core.errors import RoadstarError
 from roadstar.engine import Engine
 from roadstar_service.dispatch.dependencies import require_api_key
 from roadstar_service.dispatch.dispatcher import Dispatcher
+from roadstar_service.dispatch.intake import Intake
 from roadstar_service.dispatch.pool import Pool
 from roadstar_service.dispatch.service import Service
 from roadstar_service.fast_lane import FastLane
@@ -73,16 +74,17 @@ def _assemble_service(directory: Path, engine: Engine, settings: Settings) -> Se
     metrics = Metrics()
     holdings = Holdings(settings.max_held_bytes)
     pool = Pool(settings.pool_threads, settings.queue_depth, metrics.queue_depth.labels("queries"))
+    traffic_pool = Pool(1, _TRAFFIC_QUEUE_DEPTH, metrics.queue_depth.labels("traffic"))
     live = LiveEngine(directory, engine, store, metrics)
     return Service(
         settings=settings,
         access=Access(settings),
         metrics=metrics,
-        holdings=holdings,
         live=live,
         dispatcher=Dispatcher(live, settings, pool, holdings),
+        query_intake=Intake(settings.max_body_bytes, holdings, pool),
         traffic_store=store,
-        traffic_pool=Pool(1, _TRAFFIC_QUEUE_DEPTH, metrics.queue_depth.labels("traffic")),
+        traffic_intake=Intake(settings.max_traffic_bytes, Holdings(settings.max_held_bytes), traffic_pool),
     )
 
 
@@ -98,7 +100,7 @@ def _periodic_tasks(service: Service, access_log: AccessLog | None) -> list[Peri
     settings, live, store = service.settings, service.live, service.traffic_store
 
     def tidy_memory() -> None:
-        release_free_memory(is_idle=not service.dispatcher.pool.admitted)
+        release_free_memory(is_idle=not service.query_intake.pool.admitted)
 
     tasks = [PeriodicTask(run, every_s=1) for run in (live.follow_graph, live.check_files, tidy_memory)]
     if access_log:
@@ -114,7 +116,7 @@ def _periodic_tasks(service: Service, access_log: AccessLog | None) -> list[Peri
 def _create_api(service: Service, tasks: list[PeriodicTask]) -> FastAPI:
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[dict[str, Connections]]:
-        connections = Connections(service.settings, service.holdings, service.metrics.count_error)
+        connections = Connections(service.settings, service.query_intake.holdings, service.metrics.count_error)
         timeouts = asyncio.create_task(connections.enforce_timeouts())
         with running(tasks):
             yield {CONNECTIONS_KEY: connections}

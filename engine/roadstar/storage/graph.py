@@ -9,6 +9,7 @@ from roadstar.graph.network import Network
 from roadstar.graph.roads import Roads
 from roadstar.spatial.rtree import RTree
 from roadstar.storage.manifest import Manifest, ProfileMetadata
+from roadstar.storage.mapped import MappedFiles
 
 
 class MetricIndexes(NamedTuple):
@@ -36,3 +37,4 @@ class Graph(NamedTuple):
     manifest: Manifest
     roads: Roads
     profiles: dict[str, ProfileGraph]
+    files: MappedFiles

@@ -7,6 +7,7 @@ from roadstar.graph.metric import METRIC_NAMES, MetricName
 from roadstar.storage.files import damaged
 from roadstar.storage.graph import Graph, MetricIndexes, ProfileGraph
 from roadstar.storage.manifest import MANIFEST_NAME, Manifest, read_manifest
+from roadstar.storage.mapped import MappedFiles
 from roadstar.storage.parts import PartReader
 from roadstar.storage.schema import GRAPH_SCHEMAS
 from roadstar.storage.verified import verify_files
@@ -20,8 +21,8 @@ def open_graph(directory: Path, *, checksums: bool = False) -> Graph:
     manifest = read_manifest(directory)
     folder = directory / manifest.folder
     try:
-        verify_files(folder, manifest, trusts_records=not checksums)
-        graph = _map_graph(folder, manifest)
+        sound = verify_files(folder, manifest, trusts_records=not checksums)
+        graph = _map_graph(folder, manifest, MappedFiles(folder, manifest.files, sound))
         if not _manifest_fits(graph):
             raise damaged(directory, f"the profiles in {MANIFEST_NAME} are not as they were built")
         return graph
@@ -48,7 +49,7 @@ def _counts_fit(profile: ProfileGraph) -> bool:
     )
 
 
-def _map_graph(folder: Path, manifest: Manifest) -> Graph:
+def _map_graph(folder: Path, manifest: Manifest, files: MappedFiles) -> Graph:
     schema = GRAPH_SCHEMAS[manifest.format_version]
     read = PartReader(folder, manifest.layers, {folder / name for name in manifest.files}).read
 
@@ -70,6 +71,7 @@ def _map_graph(folder: Path, manifest: Manifest) -> Graph:
         )
 
     try:
-        return Graph(manifest, read(schema.roads), {profile: map_profile(profile) for profile in manifest.profiles})
+        profiles = {profile: map_profile(profile) for profile in manifest.profiles}
+        return Graph(manifest, read(schema.roads), profiles, files)
     except (OSError, EOFError, ValueError) as error:
         raise damaged(folder.parent, f"an array cannot be mapped ({error})") from error

@@ -20,16 +20,17 @@ _RECORD_NAME = "verified.json"
 _RECORD = TypeAdapter(dict[str, Stamp])
 
 
-def verify_files(folder: Path, manifest: Manifest, *, trusts_records: bool) -> None:
+def verify_files(folder: Path, manifest: Manifest, *, trusts_records: bool) -> dict[str, Stamp]:
+    """Gives the stamps with which they are sound."""
     if manifest.bytes <= ALWAYS_COMPARED_BYTES:
-        check_files(folder, manifest.files, sound={})
-        return
+        return check_files(folder, manifest.files, sound={})
     key = hashlib.sha256(bytes(folder.resolve())).hexdigest()[:16]
     cached = cache_folder() / "verified" / f"{key}.json"
     known = _read_record(folder / _RECORD_NAME) | _read_record(cached) if trusts_records else {}
     sound = check_files(folder, manifest.files, known)
     if sound != known:
         _write_record(cached, sound)
+    return sound
 
 
 def record_as_written(folder: Path, manifest: Manifest) -> None:

@@ -1,16 +1,13 @@
 """The FastAPI dependencies that endpoints share. They are all `async`, or each would be sent to a thread."""
 
 from dataclasses import dataclass
-from functools import partial
 from typing import Annotated, Generic
 
 from fastapi import Depends, Request, Security
 from fastapi.security import APIKeyHeader, HTTPAuthorizationCredentials, HTTPBearer
 
 from roadstar.api.parsing import Model, parse
-from roadstar_service.dispatch.pool import Pool
 from roadstar_service.dispatch.service import Service
-from roadstar_service.http.bodies import inflated, is_compressed, keep_start, receive_body
 from roadstar_service.http.long_json import decoded_if_long
 from roadstar_service.http.middleware import API_KEY_HEADER
 
@@ -41,17 +38,6 @@ async def require_admin_token(
     service.access.admit_admin(bearer.credentials if bearer else "")
 
 
-async def read_body(request: Request, service: Service, limit: int, pool: Pool) -> bytes:
-    """The limit holds for it as it was sent, and again once `pool` has inflated it."""
-    needs_inflating = is_compressed(request)
-    body = await receive_body(request, limit, service.holdings)
-    if needs_inflating:
-        body = await pool.run(partial(inflated, body, limit))
-        service.holdings.hold_for_request(len(body))
-    keep_start(request, body)
-    return body
-
-
 @dataclass(frozen=True)
 class JsonBody(Generic[Model]):
     """A body, as a validated model.
@@ -63,6 +49,8 @@ class JsonBody(Generic[Model]):
     model: type[Model]
 
     async def __call__(self, request: Request, service: ThisService) -> Model:
-        limit, dispatcher = service.settings.max_body_bytes, service.dispatcher
-        body = await read_body(request, service, limit, dispatcher.pool)
-        return await dispatcher.read(len(body), lambda: parse(self.model, decoded_if_long(body, limit)))
+        intake = service.query_intake
+        body = await intake.read_body(request)
+        return await service.dispatcher.read(
+            len(body), lambda: parse(self.model, decoded_if_long(body, intake.max_bytes))
+        )

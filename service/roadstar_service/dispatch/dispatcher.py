@@ -38,7 +38,7 @@ class Dispatcher:
     def __init__(self, live: LiveEngine, settings: Settings, pool: Pool, holdings: Holdings) -> None:
         self._live = live
         self._settings = settings
-        self.pool = pool
+        self._pool = pool
         self._holdings = holdings
         self._budget = Budget(settings.max_settled, settings.max_line_points)
         self._quick_budget = Budget(
@@ -59,7 +59,7 @@ class Dispatcher:
         if size_bytes <= _QUICK_BYTES:
             return reader()
         self._holdings.hold_for_request(size_bytes)
-        return await self.pool.run(reader)
+        return await self._pool.run(reader)
 
     async def route(self, engine: Engine, query: RouteQuery, render: Render[Route]) -> Reply:
         check_count("points", len(query.points), self._settings.max_points)
@@ -88,7 +88,7 @@ class Dispatcher:
         return await self._run(query, lambda budget: render(engine.isochrone(query, budget)), may_be_quick=False)
 
     async def answer_slowly(self, answer: Callable[[], Reply]) -> Reply:
-        return self._held(await self.pool.run(answer))
+        return self._held(await self._pool.run(answer))
 
     async def _run(self, query: Query, answer: Callable[[Budget], Reply], *, may_be_quick: bool) -> Reply:
         if query.avoid:

@@ -3,9 +3,8 @@
 from dataclasses import dataclass
 
 from roadstar_service.dispatch.dispatcher import Dispatcher
-from roadstar_service.dispatch.pool import Pool
+from roadstar_service.dispatch.intake import Intake
 from roadstar_service.http.access import Access
-from roadstar_service.http.holdings import Holdings
 from roadstar_service.operations.live import LiveEngine
 from roadstar_service.operations.metrics import Metrics
 from roadstar_service.settings import Settings
@@ -17,8 +16,8 @@ class Service:
     settings: Settings
     access: Access
     metrics: Metrics
-    holdings: Holdings
     live: LiveEngine
     dispatcher: Dispatcher
+    query_intake: Intake
     traffic_store: TrafficStore | None  # None while traffic is off
-    traffic_pool: Pool  # Of its own, so that a flood of queries cannot keep a road open.
+    traffic_intake: Intake  # With a pool and room of its own, so that a flood of queries cannot keep a road open.

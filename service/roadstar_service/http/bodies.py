@@ -13,6 +13,7 @@ from roadstar_service.http.requests import header
 
 BODY_START_KEY = "roadstar.body"  # in the scope, for the access log
 _KEPT_BYTES = 2000
+_OTHER_COMPRESSIONS = ("br", "compress", "deflate", "zstd")
 _INFLATED_AT_ONCE = 1 << 20
 
 
@@ -33,7 +34,7 @@ async def receive_body(request: Request, limit: int, holdings: Holdings) -> byte
 
 def is_compressed(request: Request) -> bool:
     encoding = header(request.scope, b"content-encoding").lower()
-    if encoding not in ("", "identity", "gzip", "x-gzip"):
+    if encoding in _OTHER_COMPRESSIONS:  # Any other word is a slip, such as UTF-8.
         raise InvalidRequestError(f"Content-Encoding: a body may be gzip, but not {quoted(encoding)}")
     return encoding.endswith("gzip")
 

@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable, Hashable
 from contextvars import ContextVar
 from enum import Enum, auto
+from itertools import chain
 from typing import NamedTuple, Protocol
 
 from roadstar_service.http.holdings import Holdings
@@ -15,7 +16,7 @@ from roadstar_service.settings import Settings
 
 MIN_PROGRESS_BYTES = 10_000  # in each time-out, of a body or a reply
 _CHECK_EVERY_S = 0.5
-_LINGER_S = 1  # Closing at once on a client that still sends would make it lose the refusal.
+_LINGER_S = 1
 
 # For each request, a future that is done once its client has gone.
 client_gone: ContextVar[asyncio.Future[None] | None] = ContextVar("client_gone", default=None)
@@ -46,8 +47,8 @@ class Connection(Hashable, Protocol):
 
 
 class _Watch(NamedTuple):
-    wait: Wait | None = None
-    since: float = 0
+    wait: Wait | None
+    since: float
 
 
 class Connections:
@@ -67,18 +68,20 @@ class Connections:
         max_files, _ = resource.getrlimit(resource.RLIMIT_NOFILE)
         if max_files != resource.RLIM_INFINITY:
             self._limit = min(self._limit, max_files // 2)  # Each mapped array takes a descriptor too.
-        self._watches: dict[Connection, _Watch] = {}  # the oldest first
+        self._watches: dict[Connection, _Watch] = {}  # by their last progress
 
     def add(self, connection: Connection) -> None:
-        """At the limit, the oldest that waits for its client makes room. So idlers cannot keep anyone out."""
-        self._watches[connection] = _Watch()
-        if len(self._watches) > self._limit:
-            oldest = next(each for each in self._watches if each.wait())  # The new one waits, if no other does.
-            self.remove(oldest)
-            if oldest is connection:
+        """At the limit, the one that has been silent for longest makes room. So idlers cannot keep anyone out."""
+        if len(self._watches) >= self._limit:
+            idlest = self._idlest()
+            if idlest is None:
                 detail = f"This worker is busy with its limit of {self._limit:,} connections. Try again shortly."
                 connection.refuse(problem(503, "overloaded", detail))
-            oldest.drop()
+                connection.drop()
+                return
+            self.remove(idlest)
+            idlest.drop()
+        self._watches[connection] = _Watch(connection.wait(), time.monotonic())
 
     def remove(self, connection: Connection) -> None:
         self._watches.pop(connection, None)
@@ -91,9 +94,16 @@ class Connections:
             for connection, watch in list(self._watches.items()):
                 wait = connection.wait()
                 if wait != watch.wait:
+                    del self._watches[connection]
                     self._watches[connection] = _Watch(wait, now)
                 elif wait and now - watch.since >= self._patience_s[wait.awaited]:
                     self._time_out(connection, wait.awaited)
+
+    def _idlest(self) -> Connection | None:
+        """If all that wait for their clients have made progress since the last check, the first of them."""
+        stalled = (each for each, watch in self._watches.items() if watch.wait and each.wait() == watch.wait)
+        waiting = (each for each in self._watches if each.wait())
+        return next(chain(stalled, waiting), None)
 
     def _time_out(self, connection: Connection, awaited: Awaited) -> None:
         if awaited is Awaited.REST_OF_REQUEST:

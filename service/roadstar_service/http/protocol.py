@@ -4,7 +4,12 @@ It uses private state, so uvicorn's version is capped.
 """
 
 import asyncio
-from typing import Any
+import fcntl
+import termios
+from array import array
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any, NamedTuple
 from urllib.parse import unquote
 
 import httptools
@@ -23,6 +28,7 @@ MAX_HEADER_BYTES, MAX_HEADERS = 65_536, 500
 
 _PARSER_URL_LIMIT = 2**16 - 1
 _ROUTED_PATH_BYTES = 1000
+_MAX_IGNORED_BYTES = 1 << 28  # after a refusal
 # A slice is too short to hold much work, whatever it holds. After a few, other connections get their turn.
 _SLICE_BYTES, _SLICES_PER_TURN = 4096, 8
 
@@ -39,6 +45,14 @@ class _Flow(FlowControl):
             super().resume_reading()
 
 
+class _Outlet(NamedTuple):
+    """All that uvicorn asks of the transport for a reply."""
+
+    write: Callable[[bytes], None]
+    is_closing: Callable[[], bool]
+    close: Callable[[], None]
+
+
 class BoundedProtocol(HttpToolsProtocol):
     flow: _Flow
 
@@ -52,6 +66,7 @@ class BoundedProtocol(HttpToolsProtocol):
         self._next_turn: asyncio.Handle | None = None
         self._header_bytes = 0  # since the last byte of a URL or a body, which covers trailers too
         self._body_bytes = 0
+        self._ignored_bytes = 0
         self._drains = 0
         self._all: Connections = self.app_state[CONNECTIONS_KEY]
         self._all.add(self)
@@ -63,8 +78,9 @@ class BoundedProtocol(HttpToolsProtocol):
 
     def wait(self) -> Wait | None:
         if self._is_refused:
-            return Wait(Awaited.READING_OF_REFUSAL)
+            return Wait(Awaited.READING_OF_REFUSAL, min(self._ignored_bytes, _MAX_IGNORED_BYTES) // MIN_PROGRESS_BYTES)
         if unsent := self.transport.get_write_buffer_size():
+            unsent += _queued_in_system(self.transport)
             return Wait(Awaited.READING_OF_REPLY, (self._drains, unsent // MIN_PROGRESS_BYTES))
         if self._has_whole_request() or self.flow.read_paused:
             return None
@@ -78,19 +94,18 @@ class BoundedProtocol(HttpToolsProtocol):
         """Answer past the application, and end the connection."""
         if self._answering and self._answering.response_started:
             return self.drop()
-        self._is_refused = True
-        self._abandon()
         self._all.count_error(refusal.code)
         headers = [*self.server_state.default_headers, *refusal.raw_headers, (b"connection", b"close")]
         self.transport.writelines([STATUS_LINE[refusal.status_code], _header_block(headers), *refusal.parts])
-        self.transport.write_eof()
-        return self.flow.resume_reading()
+        return self._linger()
 
     def drop(self) -> None:
         self.transport.abort()
 
     def data_received(self, data: bytes) -> None:
-        if not self._is_refused:
+        if self._is_refused:
+            self._ignored_bytes += len(data)
+        else:
             self.flow.unparsed += data
             self._parse()
 
@@ -134,6 +149,8 @@ class BoundedProtocol(HttpToolsProtocol):
 
     def _start_asgi_task(self, cycle: RequestResponseCycle, app: Any) -> None:
         self._answering = cycle
+        if not cycle.keep_alive:
+            cycle.transport = _Outlet(self.transport.write, self.transport.is_closing, self._close)  # type: ignore[assignment]
         client_gone.set(self._gone)
         super()._start_asgi_task(cycle, app)
 
@@ -141,7 +158,21 @@ class BoundedProtocol(HttpToolsProtocol):
         """So uvicorn leaves such a request to `_decline_upgrade`."""
         return True
 
+    def _close(self) -> None:
+        if self._has_whole_request() or self.transport.is_closing():
+            self.transport.close()
+        else:
+            self._linger()
+
+    def _linger(self) -> None:
+        """Closing on a client that still sends would make it lose the reply."""
+        self._is_refused = True
+        self._abandon()
+        self.transport.write_eof()
+        self.flow.resume_reading()
+
     def _is_in_head(self) -> bool:
+        """uvicorn makes a new scope at a request's first byte, and a cycle for it after its last header."""
         return self.cycle is None or self.cycle.scope is not self.scope
 
     def _has_whole_request(self) -> bool:
@@ -211,6 +242,14 @@ class BoundedProtocol(HttpToolsProtocol):
         self.flow.unparsed[:0] = line + _header_block(headers) + rest
         self.parser = httptools.HttpRequestParser(self)
         self.parser.set_dangerous_leniencies(lenient_data_after_close=True)  # As uvicorn's own is.
+
+
+def _queued_in_system(transport: asyncio.Transport) -> int:
+    """It holds megabytes, so the transport's buffer alone would not show that a slow client reads. Linux tells."""
+    count = array("i", [0])
+    with suppress(OSError, ValueError):
+        fcntl.ioctl(transport.get_extra_info("socket").fileno(), termios.TIOCOUTQ, count)
+    return count[0]
 
 
 def _header_block(headers: list[tuple[bytes, bytes]]) -> bytes:

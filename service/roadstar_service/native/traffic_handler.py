@@ -12,6 +12,7 @@ from roadstar.traffic.matching import is_matched
 from roadstar.traffic.reports import merged, selected
 from roadstar.updates.reading import read_document
 from roadstar_service.http.replies import Reply, json_reply
+from roadstar_service.native.schema import FeedStatus
 from roadstar_service.operations.live import LiveEngine
 from roadstar_service.traffic.feed import FEED_NOTE
 from roadstar_service.traffic.notes import read_note, write_note
@@ -80,7 +81,7 @@ class TrafficHandler:
                 "unmatched": list(map(describe_report, reports[unmatched[:MAX_LISTED]].tolist())),
                 "speeds_count": len(in_force),
                 "speeds": list(map(describe_report, in_force[:MAX_LISTED].tolist())),
-                "feed": feed and {key: value for key, value in feed.items() if key != "digest"},
+                "feed": feed and {key: feed[key] for key in FeedStatus.model_fields},
                 "last_error": read_note(self.store.folder / _ERROR_NOTE),
             }
         )

@@ -8,13 +8,12 @@ from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
-from roadstar.core.errors import RoadstarError
+from roadstar.core.errors import GraphError, RoadstarError
 from roadstar.engine import Engine
 from roadstar.storage.comparison import losses
 from roadstar.storage.manifest import MANIFEST_NAME, read_manifest
 from roadstar.storage.reading import open_graph
 from roadstar_service.errors import StateError
-from roadstar_service.operations.integrity import ServedFiles
 from roadstar_service.operations.metrics import Ages, Metrics
 from roadstar_service.operations.warming import warm_up
 from roadstar_service.traffic.schema import ReportLists
@@ -38,7 +37,8 @@ class LiveEngine:
         self._metrics = metrics
         self._lock = threading.Lock()
         self._view = self._under_traffic(engine)
-        self._files = ServedFiles(directory, engine.graph.manifest)
+        self._stamps = engine.graph.files.stamps()  # since when the engine has worked things out
+        self._has_compared_all = False
         self._manifest_seen = b""
         self._retry_at = math.inf
         self._refusal = ""
@@ -82,16 +82,31 @@ class LiveEngine:
             self._refusal = cause
 
     def check_files(self) -> None:
-        files = self._files
-        damage = files.damage()
+        """Answer nothing while one is damaged. Afterwards, keep nothing that may have been worked out from it."""
+        graph = self._view.engine.graph
+        if not self._has_compared_all:  # Opening may have trusted a record.
+            graph.files.distrust()
+            self._has_compared_all = True
+        stamps, damage = graph.files.stamps(), None
+        try:
+            graph.files.check()
+        except GraphError as error:
+            damage = str(error)
+
         with self._lock:
-            if files is self._files and damage != self.damage:
+            engine, snapshot = self._view
+            if engine.graph is not graph:
+                return
+            if not damage and graph.files.have_changed(self._stamps):
+                self._view = View(Engine(graph, engine.cached_metrics).with_traffic(engine.traffic), snapshot)
+                self._stamps = stamps
+            if damage != self.damage:
                 self.damage = damage
                 log.error("%s", f"Answering no queries. {damage}" if damage else "The graph is whole again.")
 
     def expire_traffic(self) -> None:
         engine, snapshot = self.view()
-        if not (self._store and snapshot):
+        if self.damage or not (self._store and snapshot):
             return
         if self._store.current_name() != snapshot.name:
             self._reload(snapshot)  # Its writer may have died before it could count the change.
@@ -107,12 +122,12 @@ class LiveEngine:
     def _swap_graph(self) -> None:
         serving = self._view.engine
         engine = Engine(open_graph(self._directory, checksums=True), serving.cached_metrics)
-        files = ServedFiles(self._directory, engine.graph.manifest)
+        stamps = engine.graph.files.stamps()
         warm_up(engine)
         view = self._under_traffic(engine)
         with self._lock:
             self._view = view
-            self._files = files
+            self._stamps = stamps
             self.damage = None
         self._metrics.graph_swaps.labels("done").inc()
         log.info("Now serving the graph built at %s", engine.graph.manifest.built_at)

@@ -9,7 +9,7 @@ from starlette.convertors import PathConvertor, register_url_convertor
 from roadstar.api.results import Route
 from roadstar.core.errors import NoRoadNearbyError
 from roadstar.engine import Engine
-from roadstar_service.dispatch.dependencies import ThisService, read_body
+from roadstar_service.dispatch.dependencies import ThisService
 from roadstar_service.dispatch.dispatcher import Dispatcher
 from roadstar_service.http.replies import Reply, json_reply, large_reply, routes_reply
 from roadstar_service.http.requests import url_bytes
@@ -43,7 +43,7 @@ async def answer(request: Request, service: ThisService) -> Reply:
     if name in _NOT_IMPLEMENTED:
         raise OsrmError("NotImplemented", "Roadstar has route, table and nearest, but not match, trip or tile.")
     is_post = scope["method"] == "POST"
-    body = await read_body(request, service, settings.max_body_bytes, dispatcher.pool) if is_post else b""
+    body = await service.query_intake.read_body(request) if is_post else b""
     engine = await dispatcher.engine()
     size_bytes = url_bytes(scope) + len(body)
     # An unknown service never reaches its stand-in: `read_call` refuses it, after any fault in the URL.

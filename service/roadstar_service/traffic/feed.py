@@ -36,6 +36,7 @@ class Feed:
         self._leadership = filelock.FileLock(store.folder / "feed.lock", timeout=0)
         self._status: dict[str, Any] = {}  # Also kept here, since on a full disk its note cannot be written.
         self._was_empty = False
+        self._audience = ""
 
     def poll(self) -> None:
         if not self._is_leader():
@@ -65,30 +66,37 @@ class Feed:
 
     def _take_new_document(self) -> None:
         was_empty, self._was_empty = self._was_empty, False
+        engine = self._current_engine()
+        audience = f"{self._settings.traffic_profile} of {list(engine.graph.profiles)}"  # What `*` means may change.
+        if audience != self._audience:
+            self._audience = audience
+            self._source.forget()
         document = self._source.fetch()
         if document is None:
             return
         digest = hashlib.sha256(document)
-        digest.update((self._settings.traffic_profile or "").encode())
+        digest.update(audience.encode())
         if digest.hexdigest() == self._status["digest"]:
             return
         try:
-            self._apply(document)
+            self._apply(document, engine)
         except EmptyUpdateError:
             if not was_empty:  # A file that is rewritten in place is empty for a moment, so the next poll decides.
                 self._was_empty = True
                 self._source.forget()
                 return
-            graph = self._current_engine().graph
-            self._store.update(graph, graph.profiles, _without_fed)
+            self._store.update(engine.graph, engine.graph.profiles, _without_fed)
         self._status |= {"digest": digest.hexdigest(), "applied_at": now_text()}
 
-    def _apply(self, document: bytes) -> None:
+    def _apply(self, document: bytes, engine: Engine) -> None:
         named, reports = read_document(document, time.time(), self._settings.max_traffic_speeds)
         reports = merged(reports)
-        engine = self._current_engine()
         profiles = engine.profile_names(self._settings.traffic_profile if named is None else named)
         self._store.update(engine.graph, profiles, lambda old: old._replace(fed=reports))
+        if named is None:  # No later document would reach a profile that the setting has ceased to name.
+            dropped = (engine.graph.profiles.keys() & self._status.get("default_profiles", ())) - {*profiles}
+            self._store.update(engine.graph, dropped, _without_fed)
+            self._status["default_profiles"] = profiles
 
 
 def forget_feed(store: TrafficStore, graph: Graph) -> None:

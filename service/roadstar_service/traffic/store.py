@@ -219,7 +219,11 @@ class TrafficStore:
 
 
 def _derive(graph: Graph, profile: str, reports: ReportLists) -> Traffic:
-    return apply_reports(graph.roads, graph.profiles[profile], reports.in_force())
+    try:
+        with graph.files.sound_throughout():
+            return apply_reports(graph.roads, graph.profiles[profile], reports.in_force())
+    except GraphError as error:
+        raise StateError("Traffic cannot be applied, because the graph's files have been written to.") from error
 
 
 def _derive_and_share(graph: Graph, profile: str, reports: ReportLists, folder: Path) -> Traffic:

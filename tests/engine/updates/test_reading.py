@@ -1,11 +1,14 @@
 import json
 import math
+from unittest.mock import patch
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from roadstar import InvalidRequestError
 from roadstar.core.errors import TooLargeError
-from roadstar.updates import reading
+from roadstar.updates import csv_speeds, reading
 from roadstar.updates.reading import read_document
 
 FOREVER = math.inf
@@ -30,6 +33,12 @@ def reports(text, **options):
         "1,2,30.5,São João\n-3,4,0".encode("cp1252"),
         "u\tv\tspeed\r\n1\t2\t30.5\r\n-3\t4\t0\r\n".encode("utf-16"),
         "u,v,speed\n1,2,30.5\n-3,4,0",
+        "# From the council, 5 May, at noon\n1,2,30.5 # roadworks\n-3,4,0",
+        "# from_node,to_node,length_m,speed\n1,2,87.5,30.5\n# closed\n-3,4,87.5,0",
+        "#,u,v,speed\n#1,1,2,30.5\n#N/A,-3,4,0",
+        "from_node,to_node,velocidade,source,start,end,direction\n1,2,30.5,police,5,6,NB\n-3,4,0,,,,",
+        "from_osm_id,next,speed\n1,2,30.5,8.4\n-3,4,0",
+        "source;target;Average speed\n1,0;2,0;30,5\n-3,0;4,0;0,0",
         "from_node,to_node,length_m,speed\n1,2,99,30.5\n-3,4,99,0",
         "speed,to_node,from_node\n30.5,2,1\n0,4,-3",
         ',u,v,key,osmid,name,maxspeed,speed_kph\n0,1.0,2.0,0,"[7, 8]","A, B",50,30.5\n1,-3.0,4.0,0,9,,50,0.0',
@@ -48,8 +57,36 @@ def test_ways_read_alike_from_csv_and_json():
     assert reports("way_id,speed,direction,ttl_s\n7,5\n8.0,0,Backward,60\n") == expected
 
 
-def test_a_unit_in_the_header_is_honoured_and_a_long_id_keeps_its_digits():
-    assert reports("way,speed_mph\n9007199254740993.0,10") == [(2**53 + 1, 0, 3, pytest.approx(16.09344), FOREVER)]
+@pytest.mark.parametrize(
+    ("name", "kmh"),
+    [
+        ("speed_mph", 16.09344),
+        ("Speed (mi/h)", 16.09344),
+        ("speed_ms_avg", 36),
+        ("speed_meters_per_second", 36),
+        ("kmph", 10),
+    ],
+)
+def test_a_unit_in_the_header_is_honoured_and_a_long_id_keeps_its_digits(name, kmh):
+    expected = [(2**53 + 1, 0, 3, pytest.approx(kmh), FOREVER)]
+    assert reports(f"way,{name},source\n9007199254740993.0,10,police") == expected
+
+
+CELLS = st.sampled_from(["1", "-2", " 3", "+4", "5.0", "6e0", "1_0", "0x1", "501", "nan", "", "x", "7#", str(2**63)])
+
+
+@given(st.sampled_from(["", "u,v,speed\n", "way,kmh\n", "kmh,x,way\n"]), st.lists(CELLS, min_size=2, max_size=4))
+@settings(max_examples=500)
+def test_the_short_cut_for_bare_numbers_changes_nothing(header, cells):
+    def outcome():
+        try:
+            return reports(header + ",".join(cells))
+        except InvalidRequestError as error:
+            return str(error)
+
+    quickly = outcome()
+    with patch.object(csv_speeds, "_plain_columns", return_value=None):
+        assert outcome() == quickly
 
 
 @pytest.mark.parametrize("text", ["from_node,to_node,speed\n", "way,kmh", '{"speeds": []}'])
@@ -72,7 +109,15 @@ def test_an_empty_list_is_no_traffic(text):
         (" \n", "is empty"),
         (b"\x1f\x8b\x08\x00\x00", "line 1"),
         ("from_node,to_node,length_m\n1,2,30", "line 1"),
-        ("way,speed_am,speed_pm\n1,2,30", "'speed_am' and 'speed_pm' could each be kmh"),
+        ("way,avg_speed,live_speed\n1,2,30", "'avg_speed' and 'live_speed' could each be kmh"),
+        ("way,speed_bumps\n7,0", "line 1"),
+        ("from,to,speed_reduction\n1,2,0", "line 1"),
+        ("way,speed,start,end\n7,0,1766760000,1766790000", "If 'start' and 'end' are nodes"),
+        ("way,speed,ttl_min\n7,0,5", "must be in seconds"),
+        ('way,speed,ttl_s\n7,0,"3,600"', "line 2: expected some seconds"),
+        ('way,speed\n"123,000",5', "line 2: expected a whole id"),
+        ("way,speed\n7,0,5", "line 2: expected 2 columns"),
+        ("way,speed\n7,5\n#N/A,0", "line 3: expected a whole id"),
         ("1,2,30\n2.36E+09,4,30", r"line 2: .*2\.36E\+09"),
         ("1,2,30\n1.5,4,30", "line 2: expected a whole id"),
         ("1,2", "line 1"),

@@ -19,6 +19,7 @@ def test_a_gzip_body_reads_like_a_plain_one(town_server):
     for path, body in bodies.items():
         reply = town_server.post(path, content=gzip.compress(body), headers=GZIP)
         assert (reply.status_code, reply.content) == (200, town_server.post(path, content=body).content)
+    assert town_server.post("/v1/route", content=TRIP, headers={"Content-Encoding": "UTF-8"}).status_code == 200
     reply = town_server.patch("/v1/traffic", content=gzip.compress(b"way,kmh\n-1,5"), headers=ADMIN | GZIP)
     assert reply.json()["unmatched_count"] == 1
     town_server.delete("/v1/traffic", headers=ADMIN)

@@ -5,11 +5,19 @@ from contextlib import ExitStack
 from pathlib import Path
 from unittest.mock import Mock
 
+import numpy as np
+import pytest
+
+from roadstar import Router
 from roadstar.engine import Engine
 from roadstar.storage.manifest import read_manifest
+from roadstar.updates.reading import read_document
 from roadstar_preprocessing import build
+from roadstar_service.errors import StateError
 from roadstar_service.operations import live
 from roadstar_service.operations.metrics import Metrics
+from roadstar_service.traffic.schema import ReportLists
+from roadstar_service.traffic.store import TrafficStore
 from tests.support.live_server import eventually, live_server, raw_post
 from tests.support.trips import LONG_ROUTE, town_points
 
@@ -57,6 +65,25 @@ def test_a_file_that_is_written_to_while_it_is_served_stops_the_answers_until_it
             os.pwrite(file.fileno(), first_byte, 0)
             eventually(lambda status=status: server.get("/readyz").status_code == status)
         assert server.has_logged("head.npy does not match")
+
+
+def test_nothing_that_was_worked_out_from_a_damaged_file_is_kept(two_roads, tmp_path):
+    store = TrafficStore(tmp_path / "traffic")
+    served = live.LiveEngine(two_roads.directory, Engine.open(two_roads.directory), store, Metrics())
+    trip, options = [two_roads["s"], two_roads["t"]], {"avoid": {"ways": [two_roads.way_ids["ab"]]}}
+    expected = two_roads.router.table(trip, **options).durations_s[0, 1]
+
+    path = two_roads.directory / two_roads.manifest.folder / "indexes/car/time/costs/vertex_duration.npy"
+    contents = path.read_bytes()
+    np.save(path, np.load(path) // 2)
+    assert Router(served.engine()).table(trip, **options).durations_s[0, 1] < expected
+    reports = ReportLists(posted=read_document(b"1,2,5", now=0).reports)
+    with pytest.raises(StateError, match="have been written to"):
+        store.update(served.engine().graph, ["car"], lambda _: reports)
+
+    path.write_bytes(contents)
+    served.check_files()
+    assert Router(served.engine()).table(trip, **options).durations_s[0, 1] == expected
 
 
 def test_a_swap_that_ran_out_of_memory_is_tried_again(two_roads, monkeypatch, caplog):

@@ -16,6 +16,7 @@ from roadstar_service.errors import StateError
 from roadstar_service.operations.live import LiveEngine
 from roadstar_service.operations.metrics import Metrics
 from roadstar_service.settings import Settings
+from roadstar_service.traffic.feed import Feed
 from roadstar_service.traffic.schema import ReportLists
 from roadstar_service.traffic.store import TrafficStore
 from tests.support.live_server import ADMIN, eventually, live_server
@@ -213,3 +214,26 @@ def test_damaged_reports_are_not_read(two_roads, served):
     file.write_bytes(file.read_bytes()[:-40] + bytes(40))
     with pytest.raises(StateError, match="do not match their checksums"):
         live.engine()
+
+
+def test_a_feed_follows_its_profiles_through_a_new_map_and_a_new_setting(two_roads, served, tmp_path):
+    live, store = served
+    (file := tmp_path / "feed.csv").write_text("way,speed\n1,0\n")
+
+    def profiles_fed(setting):
+        Feed(Settings(traffic_feed=str(file), traffic_profile=setting), store, live.engine, pytest.fail).poll()
+        return sorted(live.engine().traffic)
+
+    assert profiles_fed("*") == ["car", "foot"]
+    build(two_roads.file, two_roads.directory, profile="car,foot,truck")
+    live.follow_graph()
+    assert profiles_fed("*") == ["car", "foot", "truck"]
+    assert profiles_fed("foot") == ["foot"]
+
+
+def test_an_update_is_applied_even_if_its_sender_does_not_wait(two_roads):
+    with live_server(two_roads.directory, admin_token="sesame") as server:
+        body = json.dumps(closing(two_roads))
+        head = f"PUT /v1/traffic HTTP/1.1\r\nAuthorization: Bearer sesame\r\nContent-Length: {len(body)}\r\n\r\n"
+        server.connect(head + body).close()
+        eventually(lambda: distances(server, two_roads) == {600})
