@@ -22,7 +22,7 @@ from roadstar_service.app import create_app
 from roadstar_service.errors import StartupError
 from roadstar_service.http.protocol import BoundedProtocol
 from roadstar_service.operations.logs import log_as_json
-from roadstar_service.operations.memory import keep_collections_short
+from roadstar_service.operations.memory import keep_collections_short, use_one_heap
 from roadstar_service.operations.metrics import SHARED_FOLDER_VARIABLE
 from roadstar_service.operations.warming import warm_up
 from roadstar_service.settings import Settings
@@ -76,6 +76,7 @@ def serve(directory: Path, settings: Settings) -> None:
 
 
 def _warm_engine(directory: Path, settings: Settings) -> Engine:
+    use_one_heap()
     engine = Engine.open(directory, settings.cached_metrics)
     warm_up(engine)
     return engine

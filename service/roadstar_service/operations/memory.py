@@ -8,6 +8,12 @@ from roadstar.api.results import Route
 _OBJECTS_PER_COLLECTION = 20_000  # At Python's default of 700, every reply with steps sets off a collection.
 # How many collections of the middle generation come before a full one: in a pause, and at the latest.
 _FULL_WHEN_IDLE, _FULL_WHEN_BUSY = 10, 1000
+_M_ARENA_MAX = -8  # from malloc.h
+
+
+def use_one_heap() -> None:
+    """Before any thread starts. glibc would give each a heap, whose top it does not trim."""
+    _call_glibc("mallopt", _M_ARENA_MAX, 1)
 
 
 def keep_collections_short() -> None:
@@ -20,9 +26,7 @@ def release_free_memory(*, is_idle: bool) -> None:
     _, _, since_full_collection = gc.get_count()
     if since_full_collection >= _FULL_WHEN_IDLE and is_idle:
         gc.collect()
-    # glibc keeps what each thread frees for that thread, so every one would hold on to its largest job.
-    if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
-        trim(0)
+    _call_glibc("malloc_trim", 0)  # Otherwise the heap would stay as large as its largest job.
 
 
 def take_apart(route: Route) -> None:
@@ -32,3 +36,8 @@ def take_apart(route: Route) -> None:
         for items in (leg.steps, leg.details):
             while items:
                 items.pop()
+
+
+def _call_glibc(name: str, *arguments: int) -> None:
+    if function := getattr(ctypes.CDLL(None), name, None):
+        function(*arguments)
