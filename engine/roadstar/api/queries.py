@@ -121,6 +121,14 @@ class RouteQuery(Query):
     def implies_astar(self) -> bool:
         return self.heuristic != "auto" or "weight" in self.model_fields_set
 
+    def through(self, points: list[tuple[float, float]]) -> Self:
+        """A copy for as many other points, which must be valid. By way of pickling's state it is far quicker."""
+        state = self.__getstate__()
+        state["__dict__"] = self.__dict__ | {"points": points}
+        query = object.__new__(type(self))
+        query.__setstate__(state)
+        return query
+
     def _check(self) -> None:
         algorithm, heuristic = self.algorithm, self.heuristic
         if self.weight != 1 and algorithm not in ("auto", "astar"):

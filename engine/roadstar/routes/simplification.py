@@ -14,16 +14,15 @@ _MIN_SQUARED_LENGTH = 1e-9
 
 def simplified(shape: Array) -> Array:
     kept = np.empty(len(shape), SHAPE)
-    pixels = np.empty((2, len(shape)), np.float32)
-    scratch = np.empty((2, len(shape)), np.int32)
-    return kept[: _simplify(shape, pixels, scratch, kept)]
+    scratch = np.empty((4, len(shape)), np.int32)
+    return kept[: _simplify(shape, scratch, kept)]
 
 
 @kernel
-def _simplify(shape: Array, pixels: Array, scratch: Array, kept: Array) -> int:
+def _simplify(shape: Array, scratch: Array, kept: Array) -> int:
     """From left to right: `pending` is a stack of the points that are to be kept further on."""
-    xs, ys = pixels[0], pixels[1]
-    pending, deviations = scratch[0], scratch[1]
+    xs, ys = scratch[0].view(np.float32), scratch[1].view(np.float32)
+    pending, deviations = scratch[2], scratch[3]
     _to_pixels(shape, xs, ys)
 
     first = 0

@@ -105,8 +105,11 @@ class BoundedProtocol(HttpToolsProtocol):
     def data_received(self, data: bytes) -> None:
         if self._is_refused:
             self._ignored_bytes += len(data)
-        else:
+        elif len(data) > _SLICE_BYTES or self._answering or self.flow.unparsed:
             self.flow.unparsed += data
+        else:
+            self._feed(data)  # as most requests come
+        if self.flow.unparsed or self.flow.read_paused:
             self._parse()
 
     def resume_writing(self) -> None:
@@ -209,7 +212,7 @@ class BoundedProtocol(HttpToolsProtocol):
         self._next_turn = None
         self._parse()
 
-    def _feed(self, piece: bytearray) -> None:
+    def _feed(self, piece: bytes | bytearray) -> None:
         try:
             self.parser.feed_data(piece)
         except httptools.HttpParserUpgrade as offer:
@@ -232,7 +235,7 @@ class BoundedProtocol(HttpToolsProtocol):
             except OverloadedError as error:
                 self.refuse(problems.refuse(error))
 
-    def _decline_upgrade(self, rest: bytearray) -> None:
+    def _decline_upgrade(self, rest: bytes | bytearray) -> None:
         """Java's client and curl offer HTTP/2. The parser then skips the body, so it reads all again with no offer."""
         headers = [(name, value) for name, value in self.headers if name != b"upgrade"]
         if len(headers) == len(self.headers):

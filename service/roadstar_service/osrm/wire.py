@@ -15,8 +15,9 @@ from roadstar_service.osrm.errors import OsrmError
 from roadstar_service.settings import Settings
 
 SERVICES = ("route", "table", "nearest", "match", "trip", "tile")
+_ENDPOINT_NAMES = {service: f"/{service}/v1" for service in SERVICES}
 # After its first slash, a path has a known service, or else any word and a version.
-PATH_PATTERN = rf"(?:({'|'.join(SERVICES)})|\w+/v\d+)/(?s:.+)"
+PATH_PATTERN = rf"(?:{'|'.join(SERVICES)}|\w+/v\d+)/(?s:.+)"
 _PATH = re.compile(f"/{PATH_PATTERN}")
 # A polyline may hold a question mark, but never a bracket.
 _GET_TARGET = re.compile(r"/(\w+)/v(\d+)/([^/?]+)/(polyline6?\([^)]*\)[^?]*|[^?]+)(?:\?(.*))?", re.DOTALL | re.ASCII)
@@ -42,8 +43,8 @@ def is_osrm_path(path: str) -> bool:
 
 def endpoint_name(path: str) -> str | None:
     """Such as "/route/v1"; None unless the path is that of one of OSRM's services."""
-    match = _PATH.match(path)
-    return f"/{match[1]}/v1" if match and match[1] else None
+    service, _, rest = path[1:].partition("/")
+    return _ENDPOINT_NAMES.get(service) if rest else None
 
 
 def read_call(scope: Scope, body: bytes, settings: Settings) -> Call:
