@@ -173,12 +173,12 @@ class Router:
         return junction_graph(self._engine.graph.roads, self._engine.profile(profile).network)
 
 
-def _defaults_of(method: Callable[..., object]) -> dict[str, object]:
+def _defaults_of(method: Callable[..., object]) -> list[tuple[str, object]]:
     _self, *named, _unknown = signature(method).parameters.values()
-    return {parameter.name: parameter.default for parameter in named}
+    return [(parameter.name, parameter.default) for parameter in named]
 
 
-_DEFAULTS: dict[type, dict[str, object]] = {
+_DEFAULTS: dict[type, list[tuple[str, object]]] = {
     RouteQuery: _defaults_of(Router.route),
     TableQuery: _defaults_of(Router.table),
     NearestQuery: _defaults_of(Router.nearest),
@@ -188,6 +188,8 @@ _DEFAULTS: dict[type, dict[str, object]] = {
 
 def _query(model: type[Model], arguments: dict[str, Any]) -> Model:
     """Validate the arguments of a call. Options at their defaults are left to the model, which is quicker."""
-    given = {name: arguments[name] for name, default in _DEFAULTS[model].items() if arguments[name] is not default}
-    given |= arguments["unknown"]
+    given = arguments["unknown"]
+    for name, default in _DEFAULTS[model]:
+        if arguments[name] is not default:
+            given[name] = arguments[name]
     return parse(model, given)
