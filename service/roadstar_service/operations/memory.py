@@ -8,12 +8,17 @@ from roadstar.api.results import Route
 _OBJECTS_PER_COLLECTION = 20_000  # At Python's default of 700, every reply with steps sets off a collection.
 # How many collections of the middle generation come before a full one: in a pause, and at the latest.
 _FULL_WHEN_IDLE, _FULL_WHEN_BUSY = 10, 1000
-_M_ARENA_MAX = -8  # from malloc.h
+_LARGEST_BLOCK_ON_HEAP, _SPARE_HEAP = 32 << 20, 128 << 20  # bytes
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8  # from malloc.h
+_C_LIBRARY = ctypes.CDLL(None)
 
 
 def use_one_heap() -> None:
     """Before any thread starts. glibc would give each a heap, whose top it does not trim."""
     _call_glibc("mallopt", _M_ARENA_MAX, 1)
+    # One large reply then reuses the pages of the last, until `release_free_memory` gives them back.
+    _call_glibc("mallopt", _M_MMAP_THRESHOLD, _LARGEST_BLOCK_ON_HEAP)
+    _call_glibc("mallopt", _M_TRIM_THRESHOLD, _SPARE_HEAP)
 
 
 def keep_collections_short() -> None:
@@ -39,5 +44,5 @@ def take_apart(route: Route) -> None:
 
 
 def _call_glibc(name: str, *arguments: int) -> None:
-    if function := getattr(ctypes.CDLL(None), name, None):
+    if function := getattr(_C_LIBRARY, name, None):
         function(*arguments)
