@@ -9,7 +9,6 @@ from roadstar.api.results import Waypoint
 from roadstar.core.arrays import Array
 from roadstar.core.errors import NoRoadNearbyError, SearchLimitError
 from roadstar.core.units import DEGREE
-from roadstar.graph.ends import END
 from roadstar.graph.roads import Texts
 from roadstar.query.context import Context
 from roadstar.query.snap_constraints import constraints_of, within
@@ -18,7 +17,6 @@ from roadstar.spatial.snaps import (
     ANY_SPREAD,
     NO_EDGE,
     NO_JUNCTION,
-    SNAP,
     Snap,
     Snapped,
     SnapPolicy,
@@ -77,11 +75,9 @@ class SnappedPoints:
 
 
 def snap(context: Context, request: SnapRequest, choices: int = 1) -> Snapped:
+    """The result holds until the workspace's next snapping."""
     count = len(request.coordinates)
-    snaps = np.empty((count, choices), SNAP)
-    first_end = np.empty(2 * count + 1, np.uint32)
-    ends = np.empty(2 * count * context.graph.profile.metadata.max_ends, END)
-    found = Snapped(snaps, first_end, ends)
+    found = context.workspace.room_for_snaps(count, choices)
     done = find_snaps(context.graph.snap_graph, context.open_roads(), request, context.workspace.pending_boxes, found)
     if done < count:
         raise SearchLimitError(

@@ -12,6 +12,7 @@ from roadstar.graph.ends import END
 from roadstar.search.inputs import new_side
 from roadstar.spatial.rtree import STACK_SIZE
 from roadstar.spatial.snapping import PENDING_BOX
+from roadstar.spatial.snaps import SNAP, Snapped
 from roadstar.storage.manifest import ProfileMetadata
 
 
@@ -34,6 +35,9 @@ class Workspace:
         self.pending_boxes = np.zeros(STACK_SIZE, PENDING_BOX)
         self.edge_marks = np.zeros(profile.edges, np.bool_)
 
+        self._max_ends = profile.max_ends
+        self._usual_rooms = {(points, 1): self._new_room(points, 1) for points in (1, 2)}
+
         self.closed_vertices = np.zeros(size, np.bool_)
         self.closed_arcs = np.zeros(profile.arcs, np.bool_)
         self._overlay: Closure | None = None
@@ -44,6 +48,17 @@ class Workspace:
             self._mark(self._overlay, is_closed=False)
             self._mark(overlay, is_closed=True)
             self._overlay = overlay
+
+    def room_for_snaps(self, points: int, choices: int) -> Snapped:
+        """Most queries reuse one, since making it takes about as long as snapping does."""
+        return self._usual_rooms.get((points, choices)) or self._new_room(points, choices)
+
+    def _new_room(self, points: int, choices: int) -> Snapped:
+        return Snapped(
+            snaps=np.empty((points, choices), SNAP),
+            first_end=np.empty(2 * points + 1, np.uint32),
+            ends=np.empty(2 * points * self._max_ends, END),
+        )
 
     def _mark(self, closure: Closure | None, *, is_closed: bool) -> None:
         if closure:
