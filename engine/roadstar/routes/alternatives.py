@@ -37,7 +37,10 @@ class _Candidate:
 
     def differs_from(self, other: "_Candidate") -> bool:
         ours, theirs = self.edge_length, other.edge_length
-        shared = sum(min(ours[edge], theirs[edge]) for edge in ours.keys() & theirs.keys())
+        shared = 0
+        for edge in ours.keys() & theirs.keys():
+            our_length, their_length = ours[edge], theirs[edge]
+            shared += our_length if our_length < their_length else their_length  # `min` takes twice as long.
         return bool(shared <= MAX_SHARING * min(self.path.distance, other.path.distance))
 
 
