@@ -1,9 +1,8 @@
 """Array types, and the few operations on ragged (CSR) arrays that NumPy lacks."""
 
 from collections.abc import Callable
-from functools import partial
 from struct import Struct
-from typing import Any, TypeAlias, TypeVar, cast
+from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,8 +19,8 @@ def record_type(**fields: type[np.generic]) -> np.dtype[Any]:
 def record_reader(row_type: type[Bundle], records: np.dtype[Any]) -> Callable[[Array], list[Bundle]]:
     """A function from an array of records to named tuples. It is several times as fast as `tolist`."""
     unpack = Struct("".join(records[field].char for field in records.names or ())).iter_unpack
-    make = partial(tuple.__new__, cast(Any, row_type))
-    return lambda array: list(map(make, unpack(array.tobytes())))
+    new: Any = tuple.__new__
+    return lambda array: [new(row_type, row) for row in unpack(array.tobytes())]  # `map` would keep the GIL.
 
 
 def frozen(bundle: Bundle) -> Bundle:

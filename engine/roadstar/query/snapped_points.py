@@ -1,6 +1,7 @@
 """Snapping the points of a query. Each point snaps by itself, so a route and a table agree."""
 
 import math
+from itertools import chain
 
 import numpy as np
 
@@ -38,7 +39,8 @@ class SnappedPoints:
         self._graph = graph = context.graph
         self.constraints = constraints_of(query, left_hand_traffic=graph.left_hand_traffic)
         policy = _POLICIES[query.snapping]
-        request = SnapRequest(np.array(query.all_points), self.constraints, policy, context.budget.settled)
+        coordinates = np.fromiter(chain.from_iterable(query.all_points), float).reshape(-1, 2)
+        request = SnapRequest(coordinates, self.constraints, policy, context.budget.settled)
         choices, self.first_end, self.ends = snap(context, request)
         self.records = choices.ravel()
         self.snaps = read_snaps(self.records)

@@ -11,7 +11,7 @@ from roadstar.core.cancellation import checkpoint
 from roadstar_service.rendering.json_text import to_json
 
 _PART_BYTES = 200_000
-_NUMBERS_AT_ONCE, _OBJECTS_AT_ONCE = 30_000, 500
+_NUMBERS_AT_ONCE, _OBJECTS_AT_ONCE = 10_000, 500
 _LISTS_OF_LARGE_OBJECTS = ("routes", "alternatives", "legs", "features")
 
 
@@ -39,7 +39,7 @@ def _pieces(value: Any, key: str = "") -> Iterator[bytes | memoryview]:
             yield b'%b"%b":' % (b"," if number else b"{", name.encode())
             yield from _pieces(member, name)
         yield b"}"
-    elif key in _LISTS_OF_LARGE_OBJECTS and value:
+    elif (key in _LISTS_OF_LARGE_OBJECTS and value) or _has_long_rows(value):
         for number, item in enumerate(value):
             yield b"," if number else b"["
             yield from _pieces(item)
@@ -52,6 +52,10 @@ def _pieces(value: Any, key: str = "") -> Iterator[bytes | memoryview]:
         yield b"]"
     else:
         yield to_json(value)
+
+
+def _has_long_rows(value: object) -> bool:
+    return isinstance(value, np.ndarray) and value.size > len(value) * _NUMBERS_AT_ONCE
 
 
 def _items_at_once(item: object) -> int:

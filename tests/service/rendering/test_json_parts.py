@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 
 from roadstar_service.native.documents import route_document, table_document
@@ -23,3 +24,11 @@ def test_the_parts_make_the_whole(town, monkeypatch, points, form):
         monkeypatch.setattr(json_parts, name, 3)
     monkeypatch.setattr(geometry, "_POINTS_AT_ONCE", 7)
     assert [b"".join(json_parts.to_json_parts(document)) for document in documents()] == wholes
+
+
+@pytest.mark.parametrize("shape", [(1, 200_000), (2, 200_000), (200_000, 1)])
+def test_a_table_of_any_shape_is_written_in_small_parts(shape):
+    document = {"durations_s": np.full(shape, 1234.5)}
+    parts = json_parts.to_json_parts(document)
+    assert b"".join(parts) == to_json(document)
+    assert max(map(len, parts)) < 2 * json_parts._PART_BYTES
