@@ -114,6 +114,8 @@ def route(
     width_m: float | None = None,
     length_m: float | None = None,
     weight_t: float | None = None,
+    axle_load_t: float | None = None,
+    hazmat: Annotated[bool | None, Option("--hazmat", help="The vehicle carries hazardous goods.")] = None,
     alternatives: Annotated[int | None, Option(help="Up to three other routes.")] = None,
     steps: Annotated[bool, Option("--steps", help="Turn-by-turn steps.")] = False,
     details: Annotated[bool, Option("--details", help="The way id, class and speed limit of each stretch.")] = False,

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 from roadstar.cch.customisation import customise
 from roadstar.core.threads import in_parallel
-from roadstar.graph.closures import closure_for, with_closed
 from roadstar.graph.metric import METRIC_NAMES, MetricName, build_metric
 from roadstar.graph.network import Network
+from roadstar.graph.vehicles import obstacles_to, vehicle_metric
 from roadstar.storage.manifest import HeuristicScales, ProfileMetadata
 from roadstar.storage.schema import SCHEMA
 from roadstar.storage.writing import GraphWriter
@@ -78,10 +78,10 @@ class ProfileStages:
         self.writer.write(SCHEMA.topology.of(profile=name), topology)
 
         self.progress.stage(f"{name}: shortcuts")
-        closure = closure_for(network, vehicle)
+        obstacles = obstacles_to(network, vehicle)
         for metric_name in METRIC_NAMES:
             place = {"profile": name, "metric": metric_name}
-            metric = with_closed(build_metric(network, metric_name, network.vertices.duration), closure)
+            metric = vehicle_metric(network, metric_name, network.vertices.duration, obstacles)
             self.writer.write(SCHEMA.metric.of(**place), metric)
             self.writer.write(SCHEMA.shortcuts.of(**place), customise(topology, network, metric))
 

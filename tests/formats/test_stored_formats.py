@@ -6,12 +6,13 @@ from pathlib import Path
 
 import pytest
 
-from roadstar.storage.schema import FORMAT_VERSION
 from roadstar.verification.checks import verify
 from tests.formats.store_sample import answer, routers
 
+RELEASED_VERSIONS = [1]
 
-@pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
+
+@pytest.mark.parametrize("version", RELEASED_VERSIONS)
 def test_a_stored_graph_and_its_traffic_give_the_same_routes(tmp_path, version):
     shutil.unpack_archive(Path(__file__).with_name(f"version-{version}.tar.xz"), tmp_path, filter="data")
     assert len(list(verify(tmp_path / "graph"))) == 7

@@ -27,3 +27,7 @@ class Vehicle(Options):
     width_m: Size | None = None
     length_m: Size | None = None
     weight_t: Size | None = None
+    axle_load_t: Size | None = None
+    """On the heaviest axle. If the profile has none either, two thirds of the weight, up to 11.5 t."""
+    hazmat: bool | None = None
+    """Whether it carries hazardous goods."""

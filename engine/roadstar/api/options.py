@@ -33,3 +33,5 @@ class VehicleOptions(TypedDict, total=False):
     width_m: float | None
     length_m: float | None
     weight_t: float | None
+    axle_load_t: float | None
+    hazmat: bool | None

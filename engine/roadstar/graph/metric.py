@@ -45,3 +45,10 @@ def build_metric(network: Network, name: MetricName, durations: Array) -> Metric
         arc_cost[penalties.arc] += penalties.distance
     arc_cost = np.minimum(arc_cost, INFINITY)
     return frozen(Metric(vertex_cost.astype(np.int32), arc_cost.astype(np.int32), durations))
+
+
+def with_dearer_arcs(metric: Metric, arcs: Array, extra_costs: Array | int) -> Metric:
+    """No arc may be named twice."""
+    arc_cost = metric.arc_cost.copy()
+    arc_cost[arcs] = np.minimum(arc_cost[arcs].astype(np.int64) + extra_costs, INFINITY)
+    return metric._replace(arc_cost=frozen(arc_cost))

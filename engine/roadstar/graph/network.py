@@ -24,6 +24,7 @@ LINK = 1 << 6  # a slip road
 BRIDGE = 1 << 7
 RESTRICTED = 1 << 8  # only for trips that start or end there
 PUSHED = 1 << 9
+OTHER_SIDE = 1 << 10  # Traffic keeps to the side that most of the map's does not.
 
 AvoidableClass = Literal["toll", "motorway", "ferry", "tunnel", "unpaved"]
 CLASS_FLAGS = dict(zip(get_args(AvoidableClass), (TOLL, MOTORWAY, FERRY, TUNNEL, UNPAVED), strict=True))
@@ -34,7 +35,8 @@ BOTH_DIRECTIONS = FORWARD | BACKWARD
 
 NO_VERTEX = -1
 NO_BEARING = -1  # The edge has no length, so it points nowhere.
-SIZE_NAMES = ("height_m", "width_m", "length_m", "weight_t")
+# Hazardous goods count as a size of 1, so a ban on them is a limit of 0. Graphs store these in order.
+SIZE_NAMES = ("height_m", "width_m", "length_m", "weight_t", "axle_load_t", "hazmat")
 SIZE_SCALE = 1000  # Limits are whole millimetres and kilograms, so that equal sizes compare equal.
 
 
@@ -91,12 +93,19 @@ class Penalties(NamedTuple):
 
 
 class SizeLimits(NamedTuple):
-    """The few vertices and arcs that large vehicles cannot pass. Columns follow SIZE_NAMES."""
+    """The few vertices and arcs that large vehicles cannot pass. Columns follow SIZE_NAMES, as far as they go."""
 
     vertex: Array  # uint32
     vertex_limit: Array  # int32 [row, size]
     arc: Array  # uint32
     arc_limit: Array  # int32 [row, size]
+
+
+class LocalLimits(NamedTuple):
+    """Limits with an exception for access. A vehicle that exceeds one pays a penalty to enter."""
+
+    limits: SizeLimits
+    penalty: Array  # int32: ticks, and centimetres
 
 
 class Network(NamedTuple):
@@ -105,6 +114,8 @@ class Network(NamedTuple):
     turns: Turns
     penalties: Penalties
     size_limits: SizeLimits
+    local_limits: LocalLimits | None = None
+    toll_arcs: Array = np.empty(0, np.uint32)  # They pass a toll booth.
 
 
 @inline

@@ -8,6 +8,7 @@ from roadstar.api.results import Modifier
 from roadstar.core.arrays import Array, Record, record_reader, record_type
 from roadstar.core.compiling.decorators import inline, int64, kernel
 from roadstar.core.sphere import bearing_between
+from roadstar.graph.network import OTHER_SIDE
 from roadstar.guidance.classification import (
     AHEAD_ANGLE,
     ARRIVE,
@@ -85,7 +86,7 @@ def _find(travel: Travel, intersections: Array, left_hand_traffic: bool, found: 
         new.bearing_after = intersection.bearing_after
         new.angle = intersection.angle
         new.exit = intersection.exit
-        new.modifier = _modifier(intersection, left_hand_traffic)
+        new.modifier = _modifier(intersection, left_hand_traffic != bool(new.flags & OTHER_SIDE))
         if new.kind == NEW_NAME and new.name == earlier.name and new.ref == earlier.ref:  # It came back after a gap.
             continue
         if count > 1 and new.distance - earlier.distance < _ONE_MANOEUVRE_CM and _absorb(earlier, new):

@@ -17,9 +17,9 @@ from roadstar.api.avoidance import Avoid, Vehicle
 from roadstar.api.queries import Query
 from roadstar.cch.customisation import customise
 from roadstar.core.arrays import Array, distinct
-from roadstar.graph.closures import NOTHING, closure_of, obstacles_to, with_closed
-from roadstar.graph.metric import build_metric
-from roadstar.graph.network import CLASS_FLAGS, Network
+from roadstar.graph.closures import NOTHING, closure_of, with_closed
+from roadstar.graph.network import CLASS_FLAGS, TOLL, Network
+from roadstar.graph.vehicles import Obstacles, obstacles_to, vehicle_metric
 from roadstar.query.budget import Budget
 from roadstar.query.context import Context
 from roadstar.query.graph import QueryGraph
@@ -40,6 +40,7 @@ class _VehicleClosure(NamedTuple):
 
     vertices: Array
     arcs: Array
+    local_entries: Array
     replaces_default: bool  # It passes somewhere that the default cannot, so these are all that it closes.
 
 
@@ -105,6 +106,7 @@ class MetricProvider:
             avoidance.vertices.tobytes(),
             vehicle.vertices.tobytes(),
             vehicle.arcs.tobytes(),
+            vehicle.local_entries.tobytes(),
             vehicle.replaces_default,
         )
         make = partial(self._customise, avoidance)
@@ -115,11 +117,12 @@ class MetricProvider:
         vehicle = avoidance.vehicle
         metric = usual.metric
         if vehicle.replaces_default:
-            metric = build_metric(network, usual.metric_name, metric.vertex_duration)
+            metric = vehicle_metric(network, usual.metric_name, metric.vertex_duration, Obstacles(*vehicle[:3]))
 
         of_classes = network.edges.vertices(np.flatnonzero(network.edges.flags & avoidance.class_flags))
         closed = np.concatenate([of_classes, avoidance.vertices, vehicle.vertices, self._closed_by_traffic])
-        metric = with_closed(metric, closure_of(network, closed, vehicle.arcs))
+        booths = network.toll_arcs if avoidance.class_flags & TOLL else NOTHING
+        metric = with_closed(metric, closure_of(network, closed, np.concatenate([vehicle.arcs, booths])))
         shortcuts = customise(usual.profile.topology, network, metric)
         return replace(usual, metric=metric, hierarchy=usual.hierarchy._replace(shortcuts=shortcuts))
 
@@ -144,11 +147,12 @@ def _avoided_vertices(context: Context, avoid: Avoid) -> Array:
 def _compare_with_default(profile: ProfileGraph, sizes: dict[str, float]) -> _VehicleClosure:
     default = obstacles_to(profile.network, profile.vehicle)
     own = obstacles_to(profile.network, profile.vehicle | sizes)
-    if not (np.isin(default.vertices, own.vertices).all() and np.isin(default.arcs, own.arcs).all()):
-        return _VehicleClosure(own.vertices, own.arcs, replaces_default=True)
+    is_stricter = np.isin(default.vertices, own.vertices).all() and np.isin(default.arcs, own.arcs).all()
+    if not (is_stricter and np.array_equal(default.local_entries, own.local_entries)):
+        return _VehicleClosure(*own, replaces_default=True)
     further_vertices = np.setdiff1d(own.vertices, default.vertices)
     further_arcs = np.setdiff1d(own.arcs, default.arcs)
-    return _VehicleClosure(further_vertices, further_arcs, replaces_default=False)
+    return _VehicleClosure(further_vertices, further_arcs, NOTHING, replaces_default=False)
 
 
 def _under_traffic(built: QueryGraph, traffic: Traffic) -> QueryGraph:

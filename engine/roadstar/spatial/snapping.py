@@ -12,7 +12,7 @@ from roadstar.core.compiling.decorators import inline, kernel
 from roadstar.core.compiling.prefetch import prefetch
 from roadstar.core.sphere import METRES_PER_UNIT, RADIANS_PER_UNIT, bearing_between, metres_between, turn_angle, wrapped
 from roadstar.core.units import CM_PER_METRE, DEGREE
-from roadstar.graph.network import BACKWARD, BOTH_DIRECTIONS, FERRY, FORWARD, TUNNEL, Edges
+from roadstar.graph.network import BACKWARD, BOTH_DIRECTIONS, FERRY, FORWARD, OTHER_SIDE, TUNNEL, Edges
 from roadstar.spatial.rtree import EAST, NORTH, SOUTH, WEST, children, prefetch_children, root_level
 from roadstar.spatial.snap_ends import list_ends
 from roadstar.spatial.snaps import (
@@ -151,7 +151,8 @@ def _consider(graph: SnapGraph, roads: OpenRoads, probe: _Probe, segment: int, b
 
     directions = FORWARD * is_open(roads, 2 * edge) + BACKWARD * is_open(roads, 2 * edge + 1)
     if directions == BOTH_DIRECTIONS and probe.constraint.side != ANY_SIDE and distance_m > _ON_THE_ROAD_M:
-        directions = FORWARD if rightwards * probe.constraint.side > 0 else BACKWARD
+        side = -probe.constraint.side if edges.flags[edge] & OTHER_SIDE else probe.constraint.side
+        directions = FORWARD if rightwards * side > 0 else BACKWARD
     if probe.constraint.spread < ANY_SPREAD:
         directions &= _directions_along_bearing(probe.constraint, start, end)
     if not directions:

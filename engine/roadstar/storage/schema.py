@@ -9,7 +9,7 @@ import numpy as np
 
 from roadstar.cch.structure import HALVES, SHORTCUT_ARC, EliminationTree, Shortcuts, Topology
 from roadstar.graph.metric import Metric
-from roadstar.graph.network import Edges, Network, Penalties, SizeLimits, Turns, Vertices
+from roadstar.graph.network import Edges, LocalLimits, Network, Penalties, SizeLimits, Turns, Vertices
 from roadstar.graph.roads import Points, Roads, Texts, Ways
 from roadstar.spatial.rtree import RTree
 from roadstar.storage.parts import File, Folder
@@ -126,17 +126,28 @@ _SHORTCUTS_1 = {
     "halves": File("halves", np.dtype([("first", np.int32), ("second", np.int32)]), record=HALVES),
 }
 
-GRAPH_SCHEMAS = {
-    1: GraphSchema(
-        roads=Folder("base/roads", Roads, _ROADS_1),
-        network=Folder("base/networks/{profile}", Network, _NETWORK_1),
-        rtree=Folder("indexes/{profile}/segments", RTree, _RTREE_1),
-        topology=Folder("indexes/{profile}/topology", Topology, _TOPOLOGY_1),
-        metric=Folder("indexes/{profile}/{metric}/costs", Metric, _METRIC_1),
-        shortcuts=Folder("indexes/{profile}/{metric}/shortcuts", Shortcuts, _SHORTCUTS_1),
-        landmarks=File("indexes/{profile}/{metric}/landmarks", np.uint16, ndim=2),
-    ),
+_VERSION_1 = GraphSchema(
+    roads=Folder("base/roads", Roads, _ROADS_1),
+    network=Folder("base/networks/{profile}", Network, _NETWORK_1),
+    rtree=Folder("indexes/{profile}/segments", RTree, _RTREE_1),
+    topology=Folder("indexes/{profile}/topology", Topology, _TOPOLOGY_1),
+    metric=Folder("indexes/{profile}/{metric}/costs", Metric, _METRIC_1),
+    shortcuts=Folder("indexes/{profile}/{metric}/shortcuts", Shortcuts, _SHORTCUTS_1),
+    landmarks=File("indexes/{profile}/{metric}/landmarks", np.uint16, ndim=2),
+)
+
+_LOCAL_LIMITS_2: dict[str, File | Folder] = {
+    "limits": Folder("limits", SizeLimits, _SIZE_LIMITS_1),
+    "penalty": File("penalty", np.int32),
 }
+_NETWORK_2: dict[str, File | Folder] = {
+    **_NETWORK_1,
+    "local_limits": Folder("local_limits", LocalLimits, _LOCAL_LIMITS_2),
+    "toll_arcs": File("toll_arcs", np.uint32),
+}
+_VERSION_2 = _VERSION_1._replace(network=Folder("base/networks/{profile}", Network, _NETWORK_2))
+
+GRAPH_SCHEMAS = {1: _VERSION_1, 2: _VERSION_2}
 
 # What a build writes.
 FORMAT_VERSION = max(GRAPH_SCHEMAS)

@@ -9,10 +9,11 @@ from roadstar.cch.customisation import customise
 from roadstar.cch.structure import Shortcuts, Topology
 from roadstar.core.arrays import Array, frozen
 from roadstar.core.units import CM_PER_METRE, KMH_PER_MPS, MAX_EDGE_TICKS, TICKS_PER_SECOND
-from roadstar.graph.closures import closure_for, closure_of, with_closed
-from roadstar.graph.metric import Metric, build_metric, time_costs
+from roadstar.graph.closures import closure_of, with_closed
+from roadstar.graph.metric import Metric, time_costs
 from roadstar.graph.network import Network
 from roadstar.graph.roads import Roads
+from roadstar.graph.vehicles import obstacles_to, vehicle_metric
 from roadstar.spatial.rtree import RTree
 from roadstar.traffic.matching import match_segments, match_ways
 
@@ -52,11 +53,11 @@ class _LiveDurations(NamedTuple):
 def apply_reports(roads: Roads, profile: IndexedNetwork, reports: Array) -> Traffic:
     network = profile.network
     live = _live_durations(roads, profile, reports)
-    metric = build_metric(network, "time", frozen(live.ticks))
-    cost_ratios = metric.vertex_cost / time_costs(network, network.vertices.duration)
+    cost_ratios = time_costs(network, live.ticks) / time_costs(network, network.vertices.duration)
     cheapest_share = min(1.0, float(cost_ratios.min())) * _SHARE_MARGIN
 
-    metric = with_closed(metric, closure_for(network, profile.vehicle), closure_of(network, live.closed_vertices))
+    metric = vehicle_metric(network, "time", frozen(live.ticks), obstacles_to(network, profile.vehicle))
+    metric = with_closed(metric, closure_of(network, live.closed_vertices))
     shortcuts = customise(profile.topology, network, metric)
     return frozen(Traffic(metric, shortcuts, live.closed_vertices, np.array([cheapest_share])))
 

@@ -51,7 +51,7 @@ def _edges(roads: Roads, profile: ProfileGraph) -> Checks:
 def _turns(profile: ProfileGraph) -> Checks:
     network = profile.network
     edges, vertices, turns = network.edges, network.vertices, network.turns
-    penalties, limits = network.penalties, network.size_limits
+    penalties = network.penalties
     size, arcs = profile.metadata.vertices, profile.metadata.arcs
     yield "turns", _is_ragged(turns.first_out, size, arcs) and _is_within(turns.head, arcs, size)
     yield "turns", _is_ragged(turns.first_in, size, arcs) and _is_within(turns.in_arc, arcs, arcs)
@@ -60,8 +60,10 @@ def _turns(profile: ProfileGraph) -> Checks:
     yield "turns", np.array_equal(tail[turns.in_arc], turns.in_tail)
     yield "turns", np.array_equal(turns.head[turns.in_arc], owners(turns.first_in))
     yield "penalties", _is_within(penalties.arc, len(penalties.time), arcs)
-    yield "limits", _is_within(limits.vertex, len(limits.vertex_limit), size)
-    yield "limits", _is_within(limits.arc, len(limits.arc_limit), arcs)
+    yield "toll booths", _is_within(network.toll_arcs, len(network.toll_arcs), arcs)
+    for limits in [network.size_limits, *([network.local_limits.limits] if network.local_limits else [])]:
+        yield "limits", _is_within(limits.vertex, len(limits.vertex_limit), size)
+        yield "limits", _is_within(limits.arc, len(limits.arc_limit), arcs)
 
 
 def _hierarchy(profile: ProfileGraph) -> Checks:

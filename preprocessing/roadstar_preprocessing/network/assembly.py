@@ -4,7 +4,7 @@ import numpy as np
 
 from roadstar.core.arrays import Array, frozen, grouped, members, offsets, owners
 from roadstar.core.units import CM_PER_METRE, INFINITY, TICKS_PER_SECOND
-from roadstar.graph.network import SIZE_SCALE, Edges, Network, Penalties, SizeLimits, Turns, Vertices
+from roadstar.graph.network import SIZE_SCALE, Edges, LocalLimits, Network, Penalties, SizeLimits, Turns, Vertices
 from roadstar_preprocessing.network.components import isolation_m, weak_components
 from roadstar_preprocessing.network.histories import History, legal_histories
 from roadstar_preprocessing.network.junctions import JunctionGraph
@@ -41,7 +41,9 @@ def assemble_network(graph: JunctionGraph, rules: Rules, bans: Bans, left_hand_t
     vertex, vertex_limit = _limited(limits_by_side, 2 * graph.edge_tags[vertex_edge] + vertex_dart % 2)
     arc, arc_limit = _limited(rules.nodes["limits"], dart_turns.passes_tags[arc_turn])
     size_limits = SizeLimits(vertex, vertex_limit, arc, arc_limit)
-    return frozen(Network(edges, vertices, turns, _penalties(rules.profile, dart_turns, arc_turn), size_limits))
+    local_limits = LocalLimits(SizeLimits(*(column[:0] for column in size_limits)), np.zeros(2, np.int32))
+    penalties = _penalties(rules.profile, dart_turns, arc_turn)
+    return frozen(Network(edges, vertices, turns, penalties, size_limits, local_limits))
 
 
 def _number_vertices(dart_is_open: Array, histories: list[History]) -> tuple[Array, dict[History, int]]:

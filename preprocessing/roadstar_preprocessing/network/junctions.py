@@ -6,8 +6,8 @@ import numpy as np
 
 from roadstar.core.arrays import Array, grouped, owners
 from roadstar.core.sphere import bearing_between
-from roadstar.core.units import CM_PER_METRE, KMH_PER_MPS, MAX_EDGE_TICKS, TICKS_PER_SECOND
-from roadstar.graph.network import NO_BEARING, RESTRICTED
+from roadstar.graph.network import NO_BEARING, OTHER_SIDE, RESTRICTED
+from roadstar_preprocessing.network.durations import dart_durations
 from roadstar_preprocessing.network.layout import Layout
 from roadstar_preprocessing.network.rules import Rules
 from roadstar_preprocessing.profiles.access import Permission
@@ -49,6 +49,7 @@ def build_junction_graph(layout: Layout, rules: Rules) -> JunctionGraph:
 
     kmh, restricted = rules.ways["kmh"][edge_tags], rules.ways["restricted"][edge_tags]
     flags = rules.ways["flags"][edge_tags] | RESTRICTED * (restricted | (kmh == 0)).all(axis=1)
+    flags |= OTHER_SIDE * layout.way_keeps_other_side[edge_way]
     return JunctionGraph(
         edge_way=edge_way,
         edge_tags=edge_tags,
@@ -59,7 +60,7 @@ def build_junction_graph(layout: Layout, rules: Rules) -> JunctionGraph:
         dart_bearing=_bearings(layout, dart_point),
         dart_is_open=kmh.ravel() > 0,
         dart_is_restricted=restricted.ravel(),
-        dart_duration=_durations(layout, edge_way, edge_length, kmh, rules.ways["crossing_s"][edge_tags]),
+        dart_duration=dart_durations(layout, rules, edge_way, edge_length),
         junction_first_dart=first_dart,
         junction_dart=junction_dart,
         junction_tags=junction_tags,
@@ -96,13 +97,3 @@ def _bearings(layout: Layout, dart_point: Array) -> Array:
     towards = points.location[np.column_stack([ahead, behind]).ravel()]
     bearings = bearing_between(*start.T, *towards.T)
     return np.where((start == towards).all(axis=1), NO_BEARING, bearings).astype(np.int16)
-
-
-def _durations(layout: Layout, edge_way: Array, edge_length: Array, kmh: Array, crossing_s: Array) -> Array:
-    seconds = edge_length[:, None] / CM_PER_METRE * KMH_PER_MPS / np.where(kmh > 0, kmh, np.inf)
-    # A timetable covers the whole way, so it is of no use where the map holds only a part.
-    timed = np.flatnonzero((crossing_s > 0) & ~layout.way_is_clipped[edge_way])
-    _, way = np.unique(layout.roads.ways.id[edge_way[timed]], return_inverse=True)
-    way_length = np.bincount(way, edge_length[timed])[way]
-    seconds[timed] = (crossing_s[timed] * edge_length[timed] / way_length)[:, None]
-    return np.clip(np.ceil(seconds.ravel() * TICKS_PER_SECOND), 1, MAX_EDGE_TICKS).astype(np.int32)

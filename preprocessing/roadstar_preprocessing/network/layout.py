@@ -24,6 +24,7 @@ class Layout(NamedTuple):
     point_tags: Array
     way_tags: Array
     way_is_clipped: Array
+    way_keeps_other_side: Array  # than most of the map's traffic
 
 
 def lay_out_roads(extract: Extract, tag_set_is_used: Array) -> Layout | None:
@@ -61,6 +62,7 @@ def lay_out_roads(extract: Extract, tag_set_is_used: Array) -> Layout | None:
         point_tags=extract.node_tags[own_node],
         way_tags=extract.way_tags[way],
         way_is_clipped=is_clipped[way],
+        way_keeps_other_side=np.zeros(len(way), np.bool_),
     )
 
 

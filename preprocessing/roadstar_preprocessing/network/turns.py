@@ -7,7 +7,7 @@ import numpy as np
 from roadstar.core.arrays import Array, members, offsets
 from roadstar.core.sphere import turn_angle
 from roadstar.core.units import TICKS_PER_SECOND
-from roadstar.graph.network import FERRY, NO_BEARING
+from roadstar.graph.network import FERRY, NO_BEARING, OTHER_SIDE
 from roadstar_preprocessing.network.junctions import JunctionGraph
 from roadstar_preprocessing.network.restrictions import Bans
 from roadstar_preprocessing.network.rules import Rules
@@ -76,7 +76,8 @@ def _durations(graph: JunctionGraph, rules: Rules, before: Array, after: Array, 
     costs, junction = rules.profile.turns, graph.dart_junction[after]
     arriving, leaving = graph.dart_bearing[before ^ 1], graph.dart_bearing[after]
     angle = np.where((arriving == NO_BEARING) | (leaving == NO_BEARING), 0, turn_angle(arriving + 180, leaving))
-    seconds = np.where((angle > 0) == left_hand_traffic, costs.across_traffic_s, costs.kerbside_s)
+    keeps_left = left_hand_traffic ^ (graph.edge_flags[before // 2] & OTHER_SIDE > 0)
+    seconds = np.where((angle > 0) == keeps_left, costs.across_traffic_s, costs.kerbside_s)
     seconds = seconds * (np.minimum(np.abs(angle), _MAX_COSTED_ANGLE) / 90) ** 2 + costs.junction_s
     seconds *= np.diff(graph.junction_first_dart)[junction] > 2  # A bend with no choice is not a turn.
     seconds[after == before ^ 1] = costs.u_turn_s

@@ -18,6 +18,8 @@ _SIZE_KEYS = (
     (("maxwidth", "maxwidth:physical"), values.size_m),
     (("maxlength",), values.size_m),
     (("maxweight", "maxweightrating"), values.weight_t),
+    (("maxaxleload",), values.weight_t),
+    ((), values.weight_t),
 )
 _NO_STATED_LIMIT = ("default", "below_default", "none", "no", "unsigned", "no_sign", "no_indications", "unknown")
 
