@@ -3,16 +3,20 @@
 import threading
 from collections.abc import Mapping, Sequence
 from copy import copy
+from dataclasses import replace
+from functools import partial
 from itertools import product
 from pathlib import Path
 from typing import Any
 
-from roadstar.api.queries import IsochroneQuery, NearestQuery, Query, RouteQuery, TableQuery
-from roadstar.api.results import NearbyRoad, Route, Table
+from roadstar.api.avoidance import Avoid
+from roadstar.api.queries import IsochroneQuery, NearestQuery, PointQuery, Query, RouteQuery, TableQuery
+from roadstar.api.results import NearbyRoads, Route, Table
 from roadstar.core.errors import InvalidRequestError, quoted
 from roadstar.graph.metric import METRIC_NAMES, MetricName
 from roadstar.isochrones.planning import plan_isochrones
 from roadstar.nearest.planning import plan_nearest
+from roadstar.query.avoidance import find_avoided
 from roadstar.query.budget import UNLIMITED, Budget
 from roadstar.query.context import Context
 from roadstar.query.graph import as_built
@@ -20,6 +24,7 @@ from roadstar.query.metric_cache import MetricCache
 from roadstar.query.metric_provider import MetricProvider
 from roadstar.query.workspace import Workspace
 from roadstar.routes.planning import plan_route
+from roadstar.spatial.range_search import RangeSearch
 from roadstar.storage.graph import Graph, ProfileGraph
 from roadstar.storage.reading import open_graph
 from roadstar.tables.planning import plan_table
@@ -67,7 +72,7 @@ class Engine:
     def table(self, query: TableQuery, budget: Budget = UNLIMITED, *, strict: bool = True) -> Table:
         return plan_table(self.context(query, budget), query, strict=strict)
 
-    def nearest(self, query: NearestQuery, budget: Budget = UNLIMITED) -> list[NearbyRoad]:
+    def nearest(self, query: NearestQuery, budget: Budget = UNLIMITED) -> NearbyRoads:
         return plan_nearest(self.context(query, budget), query)
 
     def isochrone(self, query: IsochroneQuery, budget: Budget = UNLIMITED) -> dict[str, Any]:
@@ -93,9 +98,25 @@ class Engine:
         """It holds until this thread asks for another, since they share its workspace."""
         profile = self.profile(query.profile)
         workspace = self._workspace(profile)
-        graph = self._providers[profile.name, query.metric].query_graph(query, workspace, budget)
-        workspace.set_overlay(graph.overlay)
-        return Context(graph, workspace, budget)
+        provider = self._providers[profile.name, query.metric]
+        if query.avoid is None and query.vehicle is None and provider.plain:
+            workspace.set_overlay(None)
+            return Context(provider.plain, workspace, budget)
+
+        roads, avoid = self.graph.roads, query.avoid or Avoid()
+        search = RangeSearch(roads.points, profile.rtree, workspace.edge_marks)
+        avoidance = find_avoided(avoid, roads.ways, profile.network.edges, search, budget.settled)
+
+        def context(*, may_enter: bool) -> Context:
+            graph = provider.query_graph(query, avoidance, budget, may_enter=may_enter)
+            workspace.set_overlay(graph.overlay)
+            return Context(graph, workspace, budget, avoidance, query.vehicle)
+
+        if not avoid.except_for_stops:
+            return context(may_enter=False)
+        if isinstance(query, PointQuery):  # Any road that it finds could be a stop.
+            return context(may_enter=True)
+        return replace(context(may_enter=False), entering=partial(context, may_enter=True))
 
     def _names_in(self, choice: str | Sequence[str]) -> list[str]:
         names: list[str] = []

@@ -22,7 +22,7 @@ from roadstar.api.queries import (
     Snapping,
     TableQuery,
 )
-from roadstar.api.results import NearbyRoad, Route, Table
+from roadstar.api.results import NearbyRoads, Route, Table
 from roadstar.core.errors import InvalidRequestError
 from roadstar.engine import Engine
 from roadstar.graph.export import junction_graph
@@ -124,7 +124,7 @@ class Router:
         bearings: Bearings | None = None,
         approaches: Approaches | None = None,
         **unknown: Never,
-    ) -> list[NearbyRoad]:
+    ) -> NearbyRoads:
         """Where a point snaps to, followed by the next nearest roads up to `count`."""
         return self._engine.nearest(_query(NearestQuery, locals()))
 

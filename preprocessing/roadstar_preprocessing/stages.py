@@ -83,7 +83,7 @@ class ProfileStages:
             place = {"profile": name, "metric": metric_name}
             metric = vehicle_metric(network, metric_name, network.vertices.duration, obstacles)
             self.writer.write(SCHEMA.metric.of(**place), metric)
-            self.writer.write(SCHEMA.shortcuts.of(**place), customise(topology, network, metric))
+            self.writer.write(SCHEMA.shortcuts.of(**place), customise(topology, network, metric.arc_cost))
 
     def _heuristics(self, name: str, network: Network) -> dict[MetricName, HeuristicScales]:
         """With nothing closed, so that they bound the costs of any vehicle."""

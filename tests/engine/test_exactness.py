@@ -2,6 +2,8 @@
 
 import math
 import random
+from collections import Counter
+from contextlib import suppress
 from copy import copy
 from itertools import combinations, pairwise, product
 
@@ -12,13 +14,16 @@ import pytest
 from roadstar import NoRouteError
 from roadstar.api.queries import RouteQuery, TableQuery
 from roadstar.cch import hub_labels
+from roadstar.core.sphere import metres_between
 from roadstar.query import metric_provider, path_finder
-from roadstar.query.snapped_points import SnappedPoints
+from roadstar.query.snapped_points import SnappedPoints, snap
 from roadstar.routes.alternatives import find_alternatives
-from roadstar.routes.itinerary import find_paths
-from roadstar.tables import planning
+from roadstar.routes.connecting import connect
+from roadstar.routes.itinerary import BlockedError, find_paths
+from roadstar.spatial.snaps import SnapPolicy, read_snaps
+from roadstar.tables import matrix
 from roadstar.verification.checks import verify
-from tests.support.oracle import Oracle, expected_costs
+from tests.support.oracle import Oracle, expected_costs, line_of
 from tests.support.random_map import RandomMap
 
 HEURISTICS = ["zero", "great_circle", "landmarks", "hierarchy"]
@@ -80,7 +85,7 @@ def search(world, points, **options):
     snapped = SnappedPoints(context, query)
     try:
         return snapped.snaps, find_paths(path_finder.PathFinder(context, query), snapped, query)
-    except NoRouteError:
+    except BlockedError:
         return snapped.snaps, None
 
 
@@ -119,15 +124,15 @@ def test_passing_through_points_is_exact(case):
 @pytest.mark.parametrize(("rows", "columns"), [(1, 9), (18, 3), (17, 19)])
 def test_table_cells_equal_routes(case, rows, columns, monkeypatch):
     monkeypatch.setattr(hub_labels, "_USUAL_HUBS", 1)
-    monkeypatch.setattr(planning, "_FAR_POINTS_AT_ONCE", 7)
+    monkeypatch.setattr(matrix, "_FAR_POINTS_AT_ONCE", 7)
     world, options, _ = case
     sources = [world.point() for _ in range(rows)]
     destinations = [sources[0], *(world.point() for _ in range(columns - 1))]
     query = TableQuery(sources=sources, destinations=destinations, **options)
     context = world.engine.context(query)
-    cells = planning.cells_between(
-        context, SnappedPoints(context, query), np.arange(rows), np.arange(rows, rows + columns)
-    )
+    snapped = SnappedPoints(context, query)
+    sides = matrix.Side(snapped, np.arange(rows)), matrix.Side(snapped, np.arange(rows, rows + columns))
+    cells = matrix.cells_between(context, *sides)
     differing_ties = 0
     for (row, source), (column, destination) in product(enumerate(sources), enumerate(destinations)):
         _, paths = search(world, [source, destination], algorithm="dijkstra", **options)
@@ -143,7 +148,7 @@ def test_table_cells_equal_routes(case, rows, columns, monkeypatch):
 def test_alternatives_are_found_legal_cheap_and_distinct(worlds, make_case):
     found = 0
     for world, options, oracle in map(make_case, worlds):
-        for _ in range(20):
+        for _ in range(30):
             query = RouteQuery(points=[world.point(), world.point()], alternatives=3, **options)
             try:
                 best = world.engine.route(query)
@@ -157,11 +162,85 @@ def test_alternatives_are_found_legal_cheap_and_distinct(worlds, make_case):
                 assert world.shared_metres(a, b) <= 0.75 * min(a.distance_m, b.distance_m) + 1
 
             context = world.engine.context(query)
-            snapped = SnappedPoints(context, query)
-            (best_path,) = find_paths(path_finder.PathFinder(context, query), snapped, query)
+            snapped, (best_path,) = connect(context, query, path_finder.PathFinder(context, query))
             paths = find_alternatives(context, snapped, best_path, 3)
             assert [oracle.cost_of(path) / 100 for path in paths] == [other.cost for other in best.alternatives]
     assert found >= 30
+
+
+def test_points_snap_to_the_nearest_open_place_and_say_if_that_is_not_the_nearest(case):
+    world, options, oracle = case
+    darts = world.engine.profile(None).network.vertices.dart
+    places, is_open = [], []
+    for vertex, dart in enumerate(darts.tolist()):
+        _, distances, line = line_of(world, dart)
+        along = np.linspace(1, distances[-1] - 1, 200)
+        places += zip(*(np.interp(along, distances, axis) for axis in zip(*line, strict=True)), strict=True)
+        is_open += [vertex in oracle.roads and oracle.roads[vertex].is_open(cm - 3, cm + 3) for cm in along]
+
+    query = TableQuery(sources=[world.point() for _ in range(20)], **options)
+    context = world.engine.context(query)
+    found = snap(context, SnappedPoints(context, query).request._replace(policy=SnapPolicy()))
+    for point, snapped in zip(query.sources, read_snaps(found.snaps.ravel()), strict=True):
+        metres = metres_between(*np.multiply(point, 1e7), *np.multiply(places, 1e7).T)
+        nearest, nearest_open = metres.min(), metres[is_open].min()
+        assert list(oracle.positions(snapped, leaving=True)) + list(oracle.positions(snapped, leaving=False))
+        assert nearest_open - 1 < snapped.distance_m < nearest_open + 0.15
+        assert snapped.is_moved or nearest_open - nearest < 1
+        assert not snapped.is_moved or snapped.distance_m > nearest - 1
+
+
+@pytest.mark.parametrize("except_for_stops", [False, True])
+def test_cells_equal_routes_where_points_are_moved_or_served(worlds, make_case, except_for_stops):
+    codes = Counter()
+    for world, options, _ in map(make_case, worlds):
+        options |= {"avoid": options.get("avoid", {}) | {"except_for_stops": except_for_stops}, "radius_m": 500}
+        points = [world.point() for _ in range(6)]
+        table = world.router.table(points, **options)
+        measures = table.durations_s if options["metric"] == "time" else table.distances_m
+        for (row, source), (column, destination) in product(enumerate(points), repeat=2):
+            try:
+                route = world.router.route([source, destination], **options)
+            except NoRouteError:
+                assert np.isnan(measures[row, column])
+                continue
+            codes.update(warning.code for warning in route.warnings)
+            measure = route.duration_s if options["metric"] == "time" else route.distance_m
+            assert measures[row, column] == measure or (world.is_regular and measures[row, column] >= 0)
+    assert min(codes["cut_off"], codes["on_closed_road"]) >= (10 if "vehicle" in options else 0)
+
+
+def test_routes_between_moved_points_equal_dijkstra(worlds, make_case):
+    moved = 0
+    for world, options, oracle in map(make_case, worlds):
+        for choice in EXACT_SEARCHES:
+            query = RouteQuery(points=[world.point(), world.point()], **options, **choice)
+            context = world.engine.context(query)
+            with suppress(NoRouteError):
+                snapped, (path,) = connect(context, query, path_finder.PathFinder(context, query))
+                assert path.cost == oracle.cost_of(path) == oracle.cost(*snapped.snaps) or not path.distance
+                moved += len(snapped.relocations)
+    assert moved >= (20 if "vehicle" in options else 1)
+
+
+def test_entering_what_is_avoided_costs_what_dijkstra_says(world):
+    """The two may round the end of an area differently, by a centimetre."""
+    world = copy(world)
+    world.random = random.Random(world.seed)
+    speeds, options = world.random_speeds(), world.random_avoidance()
+    options |= {"metric": world.random.choice(["time", "distance"]), "radius_m": None}
+    options["avoid"]["except_for_stops"] = True
+    engine = world.router.with_traffic(speeds)._engine
+    oracle = Oracle(engine.profile(None).network, expected_costs(world, options, speeds, may_enter=True))
+    for choice in EXACT_SEARCHES * 2:
+        query = RouteQuery(points=[world.point(), world.point()], **options, **choice)
+        context = engine.context(query).entering()
+        snapped = SnappedPoints(context, query)
+        try:
+            cost = find_paths(path_finder.PathFinder(context, query), snapped, query)[0].cost
+        except BlockedError:
+            cost = math.inf
+        assert cost == pytest.approx(oracle.cost(*snapped.snaps), abs=400)
 
 
 def test_the_graph_verifies(world):

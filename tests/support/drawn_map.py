@@ -72,3 +72,15 @@ class DrawnMap:
 
     def dropped(self, words, profile="car"):
         return sum(count for reason, count in self.manifest.profiles[profile].dropped.items() if words in reason)
+
+    def box(self, name, west, south, east, north):
+        """A polygon, whose sides are so many metres east and north of a drawn point."""
+        corners = (west, south), (east, south), (east, north), (west, north), (west, south)
+        return {"type": "Polygon", "coordinates": [[self.at(name, *corner) for corner in corners]]}
+
+    def speeds(self, **kmh):
+        """Reports on segments, such as `ab=10`."""
+        return [
+            {"from_node": self.node_ids[start], "to_node": self.node_ids[end], "kmh": speed}
+            for (start, end), speed in kmh.items()
+        ]

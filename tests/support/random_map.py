@@ -26,7 +26,7 @@ _NODE_TAGS = [*[{}] * 25, {"barrier": "bollard"}, {"highway": "traffic_signals"}
 class RandomMap:
     def __init__(self, folder, seed, *, plain=False):
         """A `plain` map has only one-ways and bans, so that its shortest routes follow from its geometry."""
-        self.seed = seed
+        self.seed, self.area_middle = seed, None
         self.random = chance = random.Random(seed)
         self.sketch = sketch = Sketch(*chance.choice([(10, 50), (-70, -33), (179.998, -17)]))
         self.side = side = chance.randint(3, 10)
@@ -39,7 +39,7 @@ class RandomMap:
             self.node_tags[grid[corner]] = tags
             self.places[grid[corner]] = place
 
-        self.ways, self.way_tags, self.open_steps = {}, {}, set()
+        self.ways, self.way_tags, self.way_nodes, self.open_steps = {}, {}, {}, set()
         density = 0.85 if plain else chance.choice([0.45, 0.7, 0.9, 1])
         for (x, y), (right, up) in product(grid, [(1, 0), (0, 1), (1, 1)]):
             is_wanted = chance.random() < (0.1 if right and up else density) or not self.ways
@@ -47,8 +47,9 @@ class RandomMap:
                 ends = (grid[x, y], grid[x + right, y + up])[:: chance.choice([1, -1])]
                 tags = _ROAD_TAGS[0] if plain or not self.ways else chance.choice(_ROAD_TAGS)
                 is_oneway = chance.random() < 0.25
-                way = self.ways[frozenset(ends)] = sketch.way(ends, tags | ({"oneway": "yes"} if is_oneway else {}))
-                self.way_tags[way] = tags
+                nodes = [ends[0], *([] if plain else self._bends(*ends)), ends[1]]
+                way = self.ways[frozenset(ends)] = sketch.way(nodes, tags | ({"oneway": "yes"} if is_oneway else {}))
+                self.way_tags[way], self.way_nodes[way] = tags, nodes
                 self.open_steps |= {ends} if is_oneway else {ends, ends[::-1]}
         self.bans = [ban for _ in range(side * side // 2) for ban in self._restrict()]
 
@@ -59,7 +60,9 @@ class RandomMap:
         self.router = Router(self.engine)
 
     def point(self):
-        """On a junction, or anywhere near the map."""
+        """On a junction, beside or inside the latest area, or anywhere near the map."""
+        if self.area_middle and self.random.random() < 0.3:
+            return self.sketch.location(*(step + self.random.uniform(-60, 160) for step in self.area_middle))
         if self.random.random() < 0.3:
             return self.sketch.location(*self.random.choice(list(self.places.values())))
         return self.sketch.location(*(self.random.uniform(-20, 100 * self.side - 80) for _ in "xy"))
@@ -68,14 +71,17 @@ class RandomMap:
         """The first way stays open, so that points have somewhere to snap to."""
         choose = self.random.choice
         ways = self.random.sample(sorted(self.ways.values())[1:], len(self.ways) // 3)
-        return [
+        segments = [pair for way, nodes in self.way_nodes.items() for pair in pairwise(nodes) if way > 1]
+        segments = self.random.sample(segments + [pair[::-1] for pair in segments], len(segments) // 2)
+        by_way = [
             {"way": way, "kmh": choose([0, 3, 20, 60, 400]), "direction": choose(["forward", "backward", "both"])}
             for way in ways
         ]
+        return by_way + [{"from_node": a, "to_node": b, "kmh": choose([0, 3, 20, 60, 400])} for a, b in segments]
 
     def random_avoidance(self):
         chance, ways = self.random, sorted(self.ways.values())[1:]
-        middle = [chance.uniform(150, 100 * self.side) for _ in "xy"]
+        middle = self.area_middle = [chance.uniform(150, 100 * self.side) for _ in "xy"]
         corners = [self.sketch.location(*(step + chance.uniform(-40, 140) for step in middle)) for _ in range(3)]
         avoid = {
             "classes": chance.sample(["toll", "motorway", "ferry", "tunnel", "unpaved"], chance.choice([0, 0, 1, 3])),
@@ -96,6 +102,14 @@ class RandomMap:
 
     def next_nodes(self, node):
         return sorted(end for start, end in self.open_steps if start == node)
+
+    def _bends(self, start, end):
+        """Up to three nodes between two corners."""
+        count, spread = self.random.randint(0, 3), 0 if self.is_regular else 8
+        (x, y), (to_x, to_y) = self.places[start], self.places[end]
+        shares = [number / (count + 1) for number in range(1, count + 1)]
+        places = [(x + share * (to_x - x), y + share * (to_y - y)) for share in shares]
+        return [self.sketch.node(*(step + self.random.uniform(-spread, spread) for step in place)) for place in places]
 
     def _restrict(self):
         """Add a restriction along a random walk, and give the sequences of nodes that it forbids."""

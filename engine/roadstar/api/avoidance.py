@@ -15,9 +15,11 @@ Size = Annotated[float, Field(gt=0, le=1000)]
 class Avoid(Options):
     classes: Items[AvoidableClass] = Field(default=[])
     areas: Items[Area] = Field(default=[])
-    """GeoJSON polygons. A road that touches one is closed from junction to junction."""
+    """GeoJSON polygons. The parts of roads that lie in one are closed."""
     ways: Items[OsmId] = Field(default=[])
     """OpenStreetMap way ids."""
+    except_for_stops: bool = False
+    """Enter the areas and classes, as little as possible, to serve a point that lies in them or that they cut off."""
 
 
 class Vehicle(Options):

@@ -26,6 +26,7 @@ class AvoidOptions(TypedDict, total=False):
     classes: Sequence[AvoidableClass]
     areas: Sequence[Mapping[str, Any] | GeoShape]
     ways: Sequence[int] | Array
+    except_for_stops: bool
 
 
 class VehicleOptions(TypedDict, total=False):

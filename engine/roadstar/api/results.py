@@ -47,6 +47,21 @@ class NearbyRoad(Waypoint):
     node_ids: list[int]
 
 
+@dataclass(slots=True, frozen=True)
+class Notice:
+    """One of a reply's `warnings`. `index` is the place in the request of the point that it is about."""
+
+    code: Literal["on_closed_road", "cut_off"]
+    detail: str
+    index: int
+
+
+class NearbyRoads(list[NearbyRoad]):
+    """A plain list, which also has the query's warnings."""
+
+    warnings: Sequence[Notice] = ()
+
+
 @dataclass(slots=True)
 class Search:
     """How a route was found. `bound` is the proven ratio of its cost to the optimum, if there is one."""
@@ -83,6 +98,7 @@ class Step:
     distance_m: float
     geometry: dict[str, Any] | str | None = field(repr=False)
     intersections: Sequence[dict[str, Any]] = field(repr=False)
+    driving_side: Literal["right", "left"] = field(default="right", repr=False)
 
 
 @dataclass(slots=True)
@@ -108,6 +124,8 @@ class Annotations:
     node_ids: list[int]
     durations_s: list[float]
     distances_m: list[float]
+    turn_durations_s: list[float] = field(default_factory=list)
+    """The time spent turning and waiting to enter each segment, which its own duration leaves out."""
 
 
 @dataclass(slots=True)
@@ -137,6 +155,8 @@ class Route:
     geometry_format: GeometryFormat = field(repr=False, compare=False)
     alternatives: list["Route"] = field(default_factory=list, repr=False)
     trace: dict[str, Any] | None = field(default=None, repr=False)
+    class_distances_m: dict[str, float] = field(default_factory=dict, repr=False)
+    warnings: list[Notice] = field(default_factory=list, repr=False)
 
     @property
     def coordinates(self) -> Array | None:
@@ -168,3 +188,4 @@ class Table:
     distances_m: Array
     sources: list[Waypoint] = field(repr=False)
     destinations: list[Waypoint] = field(repr=False)
+    warnings: list[Notice] = field(default_factory=list, repr=False)

@@ -20,7 +20,6 @@ from roadstar.core.arrays import Array, frozen, offsets
 from roadstar.core.compiling.decorators import inline, int64, kernel
 from roadstar.core.threads import in_parallel
 from roadstar.core.units import INFINITY
-from roadstar.graph.metric import Metric
 from roadstar.graph.network import Network, Turns
 
 # A basic weight packs a cost above 1 + the low rank of its triangle, or above 0 for a single turn.
@@ -53,7 +52,7 @@ class _Weights(NamedTuple):
     kept_count: Array  # uint32 [rank, direction]
 
 
-def customise(topology: Topology, network: Network, metric: Metric) -> Shortcuts:
+def customise(topology: Topology, network: Network, arc_cost: Array) -> Shortcuts:
     size, arc_count = len(topology.tree.rank), len(topology.higher)
     weights = _Weights(
         topology,
@@ -67,7 +66,7 @@ def customise(topology: Topology, network: Network, metric: Metric) -> Shortcuts
         """Room for both directions of one rank's arcs, by their other end. Few pages of it are ever touched."""
         return np.empty((size, 2), np.int64)
 
-    _upwards(topology, lambda ranks: _basic_pass(weights, network.turns, metric.arc_cost, ranks, scratch()))
+    _upwards(topology, lambda ranks: _basic_pass(weights, network.turns, arc_cost, ranks, scratch()))
     _downwards(topology, lambda ranks: _perfect_pass(weights, ranks, scratch()))
 
     first = offsets(weights.kept_count.ravel())

@@ -1,40 +1,82 @@
-"""Closing parts of a network. It only raises costs, so every lower bound still holds."""
+"""Closing parts of a network. It only raises costs, so every lower bound still holds.
+
+No path runs through a vertex that has a closed section, so to a search it is closed like any other. But a trip may
+start or end on what is left of it. So a metric keeps its costs, and searches get *through costs*, which lack them.
+"""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from roadstar.core.arrays import Array, frozen, members
+from roadstar.core.arrays import Array, distinct, frozen, members
 from roadstar.core.units import INFINITY
 from roadstar.graph.metric import Metric
 from roadstar.graph.network import Network
+from roadstar.graph.sections import NO_SECTIONS, united
 
 NOTHING = np.empty(0, np.int64)
+# How an overlay marks an arc. A departure in mid-edge may lie beyond what closes its tail.
+OPEN, TAIL_CLOSED, TURN_CLOSED = range(3)
 
 
 class Closure(NamedTuple):
-    """What may not be used. The arcs include all that leave the vertices."""
+    """What may not be used."""
 
-    vertices: Array
-    arcs: Array
+    vertices: Array = NOTHING
+    arcs: Array = NOTHING
+    sections: Array = NO_SECTIONS
+
+    @property
+    def size(self) -> int:
+        return len(self.vertices) + len(self.arcs) + len(self.sections)
+
+    @property
+    def key(self) -> tuple[bytes, ...]:
+        return tuple(array.tobytes() for array in self)
 
 
-def closure_of(network: Network, vertices: Array, arcs: Array = NOTHING) -> Closure:
-    return Closure(vertices, np.concatenate([members(network.turns.first_out, vertices), arcs]))
+def combined(*closures: Closure) -> Closure:
+    closures = tuple(closure for closure in closures if closure.size) or (Closure(),)
+    if len(closures) == 1:
+        return closures[0]
+    vertices, arcs, sections = zip(*closures, strict=True)
+    return Closure(np.concatenate(vertices), np.concatenate(arcs), united(*sections))
 
 
-def entries_to(network: Network, vertices: Array) -> Array:
-    """The arcs that lead to these vertices from any others."""
+class Overlay(NamedTuple):
+    """A closure for one request, on top of a shared metric."""
+
+    closure: Closure
+    exits: Array  # the arcs that leave its vertices, and those of its sections
+
+
+def overlay_of(network: Network, closure: Closure) -> Overlay:
+    vertices = np.concatenate([closure.vertices, vertices_with(network, closure.sections)])
+    return Overlay(closure, members(network.turns.first_out, vertices))
+
+
+def vertices_with(network: Network, sections: Array) -> Array:
+    return members(network.edges.dart_first_vertex, distinct(sections["dart"])) if len(sections) else NOTHING
+
+
+def entries_to(network: Network, vertices: Array, inside: Array) -> Array:
+    """The arcs that lead to these vertices, other than from those `inside`."""
     turns = network.turns
     incoming = members(turns.first_in, vertices)
-    arcs: Array = turns.in_arc[incoming[~np.isin(turns.in_tail[incoming], vertices)]]
+    arcs: Array = turns.in_arc[incoming[~np.isin(turns.in_tail[incoming], inside)]]
     return arcs
 
 
-def with_closed(metric: Metric, *closures: Closure) -> Metric:
+def with_closed(network: Network, metric: Metric, vertices: Array, arcs: Array = NOTHING) -> Metric:
     vertex_cost = metric.vertex_cost.copy()
+    vertex_cost[vertices] = INFINITY
     arc_cost = metric.arc_cost.copy()
-    for closure in closures:
-        vertex_cost[closure.vertices] = INFINITY
-        arc_cost[closure.arcs] = INFINITY
+    arc_cost[members(network.turns.first_out, vertices)] = INFINITY
+    arc_cost[arcs] = INFINITY
     return frozen(Metric(vertex_cost, arc_cost, metric.vertex_duration))
+
+
+def through_costs(network: Network, metric: Metric, closed_sections: Array) -> Array:
+    if not len(closed_sections):
+        return metric.arc_cost
+    return with_closed(network, metric, vertices_with(network, closed_sections)).arc_cost

@@ -1,9 +1,9 @@
 """Where searches start and stop, for routes that begin and end in mid-edge.
 
 A point's *departures* and *arrivals* are the vertices that pass through it, each with what it costs
-to get from the start of the vertex to the point. Arrivals are a search's goals as they stand. Its
-*seeds* are the vertices that follow the departures, so that a goal just behind the start is reached
-like any other. Only a goal just ahead of the start needs a test of its own: the *direct* path.
+to get from the start of the vertex to the point. A search's *goals* are the arrivals that no
+closed section precedes. Its *seeds* are the vertices that follow the departures, so that a goal just behind
+the start is reached like any other. Only a point just ahead of the start needs a test of its own: the *direct* path.
 """
 
 from typing import NamedTuple
@@ -13,10 +13,18 @@ import numpy as np
 from roadstar.core.arrays import Array, Record, record_type
 from roadstar.core.compiling.decorators import inline, int64, kernel, subroutine
 from roadstar.core.units import INFINITY
+from roadstar.graph.closures import TURN_CLOSED
 from roadstar.graph.metric import WeightedGraph
 
-# A seed's `departure` is the position of the one that it follows.
-END = record_type(vertex=np.int32, cost=np.int32, duration=np.int32, distance=np.int32, departure=np.int32)
+END = record_type(
+    vertex=np.int32,
+    cost=np.int32,
+    duration=np.int32,
+    distance=np.int32,
+    open_from=np.int32,  # the run of open road that it lies on
+    open_to=np.int32,
+    departure=np.int32,  # for a seed, the position of the one that it follows
+)
 NO_END = -1
 
 
@@ -27,7 +35,7 @@ class PathProblem(NamedTuple):
     closed_arcs: Array
     departures: Array
     arrivals: Array
-    seeds: Array  # room for them
+    seeds: Array  # room for them, and for the goals
     path: Array  # room for its vertices: the departure's, and then those that a search finds
 
 
@@ -53,6 +61,11 @@ def ends_at(vertices: Array | list[int]) -> Array:
     return ends
 
 
+def goals_among(arrivals: Array) -> Array:
+    goals: Array = arrivals[arrivals["open_from"] == 0]
+    return goals
+
+
 @subroutine
 def initialise_search(problem: PathProblem) -> SearchStart:
     direct_cost = INFINITY
@@ -64,7 +77,12 @@ def initialise_search(problem: PathProblem) -> SearchStart:
                 direct_departure = departure_position
                 direct_arrival = arrival_position
     seed_count = write_seeds(problem.graph, problem.closed_arcs, problem.departures, problem.seeds)
-    ends = SearchEnds(problem.seeds[:seed_count], problem.arrivals, direct_cost)
+    stop = seed_count
+    for arrival in problem.arrivals:
+        if arrival.open_from == 0:
+            problem.seeds[stop] = arrival
+            stop += 1
+    ends = SearchEnds(problem.seeds[:seed_count], problem.seeds[seed_count:stop], direct_cost)
     return SearchStart(ends, direct_departure, direct_arrival, direct_cost > 0)
 
 
@@ -76,7 +94,13 @@ def list_seeds(graph: WeightedGraph, closed_arcs: Array, departures: Array, seed
 
 @inline
 def is_ahead(arrival: Record, departure: Record) -> bool:
-    return bool(arrival.vertex == departure.vertex and arrival.distance >= departure.distance)
+    return bool(arrival.vertex == departure.vertex and departure.distance <= arrival.distance <= departure.open_to)
+
+
+@inline
+def may_turn(graph: WeightedGraph, closed_arcs: Array, departure: Record, arc: int) -> bool:
+    reaches_junction = departure.open_to == graph.vertices.length[departure.vertex]
+    return bool(reaches_junction and closed_arcs[arc] != TURN_CLOSED and graph.metric.arc_cost[arc] < INFINITY)
 
 
 @inline
@@ -88,7 +112,7 @@ def write_seeds(graph: WeightedGraph, closed_arcs: Array, departures: Array, see
         vertex = departure.vertex
         for arc in range(turns.first_out[vertex], turns.first_out[vertex + 1]):
             cost = metric.arc_cost[arc] - departure.cost
-            if closed_arcs[arc] or max(cost, metric.arc_cost[arc]) >= INFINITY:
+            if cost >= INFINITY or not may_turn(graph, closed_arcs, departure, arc):
                 continue
             seed = seeds[count]
             seed.vertex = turns.head[arc]

@@ -93,7 +93,7 @@ def _searched_path(problem: PathProblem, start: SearchStart, result: SearchResul
     turns, vertices, metric = problem.graph
     path, last = problem.path, result.path_length
     seed = start.ends.seeds[cheapest_at(start.ends.seeds, path[1])]
-    arrival = problem.arrivals[cheapest_at(problem.arrivals, path[last])]
+    arrival = start.ends.goals[cheapest_at(start.ends.goals, path[last])]
     departure = problem.departures[seed.departure]
     path[0] = departure.vertex
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from roadstar.core.arrays import Array, distinct
-from roadstar.graph.closures import NOTHING, closure_of, entries_to, with_closed
+from roadstar.graph.closures import NOTHING, entries_to, with_closed
 from roadstar.graph.metric import METRIC_NAMES, Metric, MetricName, build_metric, with_dearer_arcs
 from roadstar.graph.network import SIZE_NAMES, SIZE_SCALE, Network, SizeLimits
 
@@ -38,7 +38,7 @@ def obstacles_to(network: Network, vehicle: Mapping[str, float]) -> Obstacles:
     if network.local_limits is None:
         return obstacles
     local = _exceeded(network.local_limits.limits, sizes)
-    entries = np.concatenate([entries_to(network, local.vertices), local.arcs])
+    entries = np.concatenate([entries_to(network, local.vertices, inside=local.vertices), local.arcs])
     return obstacles._replace(local_entries=distinct(entries))
 
 
@@ -47,7 +47,7 @@ def vehicle_metric(network: Network, name: MetricName, durations: Array, obstacl
     if network.local_limits is not None:
         penalty = network.local_limits.penalty[METRIC_NAMES.index(name)]
         metric = with_dearer_arcs(metric, obstacles.local_entries, penalty)
-    return with_closed(metric, closure_of(network, obstacles.vertices, obstacles.arcs))
+    return with_closed(network, metric, obstacles.vertices, obstacles.arcs)
 
 
 def _exceeded(limits: SizeLimits, sizes: Array) -> Obstacles:

@@ -11,6 +11,7 @@ from roadstar.core.units import CM_PER_METRE, TICKS_PER_SECOND
 from roadstar.graph.network import CLASS_FLAGS
 from roadstar.graph.paths import Path
 from roadstar.graph.roads import ROAD_CLASSES
+from roadstar.graph.segment_times import durations_along
 from roadstar.query.graph import QueryGraph
 
 
@@ -43,9 +44,20 @@ def stretches(graph: QueryGraph, path: Path, shape: Array, first_index: int) -> 
     return found
 
 
-def annotations(graph: QueryGraph, shape: Array) -> Annotations:
+def annotations(graph: QueryGraph, path: Path, shape: Array) -> Annotations:
+    """A segment's duration leaves out the turn onto it, so its speed means what a traffic report's does."""
+    lengths = graph.network.vertices.length[path.vertices]
+    entered_at = np.cumsum(lengths) - lengths - path.skipped_distance
+    positions = shape["position"][1:]
+
+    def elapsed_at(rows: Array) -> Array:
+        along = rows["distance"] - entered_at[positions]
+        return durations_along(graph.weighted, graph.segment_times, path.vertices[positions], along)
+
+    durations = elapsed_at(shape[1:]) - elapsed_at(shape[:-1])
     return Annotations(
         node_ids=graph.roads.points.node_id[shape["point"]].tolist(),
-        durations_s=(np.diff(shape["duration"]) / TICKS_PER_SECOND).tolist(),
+        durations_s=(durations / TICKS_PER_SECOND).tolist(),
         distances_m=(np.diff(shape["distance"]) / CM_PER_METRE).tolist(),
+        turn_durations_s=((np.diff(shape["duration"]) - durations) / TICKS_PER_SECOND).tolist(),
     )

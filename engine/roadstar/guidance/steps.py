@@ -1,12 +1,13 @@
 """A leg as turn-by-turn steps. A step is a manoeuvre, and the road from there to the next one."""
 
 from itertools import pairwise
+from typing import Literal
 
 from roadstar.api.queries import GeometryFormat
 from roadstar.api.results import Maneuver, Step
 from roadstar.core.arrays import Array
 from roadstar.core.units import CM_PER_METRE, DEGREE, TICKS_PER_SECOND
-from roadstar.graph.network import FERRY, PUSHED
+from roadstar.graph.network import FERRY, OTHER_SIDE, PUSHED
 from roadstar.graph.paths import Path
 from roadstar.graph.shapes import geometries_of
 from roadstar.guidance.classification import KINDS, RoadTags
@@ -15,6 +16,8 @@ from roadstar.guidance.intersections import Travel, analyse_intersections
 from roadstar.guidance.manoeuvres import MODIFIERS, Manoeuvre, find_manoeuvres, read_manoeuvres
 from roadstar.guidance.sentences import sentence
 from roadstar.query.graph import QueryGraph
+
+_SIDES: tuple[Literal["right", "left"], ...] = ("right", "left")
 
 
 def steps_along(graph: QueryGraph, path: Path, shape: Array, geometry: GeometryFormat) -> list[Step]:
@@ -40,8 +43,9 @@ def steps_along(graph: QueryGraph, path: Path, shape: Array, geometry: GeometryF
         duration_s = (following.duration - this.duration) / TICKS_PER_SECOND
         distance_m = (following.distance - this.distance) / CM_PER_METRE
         line = lines[number]
-        intersections = Intersections(table, number)
-        return Step(instruction, maneuver, name, ref, destination, mode, duration_s, distance_m, line, intersections)
+        passed = Intersections(table, number)
+        side = _SIDES[graph.left_hand_traffic != (this.flags & OTHER_SIDE > 0)]
+        return Step(instruction, maneuver, name, ref, destination, mode, duration_s, distance_m, line, passed, side)
 
     return [step(number, this, following) for number, (this, following) in enumerate(pairwise(bounds))]
 

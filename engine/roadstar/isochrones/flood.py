@@ -77,6 +77,22 @@ def spread(measured: MeasuredHierarchy, query: FloodQuery, flood: Flood) -> int:
     return count
 
 
+@kernel
+def measure_from_exits(measured: MeasuredHierarchy, query: FloodQuery, flood: Flood, vertices: Array) -> None:
+    """After an inward flood, measure vertices that are closed in part as if they were open, for their last runs."""
+    turns, _, metric = measured.graph
+    for vertex in vertices:
+        least_cost = measure = INFINITY
+        for arc in range(turns.first_out[vertex], turns.first_out[vertex + 1]):
+            head = int64(turns.head[arc])
+            onward = _best_measure(measured, query, flood, head)
+            cost = metric.arc_cost[arc] + flood.potentials.known[measured.hierarchy.tree.rank[head]] - 1
+            if cost < least_cost:
+                least_cost = cost
+                measure = query.whole_measure[vertex] + (0 if query.by_distance else turns.duration[arc]) + onward
+        flood.start_measure[vertex] = 1 + measure
+
+
 @inline
 def _visit(measured: MeasuredHierarchy, query: FloodQuery, flood: Flood, vertex: int, count: int) -> int:
     """Measure a vertex, and flood it if it is within the limit. Gives the new count."""

@@ -7,10 +7,11 @@ import numpy as np
 
 from roadstar.core.arrays import Array, spans
 from roadstar.core.sphere import METRES_PER_UNIT, RADIANS_PER_UNIT, wrapped
-from roadstar.core.units import CM_PER_METRE
+from roadstar.core.units import CM_PER_METRE, KMH_PER_MPS
 from roadstar.isochrones.raster import EMPTY, Raster, Reach
 from roadstar.query.graph import QueryGraph
 from roadstar.spatial.snaps import Snap
+from roadstar.traffic.reports import MAX_KMH
 
 CELLS_ACROSS = 400
 MIN_CELL_M = 4
@@ -40,7 +41,8 @@ def empty_raster(graph: QueryGraph, origin: Snap, reach: Reach, limits: list[flo
 
     # A long road may run far past the limit, but nothing is further off than the top speed allows.
     speeds = graph.network.vertices.length[vertices] / reach.query.whole_measure[vertices]
-    farthest_m = max(limits) * float(speeds.max(initial=0))
+    top_speed = MAX_KMH / KMH_PER_MPS if len(reach.times.first) else float(speeds.max(initial=0))
+    farthest_m = max(limits) * top_speed
     across = _interval(wrapped(lon - float(origin.lon)) * east_scale, farthest_m)
     up = _interval((lat - float(origin.lat)) * METRES_PER_UNIT, farthest_m)
 

@@ -4,14 +4,21 @@ Roads out of reach are painted too, so an outline runs between them and those wi
 outlines come from one grid, and so they nest.
 """
 
+from dataclasses import asdict
 from typing import Any
 
 import numpy as np
 
 from roadstar.api.queries import IsochroneQuery
+from roadstar.closures.pockets import Role
+from roadstar.closures.relocation import relocated
+from roadstar.closures.warnings import warnings_of
 from roadstar.core.errors import SearchLimitError
 from roadstar.core.units import COST_SCALE, DEGREE
-from roadstar.isochrones.flood import INBOUND, OUTBOUND, FloodQuery, new_flood, spread
+from roadstar.graph.closures import vertices_with
+from roadstar.graph.ends import goals_among
+from roadstar.graph.segment_times import EVEN_SPEEDS
+from roadstar.isochrones.flood import INBOUND, OUTBOUND, UNMEASURED, FloodQuery, measure_from_exits, new_flood, spread
 from roadstar.isochrones.framing import empty_raster
 from roadstar.isochrones.outlines import outline
 from roadstar.isochrones.raster import Raster, Reach, fill_between_roads, paint_roads
@@ -21,7 +28,8 @@ from roadstar.spatial.snaps import Snap
 
 
 def plan_isochrones(context: Context, query: IsochroneQuery) -> dict[str, Any]:
-    snapped = SnappedPoints(context, query)
+    role = Role.LEAVES if query.direction == "outbound" else Role.ARRIVES
+    snapped = relocated(context, SnappedPoints(context, query), [role])
     (origin,) = snapped.snaps
     limits = query.limits_s or query.limits_m or []
     reach = _flood(context, snapped, query, round(max(limits) * COST_SCALE))
@@ -33,7 +41,8 @@ def plan_isochrones(context: Context, query: IsochroneQuery) -> dict[str, Any]:
         {"type": "Feature", "properties": {key: limit}, "geometry": outline(raster, limit * COST_SCALE)}
         for limit in limits
     ]
-    return {"type": "FeatureCollection", "features": features}
+    warnings = list(map(asdict, warnings_of(context, query, snapped)))
+    return {"type": "FeatureCollection", "features": features, "warnings": warnings}
 
 
 def _flood(context: Context, snapped: SnappedPoints, query: IsochroneQuery, limit: int) -> Reach:
@@ -43,7 +52,7 @@ def _flood(context: Context, snapped: SnappedPoints, query: IsochroneQuery, limi
     own_ends = snapped.departures(0) if is_outbound else snapped.arrivals(0)
     flood_query = FloodQuery(
         direction=OUTBOUND if is_outbound else INBOUND,
-        ends=context.seeds_of(own_ends) if is_outbound else own_ends,
+        ends=context.seeds_of(own_ends) if is_outbound else goals_among(own_ends),
         by_distance=by_distance,
         whole_measure=graph.network.vertices.length if by_distance else graph.metric.vertex_duration,
         limit=limit,
@@ -53,7 +62,14 @@ def _flood(context: Context, snapped: SnappedPoints, query: IsochroneQuery, limi
     count = spread(graph.measured_hierarchy, flood_query, flood)
     if count > len(flood.flooded):
         raise SearchLimitError(f"More than {work_limit:,} vertices are within reach. Ask for a smaller limit.")
-    return Reach(flood_query, flood.start_measure, flood.flooded[:count], own_ends)
+    flooded = flood.flooded[:count]
+    if not is_outbound and len(graph.closed_sections):
+        partly_closed = vertices_with(graph.network, graph.closed_sections)
+        partly_closed = partly_closed[flood.start_measure[partly_closed] != UNMEASURED]
+        measure_from_exits(graph.measured_hierarchy, flood_query, flood, partly_closed)
+        flooded = np.concatenate([flooded, partly_closed.astype(flooded.dtype)])
+    times = EVEN_SPEEDS if by_distance else graph.segment_times
+    return Reach(flood_query, flood.start_measure, flooded, own_ends, times)
 
 
 def _paint(context: Context, origin: Snap, reach: Reach, raster: Raster) -> None:

@@ -10,8 +10,9 @@ from roadstar.core.sphere import wrapped
 from roadstar.core.units import INFINITY
 from roadstar.graph.network import FERRY, TUNNEL, Edges
 from roadstar.graph.roads import Points
+from roadstar.graph.segment_times import SegmentTimes, duration_along
 from roadstar.isochrones.flood import OUTBOUND, UNMEASURED, FloodQuery
-from roadstar.spatial.snaps import OpenRoads
+from roadstar.spatial.open_roads import OpenRoads, open_run
 
 EMPTY, OUT_OF_REACH = INFINITY, INFINITY - 1
 _SAMPLES_PER_CELL = 1.5
@@ -35,11 +36,13 @@ class Reach(NamedTuple):
     start_measure: Array
     flooded: Array
     own_ends: Array  # The point's departures or arrivals, whose vertices it cuts in two.
+    times: SegmentTimes  # even, where the measure is a distance
 
 
 class _Edge(NamedTuple):
     """Its vertices along the way come first, and then those against it."""
 
+    forward_dart: int
     first_vertex: int
     first_backward_vertex: int
     stop_vertex: int
@@ -55,13 +58,13 @@ def paint_roads(points: Points, roads: OpenRoads, nearby: Array, reach: Reach, r
         first, last = edges.dart_point[2 * edge], edges.dart_point[2 * edge + 1]
         whole = _describe(edges, edge, points.offset[last] - points.offset[first])
         for point in range(first, last):
-            _paint_segment(points, point, points.offset[point] - points.offset[first], whole, reach, raster)
+            _paint_segment(points, roads, point, whole, reach, raster)
 
 
 @inline
 def _describe(edges: Edges, edge: int, length: int) -> _Edge:
     first_vertex = edges.dart_first_vertex
-    return _Edge(first_vertex[2 * edge], first_vertex[2 * edge + 1], first_vertex[2 * edge + 2], length)
+    return _Edge(2 * edge, first_vertex[2 * edge], first_vertex[2 * edge + 1], first_vertex[2 * edge + 2], length)
 
 
 @inline
@@ -78,8 +81,8 @@ def _is_painted(roads: OpenRoads, reach: Reach, edge: int) -> bool:
 
 
 @inline
-def _paint_segment(points: Points, point: int, offset: int, edge: _Edge, reach: Reach, raster: Raster) -> None:
-    """`offset` is where the segment starts in its edge. Positions here count in cells."""
+def _paint_segment(points: Points, roads: OpenRoads, point: int, edge: _Edge, reach: Reach, raster: Raster) -> None:
+    """Positions here count in cells."""
     grid = raster.grid
     rows, columns = grid.shape
     a, b = points.location[point], points.location[point + 1]
@@ -93,12 +96,13 @@ def _paint_segment(points: Points, point: int, offset: int, edge: _Edge, reach: 
     low, high = _clip(x, run, columns, low, high)
     if low > high:
         return
+    offset = points.offset[point] - points.offset[roads.edges.dart_point[edge.forward_dart]]
     samples = int(_SAMPLES_PER_CELL * max(abs(run), abs(rise)) * (high - low)) + 1
     for sample in range(samples):
         share = low + (high - low) * (sample + 0.5) / samples
         along = offset + share * (points.offset[point + 1] - points.offset[point])
         cell = int(y + share * rise + 0.5), int(x + share * run + 0.5)
-        grid[cell] = min(grid[cell], _measure_at(reach, edge, along))
+        grid[cell] = min(grid[cell], _measure_at(roads, reach, edge, int(along)))
 
 
 @inline
@@ -111,18 +115,30 @@ def _clip(start: float, change: float, size: int, low: float, high: float) -> tu
 
 
 @inline
-def _measure_at(reach: Reach, edge: _Edge, along_edge: float) -> int:
-    """On a vertex, it is the measure at the start, plus (outwards) or minus (inwards) that of the way along."""
-    sign = 1 if reach.query.direction == OUTBOUND else -1
-    least = 1.0 * OUT_OF_REACH
+def _measure_at(roads: OpenRoads, reach: Reach, edge: _Edge, offset: int) -> int:
+    """On a vertex, it is the measure at the start, plus (outwards) or minus (inwards) that of the way along.
+
+    A place that is closed is EMPTY, and so belongs to the roads around.
+    """
+    is_outbound = reach.query.direction == OUTBOUND
+    sign = 1 if is_outbound else -1
+    least = EMPTY
     for vertex in range(edge.first_vertex, edge.stop_vertex):
-        along = along_edge if vertex < edge.first_backward_vertex else edge.length - along_edge
-        so_far = reach.query.whole_measure[vertex] * along / edge.length
+        is_backward = vertex >= edge.first_backward_vertex
+        dart = edge.forward_dart + is_backward
+        along = edge.length - offset if is_backward else offset
+        run = open_run(roads, vertex, dart, along)
+        if run.start == run.stop:
+            continue
+        least = min(least, OUT_OF_REACH)
+
+        so_far = duration_along(reach.times, dart, along, edge.length, reach.query.whole_measure[vertex])
         start_measure = reach.start_measure[vertex]
-        if UNMEASURED < start_measure <= INFINITY and start_measure + sign * so_far >= 0:
+        joins_flood = run.start == 0 if is_outbound else run.stop == edge.length
+        if joins_flood and UNMEASURED < start_measure <= INFINITY and start_measure + sign * so_far > 0:
             least = min(least, start_measure - 1 + sign * so_far)
         for end in reach.own_ends:
-            if end.vertex == vertex and sign * (along - end.distance) >= 0:
+            if end.vertex == vertex and end.open_from == run.start and sign * (along - end.distance) >= 0:
                 least = min(least, abs(so_far - (end.distance if reach.query.by_distance else end.duration)))
     return int(least)
 

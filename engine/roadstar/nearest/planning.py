@@ -1,33 +1,40 @@
 """Answering a nearest query: where a route would start, and then the roads that lie further off."""
 
-import numpy as np
-
 from roadstar.api.queries import NearestQuery
-from roadstar.api.results import NearbyRoad
+from roadstar.api.results import NearbyRoad, NearbyRoads
+from roadstar.closures.pockets import Role
+from roadstar.closures.relocation import relocated
+from roadstar.closures.warnings import warnings_of
 from roadstar.query.context import Context
 from roadstar.query.graph import QueryGraph
 from roadstar.query.snapped_points import SnappedPoints, snap, waypoint_at
-from roadstar.spatial.snaps import NO_EDGE, Snap, SnapPolicy, SnapRequest, read_snaps
+from roadstar.spatial.snaps import NO_EDGE, Snap, SnapPolicy, read_snaps
 
 # The search measures on a plane, and so a hair differently. It starts this much nearer, and finds a few to spare.
 _SLACK_FACTOR, _SLACK_M = 0.99, 0.2
 _SPARE_SNAPS = 8
 
 
-def plan_nearest(context: Context, query: NearestQuery) -> list[NearbyRoad]:
-    return [_nearby_road(context.graph, found) for found in _nearest_snaps(context, query)]
-
-
-def _nearest_snaps(context: Context, query: NearestQuery) -> list[Snap]:
+def plan_nearest(context: Context, query: NearestQuery) -> NearbyRoads:
     snapped = SnappedPoints(context, query)
+    traffic = context.graph.traffic
+    if snapped.closed_snaps or query.avoid or query.vehicle or (traffic and traffic.closure.size):
+        snapped = relocated(context, snapped, [Role.LEAVES])
+    roads = NearbyRoads([_nearby_road(context.graph, found) for found in _nearest_snaps(context, query, snapped)])
+    roads.warnings = warnings_of(context, query, snapped)
+    return roads
+
+
+def _nearest_snaps(context: Context, query: NearestQuery, snapped: SnappedPoints) -> list[Snap]:
     (first,) = snapped.snaps
     if query.count == 1:
         return [first]
     beyond_first = SnapPolicy(min_distance_m=first.distance_m * _SLACK_FACTOR - _SLACK_M)
-    request = SnapRequest(np.array([query.point]), snapped.constraints, beyond_first, context.budget.settled)
+    request = snapped.request._replace(policy=beyond_first)
+    room = context.workspace.new_room_for_snaps(1, query.count + _SPARE_SNAPS)
     further = [
         other
-        for other in read_snaps(snap(context, request, query.count + _SPARE_SNAPS).snaps)
+        for other in read_snaps(snap(context, request, room).snaps)
         if other.edge not in (NO_EDGE, first.edge) and other.distance_m >= first.distance_m
     ]
     return [first, *sorted(further, key=lambda other: other.distance_m)][: query.count]

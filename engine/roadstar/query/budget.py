@@ -11,6 +11,7 @@ class Budget(NamedTuple):
     line_points: int = NO_LIMIT
     """The size of a route's reply. Past it: TooLargeError."""
     may_customise: bool = True
+    """False for a quick first attempt, whose SearchLimitError only asks for another with more time."""
 
 
 UNLIMITED = Budget()

@@ -1,14 +1,19 @@
 """All that a request works with, apart from its own options."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
+from roadstar.api.avoidance import Vehicle
 from roadstar.core.arrays import Array
 from roadstar.graph.ends import PathProblem, list_seeds
+from roadstar.query.avoidance import Avoidance
 from roadstar.query.budget import Budget
 from roadstar.query.graph import QueryGraph
 from roadstar.query.workspace import Workspace
+from roadstar.spatial.open_roads import OpenRoads
 from roadstar.spatial.range_search import RangeSearch
-from roadstar.spatial.snaps import OpenRoads
+
+NO_AVOIDANCE = Avoidance()
 
 
 @dataclass(slots=True)
@@ -16,9 +21,14 @@ class Context:
     graph: QueryGraph
     workspace: Workspace  # with the graph's overlay set
     budget: Budget
+    avoidance: Avoidance = NO_AVOIDANCE
+    vehicle: Vehicle | None = None
+    entering: "Callable[[], Context] | None" = None  # With `except_for_stops`, gives the one that lets routes in.
 
     def open_roads(self) -> OpenRoads:
-        return OpenRoads(self.graph.network.edges, self.graph.metric.vertex_cost, self.workspace.closed_vertices)
+        graph, closed_vertices = self.graph, self.workspace.closed_vertices
+        edges, lengths = graph.network.edges, graph.network.vertices.length
+        return OpenRoads(edges, lengths, graph.metric.vertex_cost, closed_vertices, graph.closed_sections)
 
     def range_search(self) -> RangeSearch:
         return RangeSearch(self.graph.roads.points, self.graph.profile.rtree, self.workspace.edge_marks)

@@ -1,17 +1,22 @@
 """The *query graph*: a profile's network, with the costs under which one request is answered."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from roadstar.cch.measures import MeasuredHierarchy, with_measures
 from roadstar.cch.structure import Hierarchy
-from roadstar.graph.closures import Closure
+from roadstar.core.arrays import Array
+from roadstar.graph.closures import Overlay
 from roadstar.graph.metric import Metric, MetricName, WeightedGraph
 from roadstar.graph.network import Network
 from roadstar.graph.roads import Roads
+from roadstar.graph.sections import NO_SECTIONS
+from roadstar.graph.segment_times import EVEN_SPEEDS, SegmentTimes
+from roadstar.graph.surcharges import Surcharges
 from roadstar.search.heuristics import GreatCircle, Landmarks, LowerBounds
 from roadstar.spatial.snaps import SnapGraph
 from roadstar.storage.graph import Graph, ProfileGraph
+from roadstar.traffic.metric import Traffic
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,10 +28,15 @@ class QueryGraph:
     left_hand_traffic: bool
     metric_name: MetricName
     metric: Metric
-    hierarchy: Hierarchy  # customised for `metric`
+    through_cost: Array  # the metric's arc costs, but closed after a vertex that has a closed section
+    hierarchy: Hierarchy  # customised for those
     great_circle: GreatCircle
     landmarks: Landmarks
-    overlay: Closure | None = None  # Closed on top of `metric`. The hierarchy is then only a lower bound.
+    traffic: Traffic | None = None
+    segment_times: SegmentTimes = EVEN_SPEEDS
+    surcharges: Surcharges | None = None
+    overlay: Overlay | None = None  # Closed on top of all that. The hierarchy is then only a lower bound.
+    closed_sections: Array = field(default_factory=lambda: NO_SECTIONS)  # the overlay's too
 
     @cached_property
     def network(self) -> Network:
@@ -46,7 +56,6 @@ class QueryGraph:
             points=self.roads.points,
             way_name=self.roads.ways.name,
             rtree=self.profile.rtree,
-            vertex_length=self.network.vertices.length,
             vertex_duration=self.metric.vertex_duration,
         )
 
@@ -66,9 +75,28 @@ def as_built(graph: Graph, profile: ProfileGraph, metric_name: MetricName) -> Qu
         left_hand_traffic=graph.manifest.driving_side == "left",
         metric_name=metric_name,
         metric=indexes.metric,
+        through_cost=indexes.metric.arc_cost,
         hierarchy=Hierarchy(profile.topology.tree, indexes.shortcuts),
         great_circle=GreatCircle(
             scales.cost_per_metre, network.vertices.dart, network.edges.dart_point, graph.roads.points.location
         ),
         landmarks=Landmarks(indexes.landmarks, float(scales.landmark_unit)),
+    )
+
+
+def under_traffic(built: QueryGraph, traffic: Traffic) -> QueryGraph:
+    """The distance metric takes only its durations."""
+    graph = replace(built, traffic=traffic, segment_times=traffic.segment_times)
+    if built.metric_name == "distance":
+        return replace(graph, metric=built.metric._replace(vertex_duration=traffic.metric.vertex_duration))
+    # A road that is faster than it was built would break the stored bounds, so they shrink to match.
+    share = traffic.cheapest_share.item()
+    return replace(
+        graph,
+        metric=traffic.metric,
+        through_cost=traffic.through_cost if len(traffic.closed_sections) else traffic.metric.arc_cost,
+        closed_sections=traffic.closed_sections,
+        hierarchy=built.hierarchy._replace(shortcuts=traffic.shortcuts),
+        great_circle=built.great_circle._replace(cost_per_metre=built.great_circle.cost_per_metre * share),
+        landmarks=built.landmarks._replace(unit=built.landmarks.unit * share),
     )

@@ -12,20 +12,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from roadstar.api.areas import polygons_of
-from roadstar.api.avoidance import Avoid, Vehicle
 from roadstar.api.queries import Query
 from roadstar.cch.customisation import customise
-from roadstar.core.arrays import Array, distinct
-from roadstar.graph.closures import NOTHING, closure_of, with_closed
-from roadstar.graph.network import CLASS_FLAGS, TOLL, Network
+from roadstar.core.errors import InvalidRequestError
+from roadstar.graph.closures import Closure, combined, overlay_of, through_costs, with_closed
+from roadstar.graph.network import Network
+from roadstar.graph.sections import sections, united
+from roadstar.graph.surcharges import RATES, Surcharges
 from roadstar.graph.vehicles import Obstacles, obstacles_to, vehicle_metric
+from roadstar.query.avoidance import Avoidance, of_classes
 from roadstar.query.budget import Budget
-from roadstar.query.context import Context
-from roadstar.query.graph import QueryGraph
+from roadstar.query.graph import QueryGraph, under_traffic
 from roadstar.query.metric_cache import MetricCache
-from roadstar.query.workspace import Workspace
-from roadstar.spatial.polygons import edges_touching
 from roadstar.storage.graph import ProfileGraph
 from roadstar.traffic.metric import Traffic
 
@@ -33,21 +31,30 @@ from roadstar.traffic.metric import Traffic
 _MAX_OVERLAY_VERTICES = 10_000
 _MAX_OVERLAY_ONE_IN = 100
 _REMEMBERED_VEHICLES = 64
+_SIZES_SINCE_FORMAT_2 = ("axle_load_t", "hazmat")
 
 
-class _VehicleClosure(NamedTuple):
+class _VehicleObstacles(NamedTuple):
     """What a vehicle's sizes close, set against the profile's own vehicle."""
 
-    vertices: Array
-    arcs: Array
-    local_entries: Array
-    replaces_default: bool  # It passes somewhere that the default cannot, so these are all that it closes.
+    obstacles: Obstacles = Obstacles()
+    replaces_default: bool = False  # It does more than add closures to the default's, so these are all that it meets.
 
 
-class _Avoidance(NamedTuple):
+class _Recipe(NamedTuple):
+    """What sets a customised metric apart from the usual one."""
+
+    vehicle: _VehicleObstacles
     class_flags: int
-    vehicle: _VehicleClosure
-    vertices: Array  # of areas and ways: each once, in order
+    in_areas: Closure = Closure()
+    on_ways: Closure = Closure()
+    may_enter: bool = False  # The classes and the areas are dear, and not closed.
+
+    @property
+    def key(self) -> tuple[object, ...]:
+        obstacles, replaces_default = self.vehicle
+        vehicle_key = replaces_default, *(array.tobytes() for array in obstacles)
+        return vehicle_key, self.class_flags, self.in_areas.key, self.on_ways.key, self.may_enter
 
 
 class MetricProvider:
@@ -55,11 +62,12 @@ class MetricProvider:
 
     def __init__(self, built: QueryGraph, traffic: Traffic | None, cache: MetricCache) -> None:
         self._cache = cache
-        self._usual = built if traffic is None else _under_traffic(built, traffic)
-        self._closed_by_traffic = NOTHING if traffic is None else traffic.closed_vertices
+        self._usual = built if traffic is None else under_traffic(built, traffic)
+        self._closed_by_traffic = Closure() if traffic is None else traffic.closure
         # Traffic customises the time metric only, so under the other its closures are still to be applied.
-        self._still_to_close = self._closed_by_traffic if built.metric_name == "distance" else NOTHING
-        self._vehicle_closure = lru_cache(_REMEMBERED_VEHICLES)(
+        self._still_to_close = self._closed_by_traffic if built.metric_name == "distance" else Closure()
+        self.plain = None if self._still_to_close.size else self._usual  # for a query with no avoidance or vehicle
+        self._vehicle_obstacles = lru_cache(_REMEMBERED_VEHICLES)(
             lambda sizes: _compare_with_default(built.profile, dict(sizes))
         )
 
@@ -68,63 +76,60 @@ class MetricProvider:
         provider._cache = cache
         return provider
 
-    def query_graph(self, query: Query, workspace: Workspace, budget: Budget) -> QueryGraph:
-        if query.avoid is None and query.vehicle is None and not len(self._still_to_close):
-            return self._usual
-        network = self._usual.network
-        avoidance = self._avoidance(query, workspace, budget)
-        vehicle = avoidance.vehicle
-        overlay_room = _overlay_room(query, network)
-        if len(avoidance.vertices) > overlay_room:
-            return self._customised(avoidance, budget)
+    def query_graph(self, query: Query, avoidance: Avoidance, budget: Budget, *, may_enter: bool) -> QueryGraph:
+        sizes = query.vehicle.model_dump(exclude_none=True) if query.vehicle else {}
+        vehicle = self._vehicle_obstacles(tuple(sizes.items()))
+        shared = _Recipe(vehicle, avoidance.class_flags)
+        in_areas, on_ways = avoidance.in_areas, Closure(avoidance.way_vertices)
+        overlay_room = _overlay_room(query, self._usual.network)
+        may_enter &= bool(avoidance.class_flags or in_areas.size)
+        if may_enter or in_areas.size + on_ways.size > overlay_room:
+            return self._customised(_Recipe(vehicle, avoidance.class_flags, in_areas, on_ways, may_enter), budget)
 
         # Many requests share the rest. Where it needs a metric, one serves them all, whatever each avoids on top.
-        shared_count = len(vehicle.vertices) + len(vehicle.arcs) + len(self._still_to_close)
-        if avoidance.class_flags or vehicle.replaces_default or shared_count > overlay_room:
-            base = self._customised(avoidance._replace(vertices=NOTHING), budget)
-            overlay = closure_of(network, avoidance.vertices)
-        else:
-            base = self._usual
-            vertices = np.concatenate([avoidance.vertices, vehicle.vertices, self._still_to_close])
-            overlay = closure_of(network, vertices, vehicle.arcs)
-        return replace(base, overlay=overlay) if len(overlay.vertices) or len(overlay.arcs) else base
+        too_large = Closure(vehicle.obstacles.vertices, vehicle.obstacles.arcs)
+        if shared.class_flags or vehicle.replaces_default or too_large.size + self._still_to_close.size > overlay_room:
+            return _with_overlay(self._customised(shared, budget), combined(in_areas, on_ways))
+        return _with_overlay(self._usual, combined(in_areas, on_ways, too_large, self._still_to_close))
 
-    def _avoidance(self, query: Query, workspace: Workspace, budget: Budget) -> _Avoidance:
-        avoid = query.avoid or Avoid()
-        sizes = (query.vehicle or Vehicle()).model_dump(exclude_none=True)
-        return _Avoidance(
-            class_flags=sum(CLASS_FLAGS[name] for name in set(avoid.classes)),
-            vehicle=self._vehicle_closure(tuple(sizes.items())),
-            vertices=_avoided_vertices(Context(self._usual, workspace, budget), avoid),
-        )
+    def _customised(self, recipe: _Recipe, budget: Budget) -> QueryGraph:
+        key = self._usual.profile.name, (self._usual.metric_name, recipe.key)
+        return self._cache.get(key, partial(self._customise, recipe), may_wait=budget.may_customise)
 
-    def _customised(self, avoidance: _Avoidance, budget: Budget) -> QueryGraph:
-        vehicle = avoidance.vehicle
-        key = (
-            self._usual.metric_name,
-            avoidance.class_flags,
-            avoidance.vertices.tobytes(),
-            vehicle.vertices.tobytes(),
-            vehicle.arcs.tobytes(),
-            vehicle.local_entries.tobytes(),
-            vehicle.replaces_default,
-        )
-        make = partial(self._customise, avoidance)
-        return self._cache.get((self._usual.profile.name, key), make, may_wait=budget.may_customise)
-
-    def _customise(self, avoidance: _Avoidance) -> QueryGraph:
+    def _customise(self, recipe: _Recipe) -> QueryGraph:
         usual, network = self._usual, self._usual.network
-        vehicle = avoidance.vehicle
+        obstacles, replaces_default = recipe.vehicle
         metric = usual.metric
-        if vehicle.replaces_default:
-            metric = vehicle_metric(network, usual.metric_name, metric.vertex_duration, Obstacles(*vehicle[:3]))
+        if replaces_default:
+            metric = vehicle_metric(network, usual.metric_name, metric.vertex_duration, obstacles)
 
-        of_classes = network.edges.vertices(np.flatnonzero(network.edges.flags & avoidance.class_flags))
-        closed = np.concatenate([of_classes, avoidance.vertices, vehicle.vertices, self._closed_by_traffic])
-        booths = network.toll_arcs if avoidance.class_flags & TOLL else NOTHING
-        metric = with_closed(metric, closure_of(network, closed, np.concatenate([vehicle.arcs, booths])))
-        shortcuts = customise(usual.profile.topology, network, metric)
-        return replace(usual, metric=metric, hierarchy=usual.hierarchy._replace(shortcuts=shortcuts))
+        closed = combined(recipe.on_ways, Closure(obstacles.vertices, obstacles.arcs), self._closed_by_traffic)
+        avoided = combined(of_classes(network, recipe.class_flags), recipe.in_areas)
+        surcharges = None
+        if recipe.may_enter:
+            whole = sections(network.vertices.dart[avoided.vertices], 0, network.vertices.length[avoided.vertices])
+            surcharges = Surcharges(united(whole, avoided.sections), RATES[usual.metric_name])
+            metric = surcharges.added_to(network, metric, gates=avoided.arcs)
+        else:
+            closed = combined(closed, avoided)
+
+        metric = with_closed(network, metric, closed.vertices, closed.arcs)
+        through_cost = through_costs(network, metric, closed.sections)
+        return replace(
+            usual,
+            metric=metric,
+            through_cost=through_cost,
+            closed_sections=closed.sections,
+            surcharges=surcharges,
+            hierarchy=usual.hierarchy._replace(shortcuts=customise(usual.profile.topology, network, through_cost)),
+        )
+
+
+def _with_overlay(graph: QueryGraph, closure: Closure) -> QueryGraph:
+    if not closure.size:
+        return graph
+    closed_sections = combined(Closure(sections=graph.closed_sections), Closure(sections=closure.sections)).sections
+    return replace(graph, overlay=overlay_of(graph.network, closure), closed_sections=closed_sections)
 
 
 def _overlay_room(query: Query, network: Network) -> int:
@@ -134,36 +139,14 @@ def _overlay_room(query: Query, network: Network) -> int:
     return max(_MAX_OVERLAY_VERTICES, len(network.vertices.dart) // _MAX_OVERLAY_ONE_IN)
 
 
-def _avoided_vertices(context: Context, avoid: Avoid) -> Array:
-    edges = context.graph.network.edges
-    avoided = edges_touching(polygons_of(avoid.areas), edges, context.range_search(), context.budget.settled)
-    if avoid.ways:
-        ways, _ = context.graph.roads.ways.with_ids(distinct(np.array(avoid.ways)))
-        way_edges, _ = edges.of_ways(ways)
-        avoided.append(way_edges)
-    return edges.vertices(distinct(np.concatenate(avoided))) if avoided else NOTHING
-
-
-def _compare_with_default(profile: ProfileGraph, sizes: dict[str, float]) -> _VehicleClosure:
+def _compare_with_default(profile: ProfileGraph, sizes: dict[str, float]) -> _VehicleObstacles:
+    for name in _SIZES_SINCE_FORMAT_2:
+        if sizes.get(name) and profile.network.local_limits is None:
+            raise InvalidRequestError(f"vehicle.{name}: this graph has no such limits. Build it again to add them.")
     default = obstacles_to(profile.network, profile.vehicle)
     own = obstacles_to(profile.network, profile.vehicle | sizes)
     is_stricter = np.isin(default.vertices, own.vertices).all() and np.isin(default.arcs, own.arcs).all()
     if not (is_stricter and np.array_equal(default.local_entries, own.local_entries)):
-        return _VehicleClosure(*own, replaces_default=True)
-    further_vertices = np.setdiff1d(own.vertices, default.vertices)
-    further_arcs = np.setdiff1d(own.arcs, default.arcs)
-    return _VehicleClosure(further_vertices, further_arcs, NOTHING, replaces_default=False)
-
-
-def _under_traffic(built: QueryGraph, traffic: Traffic) -> QueryGraph:
-    if built.metric_name == "distance":
-        return replace(built, metric=built.metric._replace(vertex_duration=traffic.metric.vertex_duration))
-    # A road that is faster than it was built would break the stored bounds, so they shrink to match.
-    share = traffic.cheapest_share.item()
-    return replace(
-        built,
-        metric=traffic.metric,
-        hierarchy=built.hierarchy._replace(shortcuts=traffic.shortcuts),
-        great_circle=built.great_circle._replace(cost_per_metre=built.great_circle.cost_per_metre * share),
-        landmarks=built.landmarks._replace(unit=built.landmarks.unit * share),
-    )
+        return _VehicleObstacles(own, replaces_default=True)
+    further = Obstacles(np.setdiff1d(own.vertices, default.vertices), np.setdiff1d(own.arcs, default.arcs))
+    return _VehicleObstacles(further)

@@ -11,7 +11,7 @@ from roadstar.query.graph import QueryGraph
 from roadstar.query.path_kernels import path_by_best_first, path_by_bidirectional, path_by_hierarchy
 from roadstar.search.best_first import GREEDY, Priority
 from roadstar.search.heuristics import HEURISTIC_KINDS, Heuristic
-from roadstar.search.inputs import SearchScratch
+from roadstar.search.inputs import SearchGraph, SearchScratch
 
 _MAX_ONE_SIDED = 30_000  # vertices that A* may settle round an overlay, before it tries from both ends
 
@@ -62,14 +62,15 @@ class PathFinder:
         if self._may_turn_two_sided:
             work = min(work, _MAX_ONE_SIDED)
 
+        graph = SearchGraph(problem.graph.turns, self._context.graph.through_cost, workspace.closed_arcs)
         heuristic = Heuristic(heuristic_kind, self._context.graph.lower_bounds)
         settled = workspace.settled[:work]
         scratch = SearchScratch(workspace.forward, workspace.backward, settled, workspace.searched_path)
         if search.algorithm == "bidirectional":
-            found = path_by_bidirectional(problem, heuristic, scratch)
+            found = path_by_bidirectional(problem, graph, heuristic, scratch)
         else:
             priority = GREEDY if search.bound is None else Priority(1.0, search.bound)
-            found = path_by_best_first(problem, heuristic, priority, scratch)
+            found = path_by_best_first(problem, graph, heuristic, priority, scratch)
         if self.trace is not None:
             self.trace.append(settled[: found.settled].copy())
         return found

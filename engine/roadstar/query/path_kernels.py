@@ -20,17 +20,17 @@ def path_by_hierarchy(problem: PathProblem, hierarchy: Hierarchy, scratch: Hiera
 
 @kernel
 def path_by_best_first(
-    problem: PathProblem, heuristic: Heuristic, priority: Priority, scratch: SearchScratch
+    problem: PathProblem, graph: SearchGraph, heuristic: Heuristic, priority: Priority, scratch: SearchScratch
 ) -> FoundPath:
     start = initialise_search(problem)
-    graph = SearchGraph(problem.graph.turns, problem.graph.metric.arc_cost, problem.closed_arcs)
     result = best_first(graph, heuristic, priority, start.ends, scratch) if start.needs_search else NO_PATH
     return complete_path(problem, start, result)
 
 
 @kernel
-def path_by_bidirectional(problem: PathProblem, heuristic: Heuristic, scratch: SearchScratch) -> FoundPath:
+def path_by_bidirectional(
+    problem: PathProblem, graph: SearchGraph, heuristic: Heuristic, scratch: SearchScratch
+) -> FoundPath:
     start = initialise_search(problem)
-    graph = SearchGraph(problem.graph.turns, problem.graph.metric.arc_cost, problem.closed_arcs)
     result = bidirectional(graph, heuristic, start.ends, scratch) if start.needs_search else NO_PATH
     return complete_path(problem, start, result)

@@ -1,16 +1,24 @@
 """Snapping the points of a query. Each point snaps by itself, so a route and a table agree."""
 
 import math
+from collections.abc import Mapping
+from copy import copy
 from itertools import chain
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from roadstar.api.queries import DEFAULT_RADIUS_M, Query
 from roadstar.api.results import Waypoint
-from roadstar.core.arrays import Array
+from roadstar.cch.hub_labels import PointEnds
+from roadstar.cch.structure import UP
+from roadstar.core.arrays import Array, members, offsets
 from roadstar.core.errors import NoRoadNearbyError, SearchLimitError
 from roadstar.core.units import DEGREE
+from roadstar.graph.ends import END
 from roadstar.graph.roads import Texts
+from roadstar.graph.segment_times import time_ends
+from roadstar.query.causes import Cause, Causes, listed
 from roadstar.query.context import Context
 from roadstar.query.snap_constraints import constraints_of, within
 from roadstar.spatial.snapping import find_snaps
@@ -31,29 +39,65 @@ _POLICIES = {
 }
 
 
+class Relocation(NamedTuple):
+    """Another snap for a point whose own is cut off."""
+
+    found: Snapped
+    causes: list[Cause]
+
+
 class SnappedPoints:
     """The snap of each point of a query, and its departures and arrivals."""
+
+    relocations: Mapping[int, Relocation] = {}
 
     def __init__(self, context: Context, query: Query, *, strict: bool = True) -> None:
         """Unless `strict`, a point with no road nearby has no ends, and so no routes."""
         self._graph = graph = context.graph
-        self.constraints = constraints_of(query, left_hand_traffic=graph.left_hand_traffic)
-        policy = _POLICIES[query.snapping]
+        constraints = constraints_of(query, left_hand_traffic=graph.left_hand_traffic)
         coordinates = np.fromiter(chain.from_iterable(query.all_points), float).reshape(-1, 2)
-        request = SnapRequest(coordinates, self.constraints, policy, context.budget.settled)
-        choices, self.first_end, self.ends = snap(context, request)
+        self.request = SnapRequest(coordinates, constraints, _POLICIES[query.snapping], context.budget.settled)
+        choices, self._closed_records, self.first_end, self.ends = snap(context, self.request)
         self.records = choices.ravel()
         self.snaps = read_snaps(self.records)
         self._first_end = self.first_end.tolist()
+        self.closed_snaps: dict[int, Snap] = {}  # of the points that lie on a closed road
         for index, found in enumerate(self.snaps):
+            if found.is_moved:
+                (self.closed_snaps[index],) = read_snaps(self._closed_records[index])
             if strict and found.edge == NO_EDGE:
-                raise _no_road_nearby(context, query, index, self.constraints)
+                raise _no_road_nearby(context, query, self, index)
 
     def departures(self, index: int) -> Array:
         return self.ends[self._first_end[2 * index] : self._first_end[2 * index + 1]]
 
     def arrivals(self, index: int) -> Array:
         return self.ends[self._first_end[2 * index + 1] : self._first_end[2 * index + 2]]
+
+    def ends_of(self, indices: Array, direction: int) -> PointEnds:
+        """The departures (UP) or the arrivals of some points."""
+        groups = 2 * indices + (direction != UP)
+        first_end = offsets(np.diff(self.first_end)[groups])
+        return PointEnds(direction, first_end, self.ends[members(self.first_end, groups)])
+
+    def request_for(self, index: int) -> SnapRequest:
+        coordinates, constraints = self.request.coordinates, self.request.constraints
+        row = index % len(constraints)
+        return self.request._replace(coordinates=coordinates[index : index + 1], constraints=constraints[row : row + 1])
+
+    def with_relocations(self, relocations: Mapping[int, Relocation]) -> Self:
+        groups = np.split(self.ends[: self._first_end[-1]], self._first_end[1:-1])
+        points = copy(self)
+        points.relocations = relocations
+        points.records = self.records.copy()
+        for index, (found, _) in relocations.items():
+            points.records[index] = found.snaps[0, 0]
+            groups[2 * index : 2 * index + 2] = found.departures(), found.arrivals()
+        points.snaps = read_snaps(points.records)
+        points.ends = np.concatenate(groups, dtype=END)
+        points.first_end = offsets(np.array(list(map(len, groups))))
+        points._first_end = points.first_end.tolist()
+        return points
 
     def share_a_junction(self, first: int, second: int) -> bool:
         """No vertex then leads from one to the other, yet the trip is over before it starts."""
@@ -76,16 +120,20 @@ class SnappedPoints:
         return set(network.edges.component[network.vertices.dart[vertices] // 2].tolist())
 
 
-def snap(context: Context, request: SnapRequest, choices: int = 1) -> Snapped:
-    """The result holds until the workspace's next snapping."""
-    count = len(request.coordinates)
-    found = context.workspace.room_for_snaps(count, choices)
-    done = find_snaps(context.graph.snap_graph, context.open_roads(), request, context.workspace.pending_boxes, found)
+def snap(context: Context, request: SnapRequest, room: Snapped | None = None) -> Snapped:
+    """Unless it is given room of its own, the result holds until the workspace's next snapping."""
+    graph, count = context.graph, len(request.coordinates)
+    found = room or context.workspace.room_for_snaps(count)
+    done = find_snaps(graph.snap_graph, context.open_roads(), request, context.workspace.pending_boxes, found)
     if done < count:
         raise SearchLimitError(
             f"Finding roads for the points takes more work than the limit of {request.work_limit:,} vertices allows. "
             "Give a smaller radius, or wider bearings."
         )
+    if len(graph.segment_times.first):
+        time_ends(graph.weighted, graph.segment_times, graph.metric_name == "time", found.ends[: found.first_end[-1]])
+    if graph.surcharges:
+        graph.surcharges.add_to_ends(graph.network, found.ends[: found.first_end[-1]])
     return found
 
 
@@ -95,13 +143,15 @@ def waypoint_at(found: Snap, texts: Texts) -> Waypoint:
     return Waypoint((found.lon / DEGREE, found.lat / DEGREE), found.distance_m, texts.read(found.name))
 
 
-def _no_road_nearby(context: Context, query: Query, index: int, constraints: Array) -> NoRoadNearbyError:
+def _no_road_nearby(context: Context, query: Query, snapped: SnappedPoints, index: int) -> NoRoadNearbyError:
     lon, lat = query.all_points[index]
-    constraint = constraints[index % len(constraints)]
+    (constraint,) = snapped.request_for(index).constraints
     radius_m = constraint["radius_m"]
     message = f"{query.point_name(index)} ({lon}, {lat}) has no usable {context.graph.profile.name} road"
     message += f" within {radius_m:,g} m" if math.isfinite(radius_m) else ""
     message += " that runs along its bearing." if constraint["spread"] < ANY_SPREAD else "."
+    if closed := snapped.closed_snaps.get(index):
+        message += f" Its own is closed by {listed(Causes(context).at(closed))}."
 
     as_given_and_swapped = np.array([(lon, lat), (lat, max(-90, min(90, lon)))])
     request = SnapRequest(as_given_and_swapped, within(None), SnapPolicy(), context.budget.settled)

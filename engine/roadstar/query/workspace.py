@@ -7,7 +7,7 @@ import numpy as np
 
 from roadstar.cch.hub_labels import LabelScratch
 from roadstar.cch.query import HierarchyScratch
-from roadstar.graph.closures import Closure
+from roadstar.graph.closures import OPEN, TAIL_CLOSED, TURN_CLOSED, Overlay
 from roadstar.graph.ends import END
 from roadstar.search.inputs import new_side
 from roadstar.spatial.rtree import STACK_SIZE
@@ -22,7 +22,7 @@ class Workspace:
         self.forward = new_side(size)
         self.backward = new_side(size)
         self.settled = np.zeros(2 * size + 1, np.uint32)  # Each side may settle every vertex.
-        self.seeds = np.zeros(profile.max_ends**2, END)
+        self.seeds = np.zeros(profile.max_ends * (profile.max_ends + 1), END)  # and goals
         self.path = np.zeros(2 * size + 2, np.uint32)  # An alternative joins two paths.
         self.searched_path = self.path[1:]  # A search's path starts after the vertex of departure.
 
@@ -36,31 +36,33 @@ class Workspace:
         self.edge_marks = np.zeros(profile.edges, np.bool_)
 
         self._max_ends = profile.max_ends
-        self._usual_rooms = {(points, 1): self._new_room(points, 1) for points in (1, 2)}
+        self._usual_rooms = {points: self.new_room_for_snaps(points) for points in (1, 2)}
 
         self.closed_vertices = np.zeros(size, np.bool_)
-        self.closed_arcs = np.zeros(profile.arcs, np.bool_)
-        self._overlay: Closure | None = None
+        self.closed_arcs = np.zeros(profile.arcs, np.uint8)
+        self._overlay: Overlay | None = None
 
-    def set_overlay(self, overlay: Closure | None) -> None:
+    def set_overlay(self, overlay: Overlay | None) -> None:
         """Reopen what the previous query closed, and close this."""
         if overlay is not self._overlay:
             self._mark(self._overlay, is_closed=False)
             self._mark(overlay, is_closed=True)
             self._overlay = overlay
 
-    def room_for_snaps(self, points: int, choices: int) -> Snapped:
+    def room_for_snaps(self, points: int) -> Snapped:
         """Most queries reuse one, since making it takes about as long as snapping does."""
-        return self._usual_rooms.get((points, choices)) or self._new_room(points, choices)
+        return self._usual_rooms.get(points) or self.new_room_for_snaps(points)
 
-    def _new_room(self, points: int, choices: int) -> Snapped:
+    def new_room_for_snaps(self, points: int, choices: int = 1) -> Snapped:
         return Snapped(
             snaps=np.empty((points, choices), SNAP),
+            closed_snaps=np.empty((points, 1), SNAP),
             first_end=np.empty(2 * points + 1, np.uint32),
             ends=np.empty(2 * points * self._max_ends, END),
         )
 
-    def _mark(self, closure: Closure | None, *, is_closed: bool) -> None:
-        if closure:
-            self.closed_vertices[closure.vertices] = is_closed
-            self.closed_arcs[closure.arcs] = is_closed
+    def _mark(self, overlay: Overlay | None, *, is_closed: bool) -> None:
+        if overlay:
+            self.closed_vertices[overlay.closure.vertices] = is_closed
+            self.closed_arcs[overlay.exits] = TAIL_CLOSED if is_closed else OPEN
+            self.closed_arcs[overlay.closure.arcs] = TURN_CLOSED if is_closed else OPEN

@@ -10,10 +10,11 @@ from roadstar.cch.structure import Hierarchy
 from roadstar.core.arrays import Array, members
 from roadstar.core.compiling.decorators import kernel
 from roadstar.core.units import INFINITY
-from roadstar.graph.ends import PathProblem, SearchEnds, ends_at, initialise_search
+from roadstar.graph.ends import PathProblem, SearchEnds, ends_at, goals_among, initialise_search
 from roadstar.graph.network import Network
 from roadstar.graph.paths import FoundPath, Path, SearchResult, complete_path
 from roadstar.query.context import Context
+from roadstar.query.graph import QueryGraph
 from roadstar.query.snapped_points import SnappedPoints
 from roadstar.routes.plateaus import PLATEAU, ExactCosts, PlateauQuery, find_plateaus
 
@@ -47,16 +48,12 @@ class _Candidate:
 def find_alternatives(context: Context, snapped: SnappedPoints, best: Path, count: int) -> list[Path]:
     graph = context.graph
     problem = context.path_problem(snapped.departures(0), snapped.arrivals(1))
-
-    # A penalty that every route pays would inflate the cost, so the stretch is checked without it too.
-    def measure(path: Path) -> int:
-        return path.duration if graph.metric_name == "time" else path.distance
-
     chosen = [_Candidate(graph.network, best)]
     for via in _ranked_plateaus(context, problem, best)["via"].tolist():
         found = _path_via(problem, graph.hierarchy, ends_at([via]), context.workspace.hierarchy_scratch)
         path = found.taken_from(problem)
-        if measure(path) > MAX_STRETCH * measure(best):
+        # A penalty that every route pays would inflate the cost, so the stretch is checked without it too.
+        if _measure(graph, path) > MAX_STRETCH * _measure(graph, best):
             continue
         candidate = _Candidate(graph.network, path)
         if candidate.revisits <= chosen[0].revisits and all(map(candidate.differs_from, chosen)):
@@ -66,11 +63,17 @@ def find_alternatives(context: Context, snapped: SnappedPoints, best: Path, coun
     return sorted((candidate.path for candidate in chosen[1:]), key=lambda path: path.cost)
 
 
+def _measure(graph: QueryGraph, path: Path) -> int:
+    return path.duration if graph.metric_name == "time" else path.distance
+
+
 def _ranked_plateaus(context: Context, problem: PathProblem, best: Path) -> Array:
     """The cheap and long ones first."""
     graph, workspace = context.graph, context.workspace
-    max_cost = int(min(MAX_STRETCH * best.cost, INFINITY - 1))
-    ends = SearchEnds(context.seeds_of(problem.departures), problem.arrivals, bound=max_cost + 1)
+    # A surcharge that every route pays gives none the right to go further into what is avoided.
+    fair_cost = _measure(graph, best) if graph.surcharges else best.cost
+    max_cost = int(min(best.cost - fair_cost + MAX_STRETCH * fair_cost, INFINITY - 1))
+    ends = SearchEnds(context.seeds_of(problem.departures), goals_among(problem.arrivals), bound=max_cost + 1)
 
     turns = graph.network.turns
     on_route = best.vertices[np.linspace(0, len(best.vertices) - 1, _PROBES).astype(int)]

@@ -11,12 +11,20 @@ from roadstar.graph.metric import WeightedGraph
 from roadstar.graph.network import arc_between
 from roadstar.graph.paths import Path
 from roadstar.graph.roads import Points
+from roadstar.graph.segment_times import SegmentTimes, duration_along
 from roadstar.graph.shapes import SHAPE
 from roadstar.query.graph import QueryGraph
 from roadstar.spatial.snaps import Snap
 
 _USUAL_POINTS_PER_VERTEX = 12
 _Location = tuple[int, int]
+
+
+class _Map(NamedTuple):
+    points: Points
+    dart_point: Array
+    graph: WeightedGraph
+    times: SegmentTimes
 
 
 class _Progress(NamedTuple):
@@ -30,19 +38,18 @@ class _Progress(NamedTuple):
 def draw(graph: QueryGraph, path: Path, start: Snap, end: Snap) -> Array:
     ends = (start.lon, start.lat), (end.lon, end.lat)
     size = len(path.vertices) * _USUAL_POINTS_PER_VERTEX + 2
+    roads = _Map(graph.roads.points, graph.network.edges.dart_point, graph.weighted, graph.segment_times)
     while True:
         shape = np.empty(size, SHAPE)
-        size = _draw(graph.roads.points, graph.network.edges.dart_point, graph.weighted, path, ends, shape)
+        size = _draw(roads, path, ends, shape)
         if size <= len(shape):
             return shape[:size]
 
 
 @kernel
-def _draw(
-    points: Points, dart_point: Array, graph: WeightedGraph, path: Path, ends: tuple[_Location, _Location], shape: Array
-) -> int:
+def _draw(roads: _Map, path: Path, ends: tuple[_Location, _Location], shape: Array) -> int:
     """Give the number of points. If `shape` has room for fewer, its contents are useless."""
-    turns, vertices, metric = graph
+    points, dart_point, (turns, vertices, metric), times = roads
     for vertex in path.vertices:
         prefetch(points.location[dart_point[vertices.dart[vertex]]])
         prefetch(points.offset[dart_point[vertices.dart[vertex]] :])
@@ -58,7 +65,6 @@ def _draw(
         dart = vertices.dart[vertex]
         first = int64(dart_point[dart])
         step = -1 if dart & 1 else 1
-        pace = metric.vertex_duration[vertex] / vertices.length[vertex]
         for point in range(first + step, dart_point[dart ^ 1] + step, step):
             along = abs(points.offset[point] - points.offset[first])
             if distance + along >= path.distance:
@@ -66,7 +72,8 @@ def _draw(
             if distance + along <= 0:
                 before_start = point
                 continue
-            progress = _Progress(position, duration + int(along * pace), distance + along)
+            elapsed = duration_along(times, dart, along, vertices.length[vertex], metric.vertex_duration[vertex])
+            progress = _Progress(position, duration + elapsed, distance + along)
             location = points.location[point, 0], points.location[point, 1]
             _fill(shape[min(count, last_row)], location, point, progress)
             count += 1

@@ -12,11 +12,18 @@ import numpy as np
 from roadstar.api.queries import RouteQuery
 from roadstar.core.arrays import Array
 from roadstar.core.cancellation import checkpoint
-from roadstar.core.errors import NoRouteError
 from roadstar.graph.ends import END
 from roadstar.graph.paths import Path, standstill
 from roadstar.query.path_finder import PathFinder
 from roadstar.query.snapped_points import SnappedPoints
+
+
+class BlockedError(Exception):
+    """No path leads from one point to the next."""
+
+    def __init__(self, start: int, end: int) -> None:
+        self.start = start
+        self.end = end
 
 
 class _Journey(NamedTuple):
@@ -42,20 +49,20 @@ def find_paths(finder: PathFinder, snapped: SnappedPoints, query: RouteQuery) ->
     if last == 1 and not snapped.share_a_junction(0, 1) and snapped.share_a_component(0, 1):
         if path := finder.between(snapped.departures(0), snapped.arrivals(1)):
             return [path]
-        raise _no_way(0, 1)
+        raise BlockedError(0, 1)
 
     passed = set(query.pass_through or ())
     journeys = [_Journey()]
     for start, end in pairwise(range(last + 1)):
         checkpoint()
         if not snapped.share_a_component(start, end):
-            raise NoRouteError(f"No road joins points[{start}] to points[{end}]: they lie on separate networks.")
+            raise BlockedError(start, end)
         hop = _Hop(start, end, keeps_direction=end < last and (query.continue_straight or end in passed))
         onward = _extend(finder, snapped, hop, journeys)
         if not onward and journeys[0].arrival is not None and start not in passed:  # At a stop, one may turn round.
             onward = _extend(finder, snapped, hop, [_cheapest(journeys)])
         if not onward:
-            raise _no_way(start, end)
+            raise BlockedError(start, end)
         journeys = onward
     return _paths_of(journeys[0])
 
@@ -106,7 +113,3 @@ def _paths_of(journey: _Journey) -> list[Path]:
         paths.append(journey.path)
         journey = journey.earlier
     return paths[::-1]
-
-
-def _no_way(start: int, end: int) -> NoRouteError:
-    return NoRouteError(f"One-ways, banned turns or closed roads leave no route from points[{start}] to points[{end}].")

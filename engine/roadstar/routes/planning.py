@@ -9,6 +9,7 @@ import numpy as np
 
 from roadstar.api.queries import RouteQuery
 from roadstar.api.results import Leg, Route, Search, Waypoint
+from roadstar.closures.warnings import warnings_of
 from roadstar.core.arrays import Array
 from roadstar.core.cancellation import checkpoint
 from roadstar.core.errors import TooLargeError
@@ -20,10 +21,10 @@ from roadstar.guidance.steps import steps_along, summary
 from roadstar.query.context import Context
 from roadstar.query.graph import QueryGraph
 from roadstar.query.path_finder import PathFinder
-from roadstar.query.snapped_points import SnappedPoints
 from roadstar.routes.alternatives import find_alternatives
+from roadstar.routes.classes import class_distances_m
+from roadstar.routes.connecting import connect, context_for
 from roadstar.routes.drawing import draw
-from roadstar.routes.itinerary import find_paths
 from roadstar.routes.simplification import simplified
 from roadstar.spatial.snaps import Snap
 
@@ -42,9 +43,9 @@ class _Trip:
 
 
 def plan_route(context: Context, query: RouteQuery) -> Route:
-    snapped = SnappedPoints(context, query)
+    context = context_for(context, query)
     finder = PathFinder(context, query)
-    paths = find_paths(finder, snapped, query)
+    snapped, paths = connect(context, query, finder)
 
     snaps, waypoints = snapped.snaps, snapped.waypoints()
     if query.pass_through:
@@ -55,6 +56,7 @@ def plan_route(context: Context, query: RouteQuery) -> Route:
     trip = _Trip(query, snaps, waypoints, finder.search)
 
     route = _describe(context, trip, paths)
+    route.warnings = warnings_of(context, query, snapped)
     if query.alternatives and len(query.points) == 2 and paths[0].distance:
         others = find_alternatives(context, snapped, paths[0], query.alternatives)
         route.alternatives = [_describe(context, trip, [path]) for path in others]
@@ -86,7 +88,9 @@ def _describe(context: Context, trip: _Trip, paths: list[Path]) -> Route:
         shapes = list(map(simplified, shapes))
 
     duration_s, distance_m = duration / TICKS_PER_SECOND, distance / CM_PER_METRE
-    return Route(duration_s, distance_m, cost / COST_SCALE, legs, trip.waypoints, trip.search, shapes, query.geometry)
+    route = Route(duration_s, distance_m, cost / COST_SCALE, legs, trip.waypoints, trip.search, shapes, query.geometry)
+    route.class_distances_m = class_distances_m(context.graph.network, paths)
+    return route
 
 
 def _draw_legs(context: Context, trip: _Trip, paths: list[Path], point_size: int) -> list[Array]:
@@ -119,7 +123,7 @@ def _add_descriptions(graph: QueryGraph, query: RouteQuery, drawn: Iterable[tupl
         if query.details:
             leg.details = stretches(graph, path, shape, first_index)
         if query.annotations:
-            leg.annotations = annotations(graph, shape)
+            leg.annotations = annotations(graph, path, shape)
         first_index += len(shape) - 1
 
 

@@ -1,4 +1,4 @@
-"""Finding the edges in a box, or across a line, with the R-tree."""
+"""Finding the edges in a box, or where a line crosses them, with the R-tree."""
 
 from typing import NamedTuple
 
@@ -12,12 +12,16 @@ from roadstar.core.units import DEGREE, NO_LIMIT
 from roadstar.graph.roads import Points
 from roadstar.spatial.rtree import EAST, NORTH, SOUTH, STACK_SIZE, WEST, RTree, children, root_level
 
+# `share` is how far along the segment that starts at `point`.
+CROSSING = record_type(edge=np.uint32, point=np.uint32, share=np.float64)
+_USUAL_CROSSINGS, _ROOM_GROWTH = 4096, 8
+_TOO_MANY = "The area covers more roads than one search may visit."
 _PENDING = record_type(level=np.int64, box=np.int64)
 _TESTS_PER_WORK = 8  # So many take as long as settling a vertex.
 
 
-class Found(NamedTuple):
-    edges: Array
+class Crossings(NamedTuple):
+    rows: Array  # CROSSING
     work: int
 
 
@@ -30,20 +34,27 @@ class RangeSearch(NamedTuple):
 
     def edges_in(self, boxes: Array, limit: int) -> Array:
         """Its work is the number that it finds."""
-        return self._edges_meeting(_Shapes(_fixed_point(boxes), are_boxes=True, max_tests=NO_LIMIT), limit).edges
+        shapes = _Shapes(_fixed_point(boxes), are_boxes=True, max_tests=NO_LIMIT)
+        found = np.empty(min(limit, len(self.edge_marks)), CROSSING)
+        count, _ = _find(self, shapes, np.empty(STACK_SIZE, _PENDING), found)
+        edges = found["edge"][:count].copy()
+        self.edge_marks[edges] = False
+        if count > len(found):
+            raise SearchLimitError(_TOO_MANY)
+        return edges
 
-    def edges_across(self, lines: Array, limit: int) -> Found:
-        """Many lines may pass the same few edges, so its work is in the boxes and segments that it tests."""
+    def crossings(self, lines: Array, limit: int) -> Crossings:
+        """Each place where a line meets a road. Its work is in those, and in the boxes and segments that it tests."""
         shapes = _Shapes(_fixed_point(lines), are_boxes=False, max_tests=limit * _TESTS_PER_WORK)
-        return self._edges_meeting(shapes, limit)
-
-    def _edges_meeting(self, shapes: "_Shapes", limit: int) -> Found:
-        found = np.empty(min(limit, len(self.edge_marks)), np.uint32)
-        count, tests = _find(self, shapes, np.empty(STACK_SIZE, _PENDING), found)
-        self.edge_marks[found[:count]] = False
-        if count > len(found) or tests > shapes.max_tests:
-            raise SearchLimitError("The area covers more roads than one search may visit.")
-        return Found(found[:count], tests // _TESTS_PER_WORK)
+        room = _USUAL_CROSSINGS
+        while True:
+            found = np.empty(room, CROSSING)
+            count, tests = _find(self, shapes, np.empty(STACK_SIZE, _PENDING), found)
+            if tests > shapes.max_tests or count > limit:
+                raise SearchLimitError(_TOO_MANY)
+            if count <= room:
+                return Crossings(found[:count], count + tests // _TESTS_PER_WORK)
+            room *= _ROOM_GROWTH
 
 
 def _fixed_point(degrees: Array) -> Array:
@@ -104,8 +115,10 @@ def _find(search: RangeSearch, shapes: _Shapes, stack: Array, found: Array) -> t
                 if as_boxes or (_straddles(segment, line) and _straddles(line, segment)):
                     if count == len(found):
                         return count + 1, tests
-                    search.edge_marks[edge] = True
-                    found[count] = edge
+                    search.edge_marks[edge] = as_boxes
+                    found[count].edge = edge
+                    found[count].point = rtree.point[child]
+                    found[count].share = 0.0 if as_boxes else _share_at_crossing(segment, line)
                     count += 1
     return count, tests
 
@@ -159,6 +172,17 @@ def _passes_by(line: _Line, box: Array) -> bool:
 def _straddles(segment: _Line, line: _Line) -> bool:
     """Whether its ends lie on both sides of the line. Two that straddle each other, in overlapping boxes, cross."""
     return _side(line, segment.a_x, segment.a_y) * _side(line, segment.b_x, segment.b_y) <= 0
+
+
+@inline
+def _share_at_crossing(segment: _Line, line: _Line) -> float:
+    """Where the two run together, the place nearest to the line's start stands for it."""
+    before, after = _side(line, segment.a_x, segment.a_y), _side(line, segment.b_x, segment.b_y)
+    if before != after:
+        return before / (before - after)
+    run, rise = segment.b_x - segment.a_x, segment.b_y - segment.a_y
+    share = ((line.a_x - segment.a_x) * run + (line.a_y - segment.a_y) * rise) / max(run * run + rise * rise, 1.0)
+    return min(1.0, max(0.0, share))
 
 
 @inline

@@ -5,9 +5,6 @@ from typing import NamedTuple
 import numpy as np
 
 from roadstar.core.arrays import Array, record_reader, record_type
-from roadstar.core.compiling.decorators import inline
-from roadstar.core.units import INFINITY
-from roadstar.graph.network import Edges
 from roadstar.graph.roads import Points
 from roadstar.spatial.rtree import RTree
 
@@ -24,6 +21,7 @@ class Snap(NamedTuple):
     directions: int
     component: int
     name: int  # a text
+    is_moved: int  # whether a closed road would have been better
     lon: int
     lat: int
     distance_m: float
@@ -54,7 +52,6 @@ class SnapGraph(NamedTuple):
     points: Points
     way_name: Array
     rtree: RTree
-    vertex_length: Array
     vertex_duration: Array
 
 
@@ -62,21 +59,13 @@ class Snapped(NamedTuple):
     """The best snaps of each point on different edges, and the ends of the very best."""
 
     snaps: Array  # SNAP [point, choice]: NO_EDGE where there are no more
-    first_end: Array  # two runs for each point: its departures, then its arrivals
+    closed_snaps: Array  # SNAP [point, 1]: the best place on a closed road, where that matters
+    first_end: Array  # two groups for each point: its departures, then its arrivals
     ends: Array
 
+    def departures(self) -> Array:
+        """Of the first point, as are the arrivals."""
+        return self.ends[: self.first_end[1]]
 
-class OpenRoads(NamedTuple):
-    """A network's edges, and what the metric and the overlay close of them."""
-
-    edges: Edges
-    vertex_cost: Array
-    closed_vertices: Array
-
-
-@inline
-def is_open(roads: OpenRoads, dart: int) -> bool:
-    vertex = roads.edges.dart_first_vertex[dart]
-    if vertex == roads.edges.dart_first_vertex[dart + 1]:
-        return False
-    return bool(roads.vertex_cost[vertex] < INFINITY and not roads.closed_vertices[vertex])
+    def arrivals(self) -> Array:
+        return self.ends[self.first_end[1] : self.first_end[2]]

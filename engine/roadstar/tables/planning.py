@@ -4,75 +4,85 @@ import numpy as np
 
 from roadstar.api.queries import TableQuery
 from roadstar.api.results import Table
-from roadstar.cch.hub_labels import PointEnds, label_points
-from roadstar.cch.structure import DOWN, UP
-from roadstar.core.arrays import Array, members, offsets
-from roadstar.core.cancellation import checkpoint
-from roadstar.core.compiling.decorators import kernel
-from roadstar.graph.ends import END, write_seeds
-from roadstar.graph.metric import WeightedGraph
+from roadstar.closures.pockets import Role, must_enter
+from roadstar.closures.relocation import may_be_cut_off, relocated
+from roadstar.closures.warnings import warnings_of
+from roadstar.core.arrays import Array
+from roadstar.core.units import INFINITY
 from roadstar.query.context import Context
 from roadstar.query.snapped_points import SnappedPoints
-from roadstar.tables.cells import Cells, new_cells, take_direct_paths, zero_shared_junctions
-from roadstar.tables.joining import Placement, join
-
-_FAR_POINTS_AT_ONCE = 512  # Their labels then stay in the processor's cache.
+from roadstar.tables.cells import Cells
+from roadstar.tables.matrix import Side, cells_between
 
 
 def plan_table(context: Context, query: TableQuery, *, strict: bool = True) -> Table:
-    snapped = SnappedPoints(context, query, strict=strict)
+    if context.entering is None:
+        return _table(context, query, strict=strict)
+
+    # As in a route, avoided roads stay closed unless one of the two points needs them.
+    sources, targets = _sides(SnappedPoints(context, query, strict=False), query)
+    is_outside_row = ~must_enter(context, sources.snapped, _roles(sources, Role.LEAVES))[sources.indices]
+    is_outside_column = ~must_enter(context, targets.snapped, _roles(targets, Role.ARRIVES))[targets.indices]
+    if is_outside_row.all() and is_outside_column.all():
+        return _table(context, query, strict=strict)
+    table = _table(context.entering(), query, strict=strict)
+    if is_outside_row.any() and is_outside_column.any():
+        keeping_out, is_outside = _table(context, query, strict=False), np.outer(is_outside_row, is_outside_column)
+        np.copyto(table.durations_s, keeping_out.durations_s, where=is_outside)
+        np.copyto(table.distances_m, keeping_out.distances_m, where=is_outside)
+    return table
+
+
+def _table(context: Context, query: TableQuery, *, strict: bool) -> Table:
+    sources, targets = _sides(SnappedPoints(context, query, strict=strict), query)
+    cells = cells_between(context, sources, targets)
+    if cells.cost.max() >= INFINITY:
+        sources, targets = _fill_by_relocating(context, sources, targets, cells)
+
+    source_waypoints = sources.snapped.waypoints()
+    target_waypoints = source_waypoints if targets.snapped is sources.snapped else targets.snapped.waypoints()
+    waypoints = source_waypoints[: len(query.sources)], target_waypoints[targets.indices[0] :]
+    table = Table(cells.duration_s, cells.distance_m, *waypoints)
+    for snapped, indices in sources, targets:
+        table.warnings += warnings_of(context, query, snapped, among=range(indices[0], indices[-1] + 1))
+    table.warnings = list(dict.fromkeys(table.warnings))
+    return table
+
+
+def _sides(snapped: SnappedPoints, query: TableQuery) -> tuple[Side, Side]:
     sources = np.arange(len(query.sources))
     targets = np.arange(len(sources), len(snapped.snaps)) if query.destinations else sources
-    cells = cells_between(context, snapped, sources, targets)
-    waypoints = snapped.waypoints()
-    return Table(cells.duration_s, cells.distance_m, waypoints[: len(sources)], waypoints[targets[0] :])
+    return Side(snapped, sources), Side(snapped, targets)
 
 
-def cells_between(context: Context, snapped: SnappedPoints, sources: Array, targets: Array) -> Cells:
-    departures = _select_runs(snapped, UP, 2 * sources)
-    arrivals = _select_runs(snapped, DOWN, 2 * targets + 1)
-    cells = new_cells(len(sources), len(targets))
-    _join_labels(context, _seeds_of(context, departures), arrivals, cells)
-    take_direct_paths(departures, arrivals, cells)
-    zero_shared_junctions(snapped.records[sources], snapped.records[targets], cells)
-    return cells
+def _roles(side: Side, role: Role) -> Array:
+    roles = np.zeros(len(side.snapped.snaps), np.int64)
+    roles[side.indices] = role
+    return roles
 
 
-def _select_runs(snapped: SnappedPoints, direction: int, runs: Array) -> PointEnds:
-    first_end = offsets(np.diff(snapped.first_end)[runs])
-    return PointEnds(direction, first_end, snapped.ends[members(snapped.first_end, runs)])
+def _fill_by_relocating(context: Context, sources: Side, targets: Side, cells: Cells) -> tuple[Side, Side]:
+    """As a route does, try each empty cell again with those of its points moved that are cut off."""
+    is_retried: Array = (cells.cost >= INFINITY) & may_be_cut_off(sources.records[:, None], targets.records)
+    sources = _relocated(context, sources, is_retried.max(axis=1), Role.LEAVES)
+    targets = _relocated(context, targets, is_retried.max(axis=0), Role.ARRIVES)
+
+    all_rows, all_columns = np.arange(len(sources.indices)), np.arange(len(targets.indices))
+    for rows, columns in (_moved_of(sources), all_columns), (all_rows, _moved_of(targets)):
+        if not (len(rows) and len(columns)):
+            continue
+        block = np.ix_(rows, columns)
+        some_sources = sources._replace(indices=sources.indices[rows])
+        some_targets = targets._replace(indices=targets.indices[columns])
+        for earlier, retried in zip(cells, cells_between(context, some_sources, some_targets), strict=True):
+            earlier[block] = np.where(is_retried[block], retried, earlier[block])
+    return sources, targets
 
 
-def _seeds_of(context: Context, departures: PointEnds) -> PointEnds:
-    room = len(departures.ends) * context.graph.profile.metadata.max_ends
-    seeds = PointEnds(UP, np.zeros_like(departures.first_end), np.empty(room, END))
-    _write_all_seeds(context.graph.weighted, context.workspace.closed_arcs, departures, seeds)
-    return seeds
+def _relocated(context: Context, side: Side, is_chosen: Array, role: Role) -> Side:
+    roles = _roles(side._replace(indices=side.indices[is_chosen]), role)
+    return side._replace(snapped=relocated(context, side.snapped, roles))
 
 
-@kernel
-def _write_all_seeds(graph: WeightedGraph, closed_arcs: Array, departures: PointEnds, seeds: PointEnds) -> None:
-    for point in range(len(seeds.first_end) - 1):
-        own_departures = departures.ends[departures.first_end[point] : departures.first_end[point + 1]]
-        first = seeds.first_end[point]
-        seeds.first_end[point + 1] = first + write_seeds(graph, closed_arcs, own_departures, seeds.ends[first:])
-
-
-def _join_labels(context: Context, seeds: PointEnds, goals: PointEnds, cells: Cells) -> None:
-    """The smaller side is labelled once, and kept. The larger is labelled a part at a time."""
-    measured, workspace = context.graph.measured_hierarchy, context.workspace
-    rows, columns = cells.cost.shape
-    if rows <= columns:
-        near, far = seeds, goals
-        near_stride, far_stride = columns, 1
-    else:
-        near, far = goals, seeds
-        near_stride, far_stride = 1, columns
-
-    near_labels = label_points(measured, near, workspace.label_scratch)
-    for first in range(0, max(rows, columns), _FAR_POINTS_AT_ONCE):
-        checkpoint()
-        part = far._replace(first_end=far.first_end[first : first + _FAR_POINTS_AT_ONCE + 1])
-        far_labels = label_points(measured, part, workspace.label_scratch)
-        placement = Placement(first * far_stride, near_stride, far_stride)
-        join(near_labels, far_labels, placement, workspace.rank_row, cells)
+def _moved_of(side: Side) -> Array:
+    return np.flatnonzero(np.isin(side.indices, list(side.snapped.relocations)))

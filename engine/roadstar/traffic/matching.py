@@ -19,17 +19,18 @@ class WayMatches(NamedTuple):
 
 
 class SegmentMatches(NamedTuple):
-    """A row for each segment that a report names."""
+    """A row for each segment that a report names. It starts and stops so far along its dart."""
 
     dart: Array
     report: Array
-    length: Array
+    start: Array
+    stop: Array
 
 
 def is_matched(roads: Roads, edges: Edges, rtree: RTree, reports: Array) -> Array:
     """For each report, whether it names a road and a direction that can be travelled."""
     matched = np.zeros(len(reports), np.bool_)
-    for matches in (match_ways(roads, edges, reports), match_segments(roads, rtree, reports)):
+    for matches in (match_ways(roads, edges, reports), match_segments(roads, edges, rtree, reports)):
         has_vertex = edges.dart_first_vertex[matches.dart + 1] > edges.dart_first_vertex[matches.dart]
         matched[matches.report[has_vertex]] = True
     return matched
@@ -45,10 +46,10 @@ def match_ways(roads: Roads, edges: Edges, reports: Array) -> WayMatches:
     return WayMatches(dart[is_named_direction], report[is_named_direction])
 
 
-def match_segments(roads: Roads, rtree: RTree, reports: Array) -> SegmentMatches:
+def match_segments(roads: Roads, edges: Edges, rtree: RTree, reports: Array) -> SegmentMatches:
     about_segments = np.flatnonzero(reports["directions"] == SEGMENT)
     if not len(about_segments):
-        return SegmentMatches(about_segments, about_segments, about_segments)
+        return SegmentMatches(*[about_segments] * len(SegmentMatches._fields))
 
     # Numbering the nodes that are named lets one integer stand for a pair of them.
     from_node, to_node = reports["id"][about_segments], reports["to_node"][about_segments]
@@ -65,9 +66,13 @@ def match_segments(roads: Roads, rtree: RTree, reports: Array) -> SegmentMatches
     # Each of those segments is a candidate twice: along its way, and against it.
     key = np.concatenate([start * len(nodes) + end, end * len(nodes) + start])
     dart = np.concatenate([2 * edge, 2 * edge + 1])
-    length = np.tile(roads.points.offset[point + 1] - roads.points.offset[point], 2)
+    first_point = np.concatenate([point, point + 1])
+    last_point = np.concatenate([point + 1, point])
 
     order = np.argsort(key)
     places, which_report = occurrences(key[order], report_key)
     hits = order[places]
-    return SegmentMatches(dart[hits], about_segments[which_report], length[hits])
+    offset = roads.points.offset
+    dart_start = offset[edges.dart_point[dart[hits]]]
+    starts, stops = (np.abs(offset[points[hits]] - dart_start) for points in (first_point, last_point))
+    return SegmentMatches(dart[hits], about_segments[which_report], starts, stops)

@@ -11,14 +11,12 @@ from roadstar.core.arrays import Array
 from roadstar.graph.roads import ROAD_CLASSES, Roads
 from roadstar.storage.graph import ProfileGraph
 from roadstar.traffic.metric import Traffic
-from roadstar.viewport.layers import Layer, Lines, Viewport
+from roadstar.viewport.congestion import pieces_by_condition
+from roadstar.viewport.layers import Layer, Lines, Pieces, Viewport
 
 MAX_POINTS_READ = 1_000_000
 MAX_POINTS_DRAWN = 100_000
 MAX_NAMED_LINES = 4_000
-# A road is slow, or jammed, at less than this share of its built speed.
-SLOW, JAMMED = 0.8, 0.4
-CONDITIONS = ("closed", "jammed", "slow")
 _FIRST_DRAWN = ("motorway", "trunk", "primary", "ferry")
 _BY_IMPORTANCE = (*_FIRST_DRAWN, *(name for name in ROAD_CLASSES if name not in _FIRST_DRAWN))
 
@@ -64,7 +62,7 @@ class ViewportIndex:
         return Drawing(features, selection.is_complete)
 
     def traffic(self, profile: ProfileGraph, traffic: Traffic | None, viewport: Viewport) -> Drawing:
-        """A feature for each condition. An edge counts as the worse of its two directions."""
+        """A feature for each condition."""
         if traffic is None:
             return Drawing([], is_complete=True)
         indexed = self._traffic_layers.get(profile.name)
@@ -80,16 +78,13 @@ class ViewportIndex:
         for name in _BY_IMPORTANCE:
             if (profile.name, name) not in self._road_layers:
                 is_of_class = self._roads.ways.road_class == ROAD_CLASSES.index(name)
-                self._road_layers[profile.name, name] = Layer(self._roads.points, edges, is_of_class[edges.way])
+                pieces = Pieces.of_edges(edges, np.flatnonzero(is_of_class[edges.way]))
+                self._road_layers[profile.name, name] = Layer(self._roads.points, pieces)
             yield name, self._road_layers[profile.name, name]
 
     def _layers_by_condition(self, profile: ProfileGraph, traffic: Traffic) -> dict[str, Layer]:
-        edges, vertices = profile.network.edges, profile.network.vertices
-        share = vertices.duration / traffic.metric.vertex_duration
-        worst = np.full(len(edges.way), len(CONDITIONS), np.uint8)
-        for name, chosen in ("slow", share < SLOW), ("jammed", share < JAMMED), ("closed", traffic.closed_vertices):
-            worst[vertices.dart[chosen] // 2] = CONDITIONS.index(name)
-        return {name: Layer(self._roads.points, edges, worst == number) for number, name in enumerate(CONDITIONS)}
+        by_condition = pieces_by_condition(self._roads.points, profile.network, traffic)
+        return {name: Layer(self._roads.points, pieces) for name, pieces in by_condition.items()}
 
 
 def _select(layers: Iterable[tuple[str, Layer]], viewport: Viewport) -> _Selection:

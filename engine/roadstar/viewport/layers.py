@@ -57,17 +57,28 @@ class Lines(NamedTuple):
         return Lines(self.way[:count], self.first_point[: count + 1], self.degrees)
 
 
-class Layer:
-    """Chosen edges that follow one another on a way become one line, and each line has a row."""
+class Pieces(NamedTuple):
+    """Parts of ways, each from one point to a later one, in the order of their points."""
 
-    def __init__(self, points: Points, edges: Edges, is_chosen: Array) -> None:
-        chosen = np.flatnonzero(is_chosen)
-        first, last = edges.dart_point[2 * chosen], edges.dart_point[2 * chosen + 1]
-        starts_line = np.ones(len(chosen), np.bool_)
+    way: Array
+    first: Array
+    last: Array
+
+    @classmethod
+    def of_edges(cls, edges: Edges, chosen: Array) -> "Pieces":
+        return cls(edges.way[chosen], edges.dart_point[2 * chosen], edges.dart_point[2 * chosen + 1])
+
+
+class Layer:
+    """Pieces that follow one another on a way become one line, and each line has a row."""
+
+    def __init__(self, points: Points, pieces: Pieces) -> None:
+        way, first, last = pieces
+        starts_line = np.ones(len(way), np.bool_)
         starts_line[1:] = first[1:] != last[:-1]
         ends_line = np.roll(starts_line, -1)
         self._location = points.location
-        self._way = edges.way[chosen[starts_line]]
+        self._way = way[starts_line]
         self._first = first[starts_line]
         self._stop = last[ends_line] + 1
 

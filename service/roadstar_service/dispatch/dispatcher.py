@@ -6,7 +6,7 @@ from typing import Any, TypeAlias, TypeVar
 
 from roadstar.api.areas import polygons_of
 from roadstar.api.queries import IsochroneQuery, NearestQuery, Query, RouteQuery, TableQuery
-from roadstar.api.results import NearbyRoad, Route, Table
+from roadstar.api.results import NearbyRoads, Route, Table
 from roadstar.core.errors import SearchLimitError, TooLargeError
 from roadstar.engine import Engine
 from roadstar.query.budget import Budget
@@ -81,7 +81,7 @@ class Dispatcher:
         self._holdings.check_room(cells * _REPLY_BYTES_PER_CELL)
         return await self._run(query, lambda budget: render(engine.table(query, budget)), may_be_quick=False)
 
-    async def nearest(self, engine: Engine, query: NearestQuery, render: Render[list[NearbyRoad]]) -> Reply:
+    async def nearest(self, engine: Engine, query: NearestQuery, render: Render[NearbyRoads]) -> Reply:
         return await self._run(query, lambda budget: render(engine.nearest(query, budget)), may_be_quick=True)
 
     async def isochrone(self, engine: Engine, query: IsochroneQuery, render: Render[dict[str, Any]]) -> Reply:

@@ -14,10 +14,12 @@ def route_document(route: Route, *, is_alternative: bool = False) -> dict[str, A
         "cost": route.cost,
         "geometry": geometry_document(route),
         "legs": route.legs,
+        "class_distances_m": route.class_distances_m,
     }
     if is_alternative:
         return document
     document["waypoints"], document["search"] = route.waypoints, route.search
+    document["warnings"] = route.warnings
     document["alternatives"] = [route_document(other, is_alternative=True) for other in route.alternatives]
     if route.trace is not None:
         document["trace"] = route.trace
@@ -30,6 +32,7 @@ def table_document(table: Table) -> dict[str, Any]:
         "distances_m": table.distances_m,
         "sources": table.sources,
         "destinations": table.destinations,
+        "warnings": table.warnings,
     }
 
 

@@ -5,7 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter, Depends, Query
 
 from roadstar.api.queries import IsochroneQuery, RouteQuery, TableQuery
-from roadstar.api.results import NearbyRoad, Route, Table
+from roadstar.api.results import NearbyRoads, Route, Table
 from roadstar_service.dispatch.dependencies import JsonBody, ThisService
 from roadstar_service.http.replies import Reply, json_reply, large_reply, routes_reply
 from roadstar_service.http.requests import single_parameters
@@ -62,5 +62,5 @@ def _render_table(found: Table) -> Reply:
     return large_reply(table_document(found))
 
 
-def _render_nearest(roads: list[NearbyRoad]) -> Reply:
-    return json_reply({"waypoints": roads})
+def _render_nearest(roads: NearbyRoads) -> Reply:
+    return json_reply({"waypoints": roads, "warnings": roads.warnings})

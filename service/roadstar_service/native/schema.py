@@ -4,7 +4,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict
 
-from roadstar.api.results import Leg, NearbyRoad, Search, Waypoint
+from roadstar.api.results import Leg, NearbyRoad, Notice, Search, Waypoint
 from roadstar_service.http.problems import Code
 
 
@@ -27,6 +27,16 @@ class IsochroneArea(Document):
     coordinates: list[list[list[tuple[float, float]]]]
 
 
+class ClassDistances(Document):
+    """Metres. A road may be of several classes."""
+
+    toll: float
+    motorway: float
+    ferry: float
+    tunnel: float
+    unpaved: float
+
+
 class Alternative(Document):
     duration_s: float
     distance_m: float
@@ -34,11 +44,13 @@ class Alternative(Document):
     """The minimised value, in the metric's seconds or metres. It includes preferences and penalties."""
     geometry: LineString | str | None
     legs: list[Leg]
+    class_distances_m: ClassDistances
 
 
 class RouteReply(Alternative):
     waypoints: list[Waypoint]
     search: Search
+    warnings: list[Notice]
     alternatives: list[Alternative]
     trace: MultiLineString | None = None
     """The roads that the search settled, in order."""
@@ -50,10 +62,12 @@ class TableReply(Document):
     distances_m: list[list[float | None]]
     sources: list[Waypoint]
     destinations: list[Waypoint]
+    warnings: list[Notice]
 
 
 class NearestReply(Document):
     waypoints: list[NearbyRoad]
+    warnings: list[Notice]
 
 
 class IsochroneLimit(Document):
@@ -73,6 +87,7 @@ class IsochroneReply(Document):
     type: Literal["FeatureCollection"]
     features: list[Isochrone]
     """One for each limit, in the order asked."""
+    warnings: list[Notice]
 
 
 class FeedStatus(Document):
@@ -118,6 +133,7 @@ class InfoReply(Document):
     bounds: tuple[float, float, float, float]
     """West, south, east, north."""
     driving_side: str
+    """That of most roads."""
     units: dict[str, str]
     bytes: int
     ways: int

@@ -1,33 +1,39 @@
 """Results in OSRM's shapes."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from roadstar.api.queries import TableQuery
-from roadstar.api.results import Leg, NearbyRoad, Route, Step, Table, Waypoint
+from roadstar.api.results import Leg, NearbyRoads, Route, Step, Table, Waypoint
 from roadstar.core.arrays import Array
 from roadstar.core.sphere import metres_between
 from roadstar.core.units import DEGREE
+from roadstar_service.osrm.translation import TableCall
 from roadstar_service.rendering.geometry import geometry_document
 
 Document = dict[str, Any]
 _FALLBACK_CELLS_AT_ONCE = 100_000
 
 
-def routes_document(best: Route, options: dict[str, Any], driving_side: str) -> Document:
-    routes = [_route_document(route, options, driving_side) for route in (best, *best.alternatives)]
+def routes_document(best: Route, options: dict[str, Any]) -> Document:
+    routes = [_route_document(route, options) for route in (best, *best.alternatives)]
     document: Document = {"code": "Ok", "routes": routes}
     if not options.get("skip_waypoints"):
         document["waypoints"] = list(map(_waypoint_document, best.waypoints))
+    if best.warnings:
+        document["warnings"] = best.warnings
     return document
 
 
-def nearest_document(roads: list[NearbyRoad], options: dict[str, Any]) -> Document:
+def nearest_document(roads: NearbyRoads, options: dict[str, Any]) -> Document:
     document: Document = {"code": "Ok"}
     if not options.get("skip_waypoints"):
         document["waypoints"] = [_waypoint_document(road) | {"nodes": road.node_ids} for road in roads]
+    if roads.warnings:
+        document["warnings"] = roads.warnings
     return document
 
 
@@ -36,9 +42,9 @@ def _waypoint_document(waypoint: Waypoint) -> Document:
     return {"hint": "", "location": waypoint.location, "name": waypoint.name, "distance": waypoint.distance_m}
 
 
-def _route_document(route: Route, options: dict[str, Any], driving_side: str) -> Document:
+def _route_document(route: Route, options: dict[str, Any]) -> Document:
     overview = options.get("overview")
-    legs = [_leg_document(leg, options.get("annotations", ()), driving_side) for leg in route.legs]
+    legs = [_leg_document(leg, options.get("annotations", ())) for leg in route.legs]
     document = {
         "legs": legs,
         "weight_name": "routability",
@@ -54,9 +60,9 @@ def _route_document(route: Route, options: dict[str, Any], driving_side: str) ->
     return document
 
 
-def _leg_document(leg: Leg, names: Sequence[str], driving_side: str) -> Document:
+def _leg_document(leg: Leg, names: Sequence[str]) -> Document:
     weight_per_second = leg.cost / leg.duration_s if leg.duration_s else 0
-    steps = [_step_document(step, weight_per_second, driving_side) for step in leg.steps] if leg.steps else []
+    steps = [_step_document(step, weight_per_second) for step in leg.steps] if leg.steps else []
     document = {
         "steps": steps,
         "summary": leg.summary,
@@ -79,7 +85,7 @@ def _leg_document(leg: Leg, names: Sequence[str], driving_side: str) -> Document
     return document
 
 
-def _step_document(step: Step, weight_per_second: float, driving_side: str) -> Document:
+def _step_document(step: Step, weight_per_second: float) -> Document:
     turn = step.maneuver
     maneuver: Document = {
         "type": turn.type,
@@ -95,7 +101,7 @@ def _step_document(step: Step, weight_per_second: float, driving_side: str) -> D
         "maneuver": maneuver,
         "name": step.name,
         "mode": step.mode,
-        "driving_side": driving_side,
+        "driving_side": step.driving_side,
         "weight": int(step.duration_s * weight_per_second * 100 + 0.5) / 100,
         "duration": step.duration_s,
         "distance": step.distance_m,
@@ -109,7 +115,8 @@ def _step_document(step: Step, weight_per_second: float, driving_side: str) -> D
     return document
 
 
-def table_document(table: Table, query: TableQuery, options: dict[str, Any]) -> Document:
+def table_document(table: Table, call: TableCall) -> Document:
+    query, options, coordinate_of_point = call
     document: Document = {"code": "Ok"}
     durations, distances = table.durations_s, table.distances_m
     if "fallback_speed" in options:
@@ -122,6 +129,8 @@ def table_document(table: Table, query: TableQuery, options: dict[str, Any]) -> 
     if not options.get("skip_waypoints"):
         document["sources"] = list(map(_waypoint_document, table.sources))
         document["destinations"] = list(map(_waypoint_document, table.destinations))
+    if table.warnings:
+        document["warnings"] = [replace(each, index=coordinate_of_point[each.index]) for each in table.warnings]
     return document
 
 

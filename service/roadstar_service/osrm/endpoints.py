@@ -53,19 +53,15 @@ async def answer(request: Request, service: ThisService) -> Reply:
 
 
 async def _route(dispatcher: Dispatcher, engine: Engine, call: RouteCall) -> Reply:
-    driving_side = engine.graph.manifest.driving_side
-
     def render(best: Route) -> Reply:
-        return routes_reply(routes_document(best, call.options, driving_side), best.distance_m)
+        return routes_reply(routes_document(best, call.options), best.distance_m)
 
     return await dispatcher.route(engine, call.query, render)
 
 
 async def _table(dispatcher: Dispatcher, engine: Engine, call: TableCall) -> Reply:
     try:
-        return await dispatcher.table(
-            engine, call.query, lambda table: large_reply(table_document(table, call.query, call.options))
-        )
+        return await dispatcher.table(engine, call.query, lambda table: large_reply(table_document(table, call)))
     except NoRoadNearbyError as error:
         raise NoRoadNearbyError(str(error), call.coordinate_of_point[error.index]) from None
 

@@ -11,6 +11,8 @@ import numpy as np
 from pydantic import TypeAdapter
 
 from roadstar.core.errors import GraphError
+from roadstar.graph.sections import SECTION
+from roadstar.graph.segment_times import BREAKPOINT, SegmentTimes
 from roadstar.storage.files import FileMetadata, check_files
 from roadstar.storage.parts import File, Folder, PartReader, PartWriter
 from roadstar.storage.schema import SCHEMA
@@ -18,10 +20,17 @@ from roadstar.traffic.metric import Traffic
 
 _FILE_LIST_NAME = "files.json"
 _FILE_LIST = TypeAdapter(dict[str, FileMetadata])
+_SEGMENT_TIMES = {
+    "first": File("first", np.uint32),
+    "breakpoints": File("breakpoints", BREAKPOINT, record=BREAKPOINT),
+}
 _FIELDS: dict[str, File | Folder] = {
     "metric": replace(SCHEMA.metric, name="costs"),
     "shortcuts": replace(SCHEMA.shortcuts, name="shortcuts"),
+    "through_cost": File("through_cost", np.int32),
+    "segment_times": Folder("segment_times", SegmentTimes, _SEGMENT_TIMES),
     "closed_vertices": File("closed_vertices", np.int64),
+    "closed_sections": File("closed_sections", SECTION, record=SECTION),
     "cheapest_share": File("cheapest_share", np.float64),
 }
 _TRAFFIC = Folder("", Traffic, _FIELDS)

@@ -1,0 +1,43 @@
+"""Snapping a route's points and finding the paths between them, with a second try where closures are in the way."""
+
+from roadstar.api.queries import RouteQuery
+from roadstar.closures.no_route import no_route
+from roadstar.closures.pockets import PASSES, STOPS, Role, must_enter
+from roadstar.closures.relocation import may_be_cut_off, relocated
+from roadstar.graph.paths import Path
+from roadstar.query.context import Context
+from roadstar.query.path_finder import PathFinder
+from roadstar.query.snapped_points import SnappedPoints
+from roadstar.routes.itinerary import BlockedError, find_paths
+
+
+def context_for(context: Context, query: RouteQuery) -> Context:
+    """With `except_for_stops`, avoided roads stay closed unless some point needs them."""
+    if context.entering and must_enter(context, SnappedPoints(context, query, strict=False), _roles(query)).any():
+        return context.entering()
+    return context
+
+
+def connect(context: Context, query: RouteQuery, finder: PathFinder) -> tuple[SnappedPoints, list[Path]]:
+    """Points move only if they must, so a trip within one pocket stays as it is, and one with a route pays nothing."""
+    snapped = SnappedPoints(context, query)
+    try:
+        return snapped, find_paths(finder, snapped, query)
+    except BlockedError as blocked:
+        start, end = blocked.start, blocked.end
+
+    if may_be_cut_off(snapped.records[start], snapped.records[end]):
+        moved = relocated(context, snapped, _roles(query))
+        try:
+            if moved.relocations:
+                return moved, find_paths(finder, moved, query)
+        except BlockedError as blocked:
+            start, end = blocked.start, blocked.end
+    raise no_route(context, snapped, start, end)
+
+
+def _roles(query: RouteQuery) -> list[Role]:
+    roles = [Role.LEAVES, *[STOPS] * (len(query.points) - 2), Role.ARRIVES]
+    for index in query.pass_through or ():
+        roles[index] = PASSES
+    return roles

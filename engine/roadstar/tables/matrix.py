@@ -1,0 +1,82 @@
+"""The cells between two sets of snapped points: label both, join the labels, and add the direct paths."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from roadstar.cch.hub_labels import PointEnds, label_points
+from roadstar.cch.structure import DOWN, UP
+from roadstar.core.arrays import Array, offsets
+from roadstar.core.cancellation import checkpoint
+from roadstar.core.compiling.decorators import kernel
+from roadstar.graph.ends import END, goals_among, write_seeds
+from roadstar.graph.metric import WeightedGraph
+from roadstar.query.context import Context
+from roadstar.query.snapped_points import SnappedPoints
+from roadstar.tables.cells import Cells, new_cells, take_direct_paths, zero_shared_junctions
+from roadstar.tables.joining import Placement, join
+
+_FAR_POINTS_AT_ONCE = 512  # Their labels then stay in the processor's cache.
+
+
+class Side(NamedTuple):
+    """The sources of a table, or its targets."""
+
+    snapped: SnappedPoints
+    indices: Array
+
+    @property
+    def records(self) -> Array:
+        records: Array = self.snapped.records[self.indices]
+        return records
+
+
+def cells_between(context: Context, sources: Side, targets: Side) -> Cells:
+    departures = sources.snapped.ends_of(sources.indices, UP)
+    arrivals = targets.snapped.ends_of(targets.indices, DOWN)
+    goals = _goals_of(arrivals) if len(context.graph.closed_sections) else arrivals
+    cells = new_cells(len(sources.indices), len(targets.indices))
+    _join_labels(context, _seeds_of(context, departures), goals, cells)
+    take_direct_paths(departures, arrivals, cells)
+    zero_shared_junctions(sources.records, targets.records, cells)
+    return cells
+
+
+def _goals_of(arrivals: PointEnds) -> PointEnds:
+    goals_before = offsets(arrivals.ends["open_from"] == 0)
+    return PointEnds(DOWN, goals_before[arrivals.first_end], goals_among(arrivals.ends))
+
+
+def _seeds_of(context: Context, departures: PointEnds) -> PointEnds:
+    room = len(departures.ends) * context.graph.profile.metadata.max_ends
+    seeds = PointEnds(UP, np.zeros_like(departures.first_end), np.empty(room, END))
+    _write_all_seeds(context.graph.weighted, context.workspace.closed_arcs, departures, seeds)
+    return seeds
+
+
+@kernel
+def _write_all_seeds(graph: WeightedGraph, closed_arcs: Array, departures: PointEnds, seeds: PointEnds) -> None:
+    for point in range(len(seeds.first_end) - 1):
+        own_departures = departures.ends[departures.first_end[point] : departures.first_end[point + 1]]
+        first = seeds.first_end[point]
+        seeds.first_end[point + 1] = first + write_seeds(graph, closed_arcs, own_departures, seeds.ends[first:])
+
+
+def _join_labels(context: Context, seeds: PointEnds, goals: PointEnds, cells: Cells) -> None:
+    """The smaller side is labelled once, and kept. The larger is labelled a part at a time."""
+    measured, workspace = context.graph.measured_hierarchy, context.workspace
+    rows, columns = cells.cost.shape
+    if rows <= columns:
+        near, far = seeds, goals
+        near_stride, far_stride = columns, 1
+    else:
+        near, far = goals, seeds
+        near_stride, far_stride = 1, columns
+
+    near_labels = label_points(measured, near, workspace.label_scratch)
+    for first in range(0, max(rows, columns), _FAR_POINTS_AT_ONCE):
+        checkpoint()
+        part = far._replace(first_end=far.first_end[first : first + _FAR_POINTS_AT_ONCE + 1])
+        far_labels = label_points(measured, part, workspace.label_scratch)
+        placement = Placement(first * far_stride, near_stride, far_stride)
+        join(near_labels, far_labels, placement, workspace.rank_row, cells)
