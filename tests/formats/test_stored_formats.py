@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from roadstar import InvalidRequestError
 from roadstar.verification.checks import verify
 from tests.formats.store_sample import answer, routers
 
@@ -19,4 +20,16 @@ def test_a_stored_graph_and_its_traffic_give_the_same_routes(tmp_path, version):
     cases, both = json.loads((tmp_path / "cases.json").read_text()), routers(tmp_path)
     assert sum(plain is not None and plain != jammed for plain, jammed in (case["answers"] for case in cases)) >= 5
     for case in cases:
-        assert [answer(router, case["request"]) for router in both] == case["answers"], case["request"]
+        for router, stored in zip(both, case["answers"], strict=True):
+            found = answer(router, case["request"])
+            # Release 1 had no route for a point that closures cut off.
+            assert found == stored or (stored is None and router.route(**case["request"]).warnings), case["request"]
+
+
+def test_a_size_that_a_stored_graph_has_no_limits_for_asks_for_a_new_build(tmp_path):
+    shutil.unpack_archive(Path(__file__).with_name("version-1.tar.xz"), tmp_path, filter="data")
+    router, _ = routers(tmp_path)
+    for size in {"axle_load_t": 8}, {"hazmat": True}:
+        with pytest.raises(InvalidRequestError, match="Build it again"):
+            router.nearest((10, 50), vehicle=size)
+    assert router.nearest((10, 50), vehicle={"weight_t": 20, "hazmat": False})

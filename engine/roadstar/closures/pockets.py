@@ -20,7 +20,7 @@ from roadstar.query.causes import Cause
 from roadstar.query.context import Context
 from roadstar.query.snapped_points import SnappedPoints
 from roadstar.search.exploration import Exploration
-from roadstar.spatial.snaps import NO_EDGE, NO_JUNCTION
+from roadstar.spatial.snaps import NO_EDGE, NO_JUNCTION, Snap
 
 # A pocket has less open road than this, and less than one in so many parts of what the closures keep it from.
 MAX_POCKET_CM = 2_000_000
@@ -40,9 +40,9 @@ PASSES = STOPS | Role.KEEPS_DIRECTION
 
 
 class Ends(NamedTuple):
+    snap: Snap
     departures: Array
     arrivals: Array
-    is_at_junction: bool
 
 
 class Pocket(NamedTuple):
@@ -64,17 +64,23 @@ class PocketFinder:
         for index in self._suspects(np.asarray(roles)).tolist():
             checkpoint()
             role = Role(int(roles[index]))
-            is_at_junction = snapped.snaps[index].junction != NO_JUNCTION
-            ends = Ends(snapped.departures(index), snapped.arrivals(index), is_at_junction)
+            ends = Ends(snapped.snaps[index], snapped.departures(index), snapped.arrivals(index))
             if pockets := self.pockets_at(index, role, ends):
                 yield index, role, pockets
 
     def pockets_at(self, index: int, role: Role, ends: Ends) -> list[Pocket]:
         """What would keep a point from its role, if it had these ends. None if nothing would."""
+        own_edge = self._snapped.closed_snaps.get(index, self._snapped.snaps[index]).edge
+        is_other_network = ends.snap.component != self._graph.network.edges.component[own_edge]
+
+        def pocket_of(some_ends: Array, *, is_forward: bool) -> Pocket | None:
+            least_length = MAX_POCKET_CM if is_other_network else self._least_length(index, is_forward)
+            return self._pocket(some_ends, Exploration(is_forward, passes_closures=False, max_length=least_length))
+
         pockets = []
         for departures, arrivals in self._ways_to_serve(role, ends):
-            leaving = Role.LEAVES in role and self._pocket(index, departures, is_forward=True)
-            pocket = leaving or (Role.ARRIVES in role and self._pocket(index, arrivals, is_forward=False))
+            leaving = Role.LEAVES in role and pocket_of(departures, is_forward=True)
+            pocket = leaving or (Role.ARRIVES in role and pocket_of(arrivals, is_forward=False))
             if not pocket:
                 return []
             pockets.append(pocket)
@@ -98,8 +104,8 @@ class PocketFinder:
 
     def _ways_to_serve(self, role: Role, ends: Ends) -> list[tuple[Array, Array]]:
         """To pass through in mid-edge is to arrive and leave on one dart."""
-        departures, arrivals, is_at_junction = ends
-        if Role.KEEPS_DIRECTION not in role or is_at_junction:
+        snap, departures, arrivals = ends
+        if Role.KEEPS_DIRECTION not in role or snap.junction != NO_JUNCTION:
             return [(departures, arrivals)]
         darts = self._graph.network.vertices.dart
         return [
@@ -107,12 +113,11 @@ class PocketFinder:
             for position, vertex in enumerate(departures["vertex"])
         ]
 
-    def _pocket(self, index: int, ends: Array, *, is_forward: bool) -> Pocket | None:
-        least_length = self._least_length(index, is_forward)
-        explored = self.explorer.explore(ends, Exploration(is_forward, passes_closures=False, max_length=least_length))
-        if explored.length >= least_length:
+    def _pocket(self, ends: Array, exploration: Exploration) -> Pocket | None:
+        explored = self.explorer.explore(ends, exploration)
+        if explored.length >= exploration.max_length:
             return None
-        return Pocket(ends, is_forward, self._first_runs(self.explorer.settled(explored)))
+        return Pocket(ends, exploration.is_forward, self._first_runs(self.explorer.settled(explored)))
 
     def _least_length(self, index: int, is_forward: bool) -> int:
         """Of the road that is connected to a point which is not cut off. It goes by where the point itself lies."""

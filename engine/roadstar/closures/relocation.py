@@ -1,21 +1,18 @@
 """Moving points out of pockets, to the nearest road that is still connected to the network."""
 
 from collections.abc import Sequence
-from dataclasses import replace
-
-import numpy as np
 
 from roadstar.closures.pockets import Ends, Pocket, PocketFinder, Role
 from roadstar.core.arrays import Array
 from roadstar.core.cancellation import checkpoint
 from roadstar.core.errors import SearchLimitError
-from roadstar.graph.ends import END
-from roadstar.graph.sections import sections, united
+from roadstar.graph.sections import NO_SECTIONS, sections, united
 from roadstar.query.context import Context
-from roadstar.query.snapped_points import Relocation, SnappedPoints, snap
-from roadstar.spatial.snaps import NO_EDGE, NO_JUNCTION, Snapped
+from roadstar.query.snapped_points import Relocation, SnappedPoints, snap_outside
+from roadstar.spatial.snaps import NO_EDGE, Snapped
 
-_WORK_PER_ATTEMPT = 1000  # It takes about as long as settling so many vertices.
+_WORK_PER_ATTEMPT = 500  # It takes about as long as settling so many vertices.
+_SECTIONS_PER_WORK = 4
 
 
 def may_be_cut_off(starts: Array, ends: Array) -> Array:
@@ -45,26 +42,26 @@ class _Relocator:
     def nearest_connected(self, index: int, role: Role, pockets: list[Pocket]) -> Snapped | None:
         """Snap again and again, each time with the pockets found so far closed as well."""
         context, snapped = self._context, self._snapped
-        departures, arrivals = snapped.departures(index), snapped.arrivals(index)
+        ends = Ends(snapped.snaps[index], snapped.departures(index), snapped.arrivals(index))
         found = context.workspace.new_room_for_snaps(1)
+        excluded = NO_SECTIONS
         while pockets:
-            own_runs = self._runs_of(np.concatenate([departures, arrivals], dtype=END))
-            closed = united(context.graph.closed_sections, own_runs, *(pocket.sections for pocket in pockets))
-            self._count_work(len(closed))
-            context = replace(context, graph=replace(context.graph, closed_sections=closed))
-            place = snap(context, snapped.request_for(index), found).snaps[0, 0]
-            if place["edge"] == NO_EDGE:
+            own_runs = map(self._runs_of, (ends.departures, ends.arrivals))
+            excluded = united(excluded, *own_runs, *(pocket.sections for pocket in pockets))
+            self._count_work(len(excluded) + len(context.graph.closed_sections) // _SECTIONS_PER_WORK)
+            place = snap_outside(context, snapped.request_for(index), excluded, found)
+            if place.edge == NO_EDGE:
                 return None
-            departures, arrivals = found.departures(), found.arrivals()
-            pockets = self.finder.pockets_at(index, role, Ends(departures, arrivals, place["junction"] != NO_JUNCTION))
+            ends = Ends(place, found.departures(), found.arrivals())
+            pockets = self.finder.pockets_at(index, role, ends)
         return found
 
     def _runs_of(self, ends: Array) -> Array:
         return sections(self._context.graph.network.vertices.dart[ends["vertex"]], ends["open_from"], ends["open_to"])
 
-    def _count_work(self, section_count: int) -> None:
+    def _count_work(self, work: int) -> None:
         checkpoint()
-        self._work += _WORK_PER_ATTEMPT + section_count
+        self._work += _WORK_PER_ATTEMPT + work
         if self._work > (limit := self._context.budget.settled):
             raise SearchLimitError(
                 f"Moving the points that closures cut off takes more work than the limit of {limit:,} vertices allows. "

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping
 from copy import copy
+from dataclasses import replace
 from itertools import chain
 from typing import NamedTuple, Self
 
@@ -17,11 +18,13 @@ from roadstar.core.errors import NoRoadNearbyError, SearchLimitError
 from roadstar.core.units import DEGREE
 from roadstar.graph.ends import END
 from roadstar.graph.roads import Texts
+from roadstar.graph.sections import united
 from roadstar.graph.segment_times import time_ends
 from roadstar.query.causes import Cause, Causes, listed
 from roadstar.query.context import Context
+from roadstar.query.graph import QueryGraph
 from roadstar.query.snap_constraints import constraints_of, within
-from roadstar.spatial.snapping import find_snaps
+from roadstar.spatial.snapping import find_snaps, reopen
 from roadstar.spatial.snaps import (
     ANY_SPREAD,
     NO_EDGE,
@@ -130,11 +133,27 @@ def snap(context: Context, request: SnapRequest, room: Snapped | None = None) ->
             f"Finding roads for the points takes more work than the limit of {request.work_limit:,} vertices allows. "
             "Give a smaller radius, or wider bearings."
         )
+    _measure_ends(graph, found)
+    return found
+
+
+def snap_outside(context: Context, request: SnapRequest, excluded: Array, found: Snapped) -> Snap:
+    """Snap one point, but to none of these sections. They stay open to its trips."""
+    graph = context.graph
+    narrowed = replace(graph, closed_sections=united(graph.closed_sections, excluded))
+    snap(replace(context, graph=narrowed), request, found)
+    if found.snaps[0, 0]["edge"] != NO_EDGE:
+        reopen(graph.snap_graph, context.open_roads(), request.constraints, found)
+        _measure_ends(graph, found)
+    return read_snaps(found.snaps)[0]
+
+
+def _measure_ends(graph: QueryGraph, found: Snapped) -> None:
+    """Snapping takes the time and the cost of a road to be spread evenly along it."""
     if len(graph.segment_times.first):
         time_ends(graph.weighted, graph.segment_times, graph.metric_name == "time", found.ends[: found.first_end[-1]])
     if graph.surcharges:
         graph.surcharges.add_to_ends(graph.network, found.ends[: found.first_end[-1]])
-    return found
 
 
 def waypoint_at(found: Snap, texts: Texts) -> Waypoint:

@@ -32,7 +32,10 @@ class _Candidate:
         lengths = network.vertices.length[path.vertices]
         lengths[0] -= path.skipped_distance
         lengths[-1] -= lengths.sum() - path.distance
-        self.edge_length = dict(zip((darts // 2).tolist(), lengths.tolist(), strict=True))
+        edges = darts // 2
+        self.edge_length = dict(zip(edges.tolist(), lengths.tolist(), strict=True))
+        for end in (0, -1):  # The parts travelled may be two, where a path comes back along its first or last edge.
+            self.edge_length[edges.item(end)] = int(lengths[edges == edges[end]].sum())
         junctions = network.edges.dart_junction[darts[1:]].tolist()
         self.revisits = len(junctions) - len(set(junctions))
 

@@ -55,6 +55,15 @@ def find_snaps(graph: SnapGraph, roads: OpenRoads, request: SnapRequest, stack: 
     return len(request.coordinates)
 
 
+@kernel
+def reopen(graph: SnapGraph, roads: OpenRoads, constraint: Array, found: Snapped) -> None:
+    """Give one snap, which was found with more closed than now, all the ends that it has."""
+    snap = found.snaps[0, 0]
+    if constraint[0].side == ANY_SIDE and constraint[0].spread >= ANY_SPREAD:
+        snap.directions = open_directions(roads, snap.edge, snap.offset)
+    list_ends(graph, roads, found)
+
+
 @inline
 def _search(graph: SnapGraph, roads: OpenRoads, probe: Probe, walk: _Walk) -> int:
     """Gives the number of boxes opened, which exceeds the limit if it gave up."""

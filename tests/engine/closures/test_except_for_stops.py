@@ -25,7 +25,7 @@ def test_a_stop_is_served_by_the_least_way_inside(ring, zone, metric, algorithm)
     assert ring.route("c", "d", **options) == "cd"
     assert ring.route("s", "t", "c", **options) == "saghftfhgabc"
     route = ring.trip("s", "d", **options)
-    assert (route.distance_m, route.waypoints[1].distance_m, route.warnings) == (approx(900, abs=0.2), 0, [])
+    assert (route.distance_m, route.waypoints[1].distance_m, route.warnings) == (approx(1000, abs=0.2), 0, [])
 
 
 def test_a_class_is_entered_for_a_point_on_it_or_behind_it(estate):
@@ -60,6 +60,8 @@ def test_a_thin_area_is_not_crossed_on_the_way_to_a_stop_in_another(ring):
 
 
 def test_an_isochrone_takes_every_place_for_a_stop(ring, zone):
-    (feature,) = ring.router.isochrone(ring["s"], limits_m=[600], avoid=zone)["features"]
-    area = shapely.geometry.shape(feature["geometry"])
-    assert [area.contains(shapely.Point(ring[name])) for name in "cd"] == [True, False]
+    def reaches_c(avoid):
+        (feature,) = ring.router.isochrone(ring["s"], limits_m=[600], avoid=avoid)["features"]
+        return shapely.geometry.shape(feature["geometry"]).contains(shapely.Point(ring["c"]))
+
+    assert reaches_c(zone) and not reaches_c(zone | {"except_for_stops": False})

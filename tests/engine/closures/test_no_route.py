@@ -1,11 +1,13 @@
 """`no_route` names what is really in the way."""
 
 import pytest
+import shapely
 
 from roadstar import NoRouteError
 from roadstar.api.queries import RouteQuery
 from roadstar.core.errors import SearchLimitError
 from roadstar.query.budget import Budget
+from tests.support.trips import ACROSS_TOWN
 
 BANKS = """
     a-------b       e-------f
@@ -65,12 +67,11 @@ def test_closures_are_not_blamed_for_one_ways_or_islands(draw):
     assert "separate networks" in refusal(town.router, town["h"], town["a"], avoid={"classes": ["toll"]})
 
 
-def test_running_out_of_work_only_makes_the_answer_vaguer(draw):
-    town = two_banks(draw, {"tunnel": "yes"})
-    query = RouteQuery(points=[town["c"], town["h"]], avoid={"classes": ["tunnel"]})
-    with pytest.raises(NoRouteError, match="class tunnel"):
-        town.router._engine.route(query)
-    with pytest.raises(NoRouteError, match="closed roads"):
-        town.router._engine.route(query, Budget(settled=12))
+def test_past_the_work_limit_the_closures_round_a_pocket_are_named(town):
+    goal = shapely.Point(ACROSS_TOWN[1])
+    moat = goal.buffer(0.0035, quad_segs=2) - goal.buffer(0.003, quad_segs=2)
+    query = RouteQuery(points=ACROSS_TOWN, avoid={"areas": [moat]}, algorithm="bidirectional", radius_m=100)
+    with pytest.raises(NoRouteError, match=r"avoid.areas\[0\]"):
+        town._engine.route(query, Budget(settled=3000))
     with pytest.raises(SearchLimitError):
-        town.router._engine.route(query, Budget(settled=12, may_customise=False))
+        town._engine.route(query, Budget(settled=3000, may_customise=False))

@@ -49,7 +49,7 @@ def test_an_area_may_lie_within_one_segment(draw):
     town = draw("a-------------------b\n|                   |\nc-------------------d", ["ab", "acdb"])
     avoid = {"areas": [town.box("a", 240, -5, 260, 5)]}
     route = town.trip(town.at("a", east=230), town.at("a", east=270), avoid=avoid)
-    assert (town.spell(route), route.distance_m) == ("acdb", approx(1060, abs=0.2))
+    assert (town.spell(route), route.distance_m) == ("acdb", approx(1160, abs=0.2))
 
 
 def test_a_road_between_two_closures_can_be_travelled(ring):

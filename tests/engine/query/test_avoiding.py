@@ -3,7 +3,7 @@ import pytest
 import shapely
 from pytest import approx
 
-from roadstar import InvalidRequestError, NoRoadNearbyError, NoRouteError
+from roadstar import InvalidRequestError, NoRoadNearbyError
 from roadstar.api.queries import RouteQuery
 from roadstar.core.errors import SearchLimitError
 from roadstar.query import metric_provider, path_finder
@@ -104,13 +104,14 @@ def test_a_vehicle_may_be_larger_or_smaller_than_the_profiles_own(draw):
         )
 
 
-def test_a_goal_that_is_cut_off_is_refused_without_searching_the_whole_map(town, monkeypatch):
+def test_a_goal_that_is_cut_off_is_moved_without_searching_the_whole_map(town, monkeypatch):
     monkeypatch.setattr(path_finder, "_MAX_ONE_SIDED", 200)
     goal = shapely.Point(ACROSS_TOWN[1])
     moat = goal.buffer(0.0035, quad_segs=2) - goal.buffer(0.003, quad_segs=2)
     query = RouteQuery(points=ACROSS_TOWN, avoid={"areas": [moat]})
-    with pytest.raises(NoRouteError):
-        town._engine.route(query, Budget(settled=1000))
+    route = town._engine.route(query)
+    assert [warning.code for warning in route.warnings] == ["cut_off"]
+    assert route.search.settled < 1000
 
 
 def test_broad_avoidances_share_a_few_customised_metrics(draw, monkeypatch):
@@ -125,13 +126,23 @@ def test_broad_avoidances_share_a_few_customised_metrics(draw, monkeypatch):
     assert len(calls) == 6
 
 
-def test_an_area_closes_what_shapely_says_it_touches(town):
-    roads = town.to_networkx()
-    chance = np.random.default_rng(0)
-    area = shapely.MultiPoint(chance.normal([-30, 40.004], 0.004, (12, 2))).buffer(0.001)
-    expected = sum(area.intersects(line) for *_, line in roads.edges(data="geometry"))
-    context = town._engine.context(RouteQuery(points=ACROSS_TOWN, avoid={"areas": [area]}))
-    assert len(set(context.graph.overlay.vertices.tolist())) == expected > 100
+def assert_closes_what_shapely_says(town, given, area):
+    """As many roads, and as much of them."""
+    lines = [line for *_, line in town.to_networkx().edges(data="geometry")]
+    lengths_m = [length for *_, length in town.to_networkx().edges(data="length")]
+    shares = shapely.length(shapely.intersection(lines, area)) / shapely.length(lines)
+    graph = town._engine.context(RouteQuery(points=ACROSS_TOWN, avoid={"areas": [given]})).graph
+    vertices, _, sections = graph.overlay.closure
+    sections = sections[np.isin(sections["dart"], graph.network.vertices.dart)]
+    darts, whole = np.unique(graph.network.vertices.dart[vertices], return_index=True)
+    assert len(darts) + len(set(sections["dart"])) == shapely.intersects(lines, area).sum() > 100
+    closed_cm = graph.network.vertices.length[vertices[whole]].sum() + (sections["stop"] - sections["start"]).sum()
+    assert closed_cm / 100 == approx(shares @ lengths_m, rel=0.01)
+
+
+def test_an_area_closes_what_shapely_says_lies_in_it(town):
+    area = shapely.MultiPoint(np.random.default_rng(0).normal([-30, 40.004], 0.004, (12, 2))).buffer(0.001)
+    assert_closes_what_shapely_says(town, area, area)
 
 
 def test_areas_count_against_the_work_limit_even_where_they_touch_nothing(draw):
@@ -145,6 +156,4 @@ def test_areas_count_against_the_work_limit_even_where_they_touch_nothing(draw):
 def test_an_outline_that_crosses_itself_holds_what_it_goes_round_an_odd_number_of_times(town):
     corners = np.random.default_rng(1).normal([-30, 40.004], 0.005, (15, 2)).tolist()
     area = shapely.make_valid(shapely.Polygon(corners), method="linework")
-    expected = sum(area.intersects(line) for *_, line in town.to_networkx().edges(data="geometry"))
-    query = RouteQuery(points=ACROSS_TOWN, avoid={"areas": [{"type": "Polygon", "coordinates": [corners]}]})
-    assert len(town._engine.context(query).graph.overlay.vertices) == expected > 100
+    assert_closes_what_shapely_says(town, {"type": "Polygon", "coordinates": [corners]}, area)
