@@ -24,8 +24,10 @@ OTHER_ROAD_TAGS: tuple[Tag, ...] = (
     ("public_transport", "platform"),
     ("man_made", "pier"),
 )
+SPEED_ATTRIBUTES = ("travel_time", "speed_kph")  # As OSMnx names them.
 PLACED_NODE = record_type(id=np.int64, lon=np.float64, lat=np.float64)
 NOWHERE = np.iinfo(np.int32).max  # The coordinate of a node that the map does not hold.
+NOT_IN_DEGREES = "nodes whose coordinates are not a longitude and a latitude"
 
 
 class Member(NamedTuple):
@@ -37,6 +39,13 @@ class Member(NamedTuple):
 class Relation(NamedTuple):
     tags: Tags
     members: Sequence[Member]
+
+
+class OwnSpeeds(NamedTuple):
+    """What the edges of an OSMnx graph say of their own speed."""
+
+    attribute: str  # one of SPEED_ATTRIBUTES
+    values: Array  # [way, forward or backward]; NaN where the graph has none
 
 
 class Extract(NamedTuple):
@@ -55,10 +64,29 @@ class Extract(NamedTuple):
     restrictions: list[Relation]
     dropped: Counter[str]
     notes: list[str]
+    merged_tag_sets: dict[int, list[Tags]]  # see `variants`
+    has_every_tag: bool = True  # A saved graph has only those that its maker kept.
+    own_speeds: OwnSpeeds | None = None
+
+    def variants(self, tag_set: int) -> list[Tags]:
+        """The tags that may hold on some part of a way. There are several where OSMnx has merged ways into one."""
+        return self.merged_tag_sets.get(tag_set) or [self.tag_sets[tag_set]]
 
 
 def is_road(tags: Tags) -> bool:
     return "highway" in tags or any(tags.get(key) == value for key, value in OTHER_ROAD_TAGS)
+
+
+def is_restriction(tags: Tags) -> bool:
+    return tags.get("type", "").partition(":")[0] == "restriction"
+
+
+def _variants(values: Mapping[str, Sequence[str]]) -> list[Tags]:
+    """Nothing says which values went together, so each is tried on each kind of road."""
+    first = {key: listed[0] for key, listed in values.items()}
+    roads = [first | {"highway": kind} for kind in values.get("highway", [])] or [first]
+    others = [(key, value) for key, listed in values.items() if key != "highway" for value in listed[1:]]
+    return [*roads, *(road | {key: value} for road in roads for key, value in others)]
 
 
 class ExtractBuilder:
@@ -70,6 +98,7 @@ class ExtractBuilder:
         self._way_id, self._way_size, self._way_tags = array("q"), array("I"), array("I")
         self._way_labels, self._way_nodes = array("I"), array("q")
         self._tag_sets: dict[tuple[Tag, ...], int] = {(): 0}
+        self._merged_tag_sets: dict[int, list[Tags]] = {}
         self._labels = {"": 0}
         self._restrictions: list[Relation] = []
         self.dropped: Counter[str] = Counter()
@@ -80,6 +109,16 @@ class ExtractBuilder:
         labels = [self._labels.setdefault(tags.get(key, ""), len(self._labels)) for key in LABEL_KEYS]
         return self._tag_sets.setdefault(kept, len(self._tag_sets)), labels
 
+    def describe_merged(self, values: Mapping[str, Sequence[str]]) -> Description:
+        """For an object that was merged from several, and so may have several values for a key."""
+        # The separator is in no real value, so that a merged object shares its tag set with no other kind.
+        tag_set, _ = self.describe({key: "\0".join(values[key]) for key in values.keys() & self.keys})
+        _, labels = self.describe({key: values[key][0] for key in values.keys() & LABEL_KEYS})
+        kept = {key: listed for key, listed in values.items() if key in self.keys}
+        if tag_set not in self._merged_tag_sets and any(len(listed) > 1 for listed in kept.values()):
+            self._merged_tag_sets[tag_set] = _variants(kept)
+        return tag_set, labels
+
     def add_way(self, way_id: int, node_ids: Iterable[int], description: Description) -> None:
         before = len(self._way_nodes)
         self._way_nodes.extend(node_ids)
@@ -89,13 +128,15 @@ class ExtractBuilder:
         self._way_labels.extend(description[1])
 
     def add_relation(self, tags: Tags, members: Sequence[Member]) -> None:
-        if tags.get("type", "").partition(":")[0] == "restriction":
+        if is_restriction(tags):
             self._restrictions.append(Relation(tags, members))
 
     def locate_nodes(self, nodes: Array) -> None:
         """Take the coordinates of an array of PLACED_NODE."""
         rows, wanted = self._find(nodes["id"])
-        wanted &= (np.abs(nodes["lon"]) <= 180) & (np.abs(nodes["lat"]) <= 90)
+        is_on_earth = (np.abs(nodes["lon"]) <= 180) & (np.abs(nodes["lat"]) <= 90)
+        self.dropped[NOT_IN_DEGREES] += int((wanted & ~is_on_earth).sum())
+        wanted &= is_on_earth
         self._node_location[rows[wanted]] = np.rint(np.column_stack([nodes["lon"], nodes["lat"]])[wanted] * DEGREE)
 
     def tag_nodes(self, ids: list[int], describe_node: Callable[[int], Description]) -> None:
@@ -113,11 +154,12 @@ class ExtractBuilder:
             node_id=self._node_id,
             node_location=self._node_location,
             node_tags=self._node_tags,
-            tag_sets=[dict(tags) for tags in self._tag_sets],
+            tag_sets=[self._merged_tag_sets.get(row, [dict(tags)])[0] for tags, row in self._tag_sets.items()],
             labels=list(self._labels),
             restrictions=self._restrictions,
             dropped=self.dropped,
             notes=self.notes,
+            merged_tag_sets=self._merged_tag_sets,
         )
 
     def _find(self, ids: Array) -> tuple[Array, Array]:

@@ -5,13 +5,14 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from roadstar.core.errors import MapError
+from roadstar.core.errors import InvalidRequestError, MapError
 from roadstar.core.urls import is_url, public_form
 from roadstar_preprocessing.progress import Progress
 from roadstar_preprocessing.readers.download import download
-from roadstar_preprocessing.readers.extract import Extract, ExtractBuilder
+from roadstar_preprocessing.readers.extract import SPEED_ATTRIBUTES, Extract
 from roadstar_preprocessing.readers.files import read_file
-from roadstar_preprocessing.readers.osmnx_graph import read_graph, read_place
+from roadstar_preprocessing.readers.osmnx.graph import read_graph
+from roadstar_preprocessing.readers.osmnx.place import read_place
 
 if TYPE_CHECKING:
     from networkx import Graph
@@ -36,18 +37,28 @@ def source_name(source: Source) -> str:
     return "OSMnx graph"
 
 
-def read_source(source: Source, keys: frozenset[str], progress: Progress) -> Extract:
+def read_source(source: Source, keys: frozenset[str], progress: Progress, speeds_from: str | None = None) -> Extract:
+    """Keep only the tags with these keys. `speeds_from` names an attribute that the source must have."""
+    if speeds_from not in (None, *SPEED_ATTRIBUTES):
+        raise InvalidRequestError(f"speeds_from: choose {' or '.join(SPEED_ATTRIBUTES)}, not {speeds_from!r}")
+    extract = _read(source, keys, progress, speeds_from)
+    if speeds_from and extract.own_speeds is None:
+        raise MapError(
+            f"{source_name(source)} has no `{speeds_from}` to take speeds from. That needs a graph from OSMnx, "
+            "after its `add_edge_speeds` and `add_edge_travel_times`."
+        )
+    return extract
+
+
+def _read(source: Source, keys: frozenset[str], progress: Progress, speeds_from: str | None) -> Extract:
     if is_url(source):
         progress.stage("Downloading the map")
         source = download(str(source), progress)
     progress.stage("Reading the map")
-    builder = ExtractBuilder(keys)
     if isinstance(source, Place):
-        read_place(source.name, builder)
-    elif isinstance(source, str | PathLike):
-        read_file(Path(source), builder)
-    elif hasattr(source, "is_directed"):
-        read_graph(source, builder)
-    else:
-        raise MapError(f"A map is a file, an address, a Place or an OSMnx graph, not a {type(source).__name__}.")
-    return builder.finish()
+        return read_place(source.name, keys)
+    if isinstance(source, str | PathLike):
+        return read_file(Path(source), keys, speeds_from)
+    if hasattr(source, "is_directed"):
+        return read_graph(source, keys, speeds_from)
+    raise MapError(f"A map is a file, an address, a Place or an OSMnx graph, not a {type(source).__name__}.")

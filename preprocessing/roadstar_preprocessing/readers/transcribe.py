@@ -34,5 +34,5 @@ def transcribe(path: str, file_format: str, *other_road_tags: str) -> None:
 if __name__ == "__main__":
     try:
         transcribe(*sys.argv[1:])
-    except (RuntimeError, ValueError, osmium.InvalidLocationError) as error:
+    except (RuntimeError, ValueError, IndexError, osmium.InvalidLocationError) as error:
         sys.exit(str(error))

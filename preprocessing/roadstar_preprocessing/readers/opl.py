@@ -1,11 +1,12 @@
-"""OpenStreetMap's own formats, PBF and XML, streamed through pyosmium."""
+"""Streaming PBF and XML through pyosmium, which prints them as OPL: one object a line."""
 
 import io
 import os
 import re
+import signal
 import subprocess
 import sys
-from collections.abc import Generator
+from collections.abc import Collection, Generator
 from contextlib import closing
 from functools import lru_cache
 from pathlib import Path
@@ -15,36 +16,47 @@ import numpy as np
 from roadstar.core.arrays import Array
 from roadstar.core.errors import MapError
 from roadstar.core.threads import usable_cores
-from roadstar_preprocessing.readers.extract import OTHER_ROAD_TAGS, PLACED_NODE, ExtractBuilder, Member, Tags
+from roadstar_preprocessing.readers.elements import DELETED, WITHOUT_NODE_IDS, history_file
+from roadstar_preprocessing.readers.extract import OTHER_ROAD_TAGS, PLACED_NODE, Extract, ExtractBuilder, Member, Tags
 
 _BLOCK_BYTES = 1 << 22
 _ESCAPE = re.compile(r"%([0-9a-f]+)%")
 _TAGGED_NODE = re.compile(rb"n(-?\d+) v\d+ dV T(\S+)")
 _DELETED_OR_UNPLACED_NODE = re.compile(rb"^\S+ \S+ (?:dD .*|.* x y)\n", re.MULTILINE)
 _PLACED_NODE_REF = re.compile(rb"n(-?\d+)x(-?[\d.]+)y(-?[\d.]+)")
+_NO_NODE_IDS = re.compile(rb"N(?:n0x[^,]*,?)*")  # As from Overpass's `out tags`, with or without `geom`.
 
 
-def read_osm(path: Path, file_format: str, deleted: set[bytes], builder: ExtractBuilder) -> None:
-    """`deleted` names objects that the file holds but marks as gone, such as b"w12"."""
+class RefusedError(Exception):
+    """pyosmium's complaint, which may be of a sound file."""
+
+
+def read_with_pyosmium(
+    path: Path, file_format: str, keys: frozenset[str], *, deleted: Collection[bytes] = (), copy: Path | None = None
+) -> Extract:
+    """`deleted` names objects that the file holds but marks as gone, such as b"w12". A `copy` is read in its place."""
+    builder = ExtractBuilder(keys)
+    builder.dropped[DELETED] += len(deleted)
     parser = _OplParser(path, deleted, builder)
-    with closing(_transcript(path, file_format)) as blocks:
+    with closing(_transcript(path, copy or path, file_format)) as blocks:
         for block in blocks:
             nodes_start = 0 if block.startswith(b"n") else block.find(b"\nn") + 1 or len(block)
             parser.read_ways_and_relations(block[:nodes_start])
             parser.read_nodes(block[nodes_start:])
     parser.finish()
+    return builder.finish()
 
 
-def history_file(path: Path) -> MapError:
-    return MapError(
-        f"{path} is a history file: it holds several versions of the same objects. "
-        "Use a current extract, or make one with `osmium time-filter`."
-    )
-
-
-def _transcript(path: Path, file_format: str) -> Generator[bytes, None, None]:
+def _transcript(path: Path, contents: Path, file_format: str) -> Generator[bytes, None, None]:
     script = Path(__file__).with_name("transcribe.py")
-    command = [sys.executable, "-P", str(script), str(path.absolute()), file_format, *map("=".join, OTHER_ROAD_TAGS)]
+    command = [
+        sys.executable,
+        "-P",
+        str(script),
+        str(contents.absolute()),
+        file_format,
+        *map("=".join, OTHER_ROAD_TAGS),
+    ]
     # libosmium would count the host's cores, and not a container's. Like it, leave two for reading and parsing.
     variables = {"OSMIUM_POOL_THREADS": str(max(1, usable_cores() - 2))} | dict(os.environ)
     with subprocess.Popen(command, env=variables, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
@@ -59,7 +71,9 @@ def _transcript(path: Path, file_format: str) -> Generator[bytes, None, None]:
             process.kill()
     if complaint == "history":
         raise history_file(path)
-    raise MapError(f"{path} is truncated or damaged ({complaint or 'its reader was stopped'}). Download it again.")
+    if process.returncode == -signal.SIGKILL:
+        raise MapError(f"The process that was reading {path} was killed, most likely for lack of memory.")
+    raise RefusedError(complaint or "its reader crashed")
 
 
 def _unescaped(text: str) -> str:
@@ -82,7 +96,7 @@ def _member(field: bytes) -> Member:
 
 
 class _OplParser:
-    def __init__(self, path: Path, deleted: set[bytes], builder: ExtractBuilder) -> None:
+    def __init__(self, path: Path, deleted: Collection[bytes], builder: ExtractBuilder) -> None:
         self._path, self._deleted, self._builder = path, deleted, builder
         self._describe = lru_cache(maxsize=1 << 16)(lambda field: builder.describe(_tags(field)))
         self._versions: dict[bytes, bytes] = {}
@@ -92,6 +106,9 @@ class _OplParser:
     def read_ways_and_relations(self, block: bytes) -> None:
         for line in block.splitlines():
             name, version, visibility, tags, parts = line.split(b" ")
+            if visibility != b"dD" and _NO_NODE_IDS.fullmatch(parts):
+                self._builder.dropped[WITHOUT_NODE_IDS] += 1
+                continue
             if not self._is_first_mention(name, version) or visibility == b"dD" or name in self._deleted:
                 continue
             if name.startswith(b"r"):
@@ -102,7 +119,7 @@ class _OplParser:
             if b"x" in refs:  # Overpass's `out geom` puts the coordinates on the ways.
                 self._placed_on_ways.append(np.array(_PLACED_NODE_REF.findall(refs), PLACED_NODE))
                 refs = re.sub(rb"x[^,]*", b"", refs)
-            node_ids = map(int, refs[2:].split(b",n")) if len(refs) > 1 else ()
+            node_ids = map(int, refs[2:].split(b",n"))
             self._builder.add_way(int(name[1:]), node_ids, self._describe(tags[1:]))
 
     def read_nodes(self, block: bytes) -> None:

@@ -1,0 +1,95 @@
+"""OpenStreetMap XML, in all its dialects.
+
+pyosmium is quick, but takes only the schema of the editing API, to the letter. What it refuses is streamed
+through expat, which heeds only the elements and attributes that roads need.
+"""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import IO
+from xml.parsers import expat
+
+from roadstar_preprocessing.readers.elements import Element, read_elements, refuse_failed_query
+from roadstar_preprocessing.readers.extract import Extract
+from roadstar_preprocessing.readers.opl import RefusedError, read_with_pyosmium
+from roadstar_preprocessing.readers.text import malformed_xml, xml_blocks
+
+_BLOCK_BYTES = 1 << 22
+_SIGNS_OF_MARKS = (b"JOSM", b"Vespucci", b"Merkaartor", b"Overpass", b" action=", b" upload=")
+_DELETED_OBJECT = re.compile(rb"""<([nwr])(?=[^>]*\saction=['"]delete)[^>]*\sid=['"](-?\d+)""")
+_REMARK = re.compile(rb"<remark>([^<]*)")
+_OBJECT_DEPTH = 2  # The root is at 1.
+
+
+def read_osm_xml(path: Path, file: IO[bytes], head: bytes, compression: str, keys: frozenset[str]) -> Extract:
+    if b"\0" not in head:  # In UTF-16, the scan would miss the marks.
+        deleted = _scan_marks(path, file) if any(sign in head for sign in _SIGNS_OF_MARKS) else set()
+        with suppress(RefusedError):
+            return read_with_pyosmium(path, f"osm{compression}", keys, deleted=deleted)
+    return read_elements(path, _elements(path, file, {"way", "relation"}), _elements(path, file, {"node"}), keys)
+
+
+def _scan_marks(path: Path, file: IO[bytes]) -> set[bytes]:
+    """Find what pyosmium skips: the objects that an editor marked as deleted, and Overpass's errors."""
+    deleted: set[bytes] = set()
+    while block := file.read(_BLOCK_BYTES) + file.readline():
+        if b"delete" in block:
+            deleted.update(map(b"".join, _DELETED_OBJECT.findall(block)))
+        for remark in _REMARK.findall(block):
+            refuse_failed_query(path, remark.decode(errors="replace"))
+    return deleted
+
+
+def _elements(path: Path, file: IO[bytes], kinds: set[str]) -> Iterator[Element]:
+    collector = _Collector(kinds)
+    try:
+        for block in xml_blocks(path, file):
+            collector.parser.Parse(block, False)
+            yield from collector.finished
+            collector.finished.clear()
+        collector.parser.Parse("", True)
+    except expat.ExpatError as error:
+        raise malformed_xml(path, error) from error
+    yield from collector.finished
+    refuse_failed_query(path, "".join(collector.remarks))
+
+
+class _Collector:
+    """Gathers the root's children of some kinds, and Overpass's remarks."""
+
+    def __init__(self, kinds: set[str]) -> None:
+        self._kinds = kinds
+        self._depth = 0
+        self._element: Element | None = None
+        self.finished: list[Element] = []
+        self.remarks: list[str] = []
+        self.parser = expat.ParserCreate()
+        self.parser.StartElementHandler = self._start
+        self.parser.EndElementHandler = self._end
+
+    def _start(self, name: str, attributes: dict[str, str]) -> None:
+        self._depth += 1
+        if self._depth == _OBJECT_DEPTH:
+            if name in self._kinds:
+                self._element = {**attributes, "type": name, "tags": {}, "nodes": [], "geometry": [], "members": []}
+            elif name == "remark":
+                self.parser.CharacterDataHandler = self.remarks.append
+        elif self._element and self._depth == _OBJECT_DEPTH + 1:
+            if name == "nd":
+                self._element["nodes"].append(attributes.get("ref"))
+                self._element["geometry"].append(attributes)
+            elif name == "tag":
+                self._element["tags"][attributes.get("k", "")] = attributes.get("v")
+            elif name == "member":
+                self._element["members"].append(attributes)
+
+    def _end(self, name: str) -> None:
+        if self._depth == _OBJECT_DEPTH:
+            if self._element:
+                self.finished.append(self._element)
+                self._element = None
+            elif name == "remark":
+                self.parser.CharacterDataHandler = None
+        self._depth -= 1

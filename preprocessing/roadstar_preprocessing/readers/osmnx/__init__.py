@@ -1,0 +1,1 @@
+"""Graphs made by OSMnx: in memory, saved as GraphML, or fetched for a place name."""
