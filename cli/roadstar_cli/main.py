@@ -40,7 +40,13 @@ def build(
         list[str] | None, Option(help="car, bike, foot, truck or TOML files, with commas; car by default.")
     ] = None,
     landmarks: Annotated[int, Option(help="How many landmarks ALT gets.")] = 16,
-    left_hand_traffic: Annotated[bool, Option("--left-hand-traffic", help="Traffic keeps left.")] = False,
+    left_hand_traffic: Annotated[
+        bool | None,
+        Option("--left-hand-traffic/--right-hand-traffic", help="For the whole map; by default each country's side."),
+    ] = None,
+    speeds_from: Annotated[
+        str | None, Option(help="travel_time or speed_kph: an OSMnx graph's own, for the first profile.")
+    ] = None,
 ) -> None:
     """Turn a map into a graph directory."""
     if (source is None) == (place is None):
@@ -57,6 +63,7 @@ def build(
             profile=",".join(profile or ["car"]),
             landmarks=landmarks,
             left_hand_traffic=left_hand_traffic,
+            speeds_from=speeds_from,
             progress=progress,
         )
     print(describe(read_manifest(output)))

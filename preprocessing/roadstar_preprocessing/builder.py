@@ -1,7 +1,7 @@
 """The whole build, stage by stage: map, roads, a network and its indexes for each profile, manifest."""
 
 import logging
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
 from importlib.metadata import version
@@ -15,12 +15,17 @@ from roadstar.storage.comparison import losses
 from roadstar.storage.manifest import Manifest, read_manifest
 from roadstar.storage.schema import SCHEMA
 from roadstar.storage.writing import writing_graph
+from roadstar_preprocessing.countries.default_access import default_access_keys, with_default_access
+from roadstar_preprocessing.countries.driving_side import DRIVING_SIDE_KEY, DrivingSides, driving_sides
+from roadstar_preprocessing.countries.lookup import countries_at
+from roadstar_preprocessing.countries.time_zones import way_locations
 from roadstar_preprocessing.network.layout import Layout, lay_out_roads
 from roadstar_preprocessing.network.rules import Rules, apply_profile
 from roadstar_preprocessing.profiles.keys import keys_read_by
 from roadstar_preprocessing.profiles.loading import load_profiles
+from roadstar_preprocessing.profiles.schema import Profile
 from roadstar_preprocessing.progress import Progress
-from roadstar_preprocessing.readers.extract import Extract
+from roadstar_preprocessing.readers.extract import NOT_IN_DEGREES, Extract
 from roadstar_preprocessing.readers.sources import Source, read_source, source_name
 from roadstar_preprocessing.stages import ProfileStages
 
@@ -35,7 +40,8 @@ def build(
     *,
     profile: str | PathLike[str] | Iterable[str | PathLike[str]] = "car",
     landmarks: int = 16,
-    left_hand_traffic: bool = False,
+    left_hand_traffic: bool | None = None,
+    speeds_from: str | None = None,
     attribution: str = ATTRIBUTION,
     progress: Progress | None = None,
 ) -> Path:
@@ -43,20 +49,29 @@ def build(
 
     `source` is a file, an http(s) address, a `Place` or an OSMnx graph. `profile` names one or more
     built-in profiles or TOML files. An earlier graph in `directory` stays until the new one is whole.
+
+    The side that traffic keeps is found from where each road lies, unless `left_hand_traffic` sets it for all.
+    `speeds_from` is "travel_time" or "speed_kph": the first profile then takes its speeds from an OSMnx graph's edges.
     """
     if not 0 <= landmarks <= MAX_LANDMARKS:
         raise InvalidRequestError(f"landmarks: choose from 0 to {MAX_LANDMARKS}, not {landmarks}")
     profiles = load_profiles(profile)
     progress = progress or Progress()
     with writing_graph(Path(directory)) as writer:
-        extract = read_source(source, keys_read_by(profiles), progress)
+        extract = read_source(source, _tag_keys(profiles), progress, speeds_from)
         progress.stage("Laying out roads")
-        all_rules = [apply_profile(each, extract) for each in profiles]
-        layout = _lay_out(source_name(source), extract, all_rules)
+        countries = countries_at(way_locations(extract))
+        sides = driving_sides(extract, countries, left_hand_traffic)
+        extract.notes.extend(sides.notes)
+        extract = with_default_access(extract, countries, _modes(profiles))
+        all_rules = [apply_profile(each, extract, takes_own_speeds=each is profiles[0]) for each in profiles]
+        if speeds_from:
+            extract.notes.append(f"The graph's own {speeds_from} holds for {profiles[0].name} alone; turns add to it.")
+        layout = _lay_out(source_name(source), extract, all_rules, sides)
         restrictions, dropped, notes = extract.restrictions, extract.dropped, extract.notes
         del extract  # It is as large as the roads.
         writer.write(SCHEMA.roads, layout.roads)
-        stages = ProfileStages(layout, restrictions, left_hand_traffic, landmarks, writer, progress)
+        stages = ProfileStages(layout, restrictions, sides.main_side == "left", landmarks, writer, progress)
         metadata = {rules.profile.name: stages.run(rules) for rules in all_rules}
 
         progress.stage("Saving")
@@ -67,7 +82,7 @@ def build(
             source=source_name(source),
             attribution=attribution,
             bounds=layout.roads.points.bounds(),
-            driving_side="left" if left_hand_traffic else "right",
+            driving_side=sides.main_side,
             ways=len(layout.way_tags),
             dropped=+dropped,
             notes=notes,
@@ -80,6 +95,14 @@ def build(
     return Path(directory)
 
 
+def _tag_keys(profiles: Sequence[Profile]) -> frozenset[str]:
+    return keys_read_by(profiles) | default_access_keys(_modes(profiles)) | {DRIVING_SIDE_KEY}
+
+
+def _modes(profiles: Sequence[Profile]) -> set[str]:
+    return {mode for profile in profiles for mode in profile.modes}
+
+
 def _warn_of_losses(directory: Path, manifest: Manifest) -> None:
     """A server that follows the directory will take the new graph as it is."""
     with suppress(GraphError):  # There may be no earlier graph, or a damaged one.
@@ -87,12 +110,14 @@ def _warn_of_losses(directory: Path, manifest: Manifest) -> None:
             log.warning("Warning: unlike the graph that it replaces in %s, %s.", directory, loss)
 
 
-def _lay_out(name: str, extract: Extract, all_rules: list[Rules]) -> Layout:
+def _lay_out(name: str, extract: Extract, all_rules: list[Rules], sides: DrivingSides) -> Layout:
     if not len(extract.way_id):
         hints = "".join(f" It has {count:,} {reason}." for reason, count in (+extract.dropped).items())
-        raise MapError(f"{name} has no roads: no way in it has a `highway` tag.{hints}")
+        raise MapError(f"{name} has no roads: no way in it has both a `highway` tag and nodes.{hints}")
     usable = [rules.is_usable for rules in all_rules]
-    layout = lay_out_roads(extract, np.any(usable, axis=0))
+    layout = lay_out_roads(extract, np.any(usable, axis=0), sides.way_keeps_other_side)
+    if layout is None and extract.dropped[NOT_IN_DEGREES]:
+        raise MapError(f"{name} has no roads, as it has {NOT_IN_DEGREES}. Save it in degrees of WGS 84.")
     if layout is None and np.any(usable):
         raise MapError(f"{name} has no roads, as its ways lack their nodes. Overpass needs `(._;>;);` or `out geom`.")
     for rules, tag_set_is_usable in zip(all_rules, usable, strict=True):

@@ -9,6 +9,14 @@ import roadstar
 from tests.released.names import all_names
 from tests.support.live_server import live_server
 
+# Defaults that were wrong, each with what replaced it. A call that gives the argument means what it did.
+CORRECTED_DEFAULTS = {
+    # With False, a British map was built for right-hand traffic. None finds the side from where the roads lie.
+    "python roadstar_preprocessing.build(left_hand_traffic) = False": (
+        "python roadstar_preprocessing.build(left_hand_traffic) = None"
+    ),
+}
+
 
 @pytest.fixture(scope="module")
 def todays_names(town_directory):
@@ -20,7 +28,7 @@ def todays_names(town_directory):
 def test_every_released_name_is_still_there(todays_names, release):
     released = Path(__file__).with_name(f"release-{release}.txt").read_text(encoding="utf-8").splitlines()
     assert {name.split()[0] for name in released} == {name.split()[0] for name in todays_names}
-    assert sorted(set(released) - todays_names) == []
+    assert sorted({CORRECTED_DEFAULTS.get(name, name) for name in released} - todays_names) == []
 
 
 def test_public_classes_are_still_in_the_modules_that_defined_them():

@@ -13,6 +13,7 @@ def losses(earlier: Manifest, later: Manifest) -> Iterator[str]:
     if earlier_default != later_default:
         yield f"its default profile is {later_default}, and not {earlier_default}"
     if earlier.driving_side != later.driving_side:
-        yield f"its traffic keeps {later.driving_side}, and not {earlier.driving_side}; see `--left-hand-traffic`"
+        side = earlier.driving_side
+        yield f"its traffic keeps {later.driving_side}, and not {side}; see `--{side}-hand-traffic`"
     if earlier.profiles[earlier_default].landmarks and not later.profiles[later_default].landmarks:
         yield "it has no landmarks; see `--landmarks`"

@@ -54,7 +54,7 @@ class Manifest(BaseModel):
     source: str
     attribution: str
     bounds: tuple[float, float, float, float]  # west, south, east, north
-    driving_side: Literal["right", "left"]
+    driving_side: Literal["right", "left"]  # of most roads
     units: dict[str, str] = UNITS
     ways: int
     dropped: dict[str, int]

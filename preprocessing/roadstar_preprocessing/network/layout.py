@@ -11,7 +11,7 @@ from roadstar.graph.roads import Points, Roads, Texts, Ways
 from roadstar_preprocessing.network.curve import curve_order
 from roadstar_preprocessing.profiles.access import SIDES
 from roadstar_preprocessing.profiles.ways import road_class, speed_limit
-from roadstar_preprocessing.readers.extract import NOWHERE, Extract
+from roadstar_preprocessing.readers.extract import NOWHERE, Extract, OwnSpeeds, Tags
 
 _SEAM_TOLERANCE = 50  # About half a metre.
 
@@ -25,9 +25,10 @@ class Layout(NamedTuple):
     way_tags: Array
     way_is_clipped: Array
     way_keeps_other_side: Array  # than most of the map's traffic
+    own_speeds: OwnSpeeds | None
 
 
-def lay_out_roads(extract: Extract, tag_set_is_used: Array) -> Layout | None:
+def lay_out_roads(extract: Extract, tag_set_is_used: Array, way_keeps_other_side: Array) -> Layout | None:
     """None if no usable way has two nodes in the map."""
     node_way = owners(extract.way_first_node)
     nodes = _join_across_antimeridian(extract.node_location)[extract.way_nodes]
@@ -62,7 +63,8 @@ def lay_out_roads(extract: Extract, tag_set_is_used: Array) -> Layout | None:
         point_tags=extract.node_tags[own_node],
         way_tags=extract.way_tags[way],
         way_is_clipped=is_clipped[way],
-        way_keeps_other_side=np.zeros(len(way), np.bool_),
+        way_keeps_other_side=way_keeps_other_side[way],
+        own_speeds=extract.own_speeds and extract.own_speeds._replace(values=extract.own_speeds.values[way]),
     )
 
 
@@ -87,8 +89,9 @@ def _offsets_along(location: Array, first_point: Array) -> Array:
 
 
 def _describe_ways(extract: Extract, way: Array, first_point: Array) -> tuple[Ways, Texts]:
-    classes = np.array([road_class(tags) for tags in extract.tag_sets], np.uint8)
-    limits = np.array([[speed_limit(tags, ["maxspeed"], side) or 0 for side in SIDES] for tags in extract.tag_sets])
+    variants = [extract.variants(tag_set) for tag_set in range(len(extract.tag_sets))]
+    classes = np.array([max(map(road_class, each)) for each in variants], np.uint8)  # The most minor.
+    limits = np.array([[_lowest_speed_limit(each, side) for side in SIDES] for each in variants])
     used_labels, labels = np.unique(np.append(0, extract.way_labels[way]), return_inverse=True)
     name, ref, destination = labels[1:].astype(np.uint32).reshape(len(way), -1).T
     encoded = [extract.labels[label].encode(errors="replace") for label in used_labels.tolist()]
@@ -107,3 +110,7 @@ def _describe_ways(extract: Extract, way: Array, first_point: Array) -> tuple[Wa
         sorted_way=by_id,
     )
     return ways, texts
+
+
+def _lowest_speed_limit(variants: list[Tags], side: str) -> float:
+    return min(filter(None, (speed_limit(tags, ["maxspeed"], side) for tags in variants)), default=0)

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -20,6 +20,7 @@ class Rules(NamedTuple):
     ways: dict[str, Array]
     nodes: dict[str, Array]
     dropped: Counter[str]
+    takes_own_speeds: bool  # those of the map, where it has them
 
     @property
     def is_usable(self) -> Array:
@@ -27,7 +28,7 @@ class Rules(NamedTuple):
         return np.asarray(self.ways["kmh"].any(axis=1))
 
 
-def apply_profile(profile: Profile, extract: Extract) -> Rules:
+def apply_profile(profile: Profile, extract: Extract, *, takes_own_speeds: bool = False) -> Rules:
     dropped: Counter[str] = Counter()
 
     def tabulate(
@@ -36,12 +37,28 @@ def apply_profile(profile: Profile, extract: Extract) -> Rules:
         judge: Callable[[Profile, Tags, set[str]], WayRule | NodeRule],
         unused: WayRule | NodeRule,
     ) -> dict[str, Array]:
-        rules, counts = [], np.bincount(uses, minlength=len(extract.tag_sets)).tolist()
-        for tags, count in zip(extract.tag_sets, counts, strict=True):
+        rules = []
+        for tag_set, count in enumerate(np.bincount(uses, minlength=len(extract.tag_sets)).tolist()):
             warnings: set[str] = set()
-            rules.append(judge(profile, tags, warnings) if count else unused)
+            verdicts = [judge(profile, tags, warnings) for tags in extract.variants(tag_set)] if count else [unused]
+            rules.append(_strictest(verdicts))
             dropped.update({f"{subject}: {warning}": count for warning in warnings})
         return {field: np.array(column) for field, column in zip(unused._fields, zip(*rules, strict=True), strict=True)}
 
     ways = tabulate("ways", extract.way_tags, way_rule, WayRule())
-    return Rules(profile, ways, tabulate("nodes", extract.node_tags, node_rule, NodeRule()), dropped)
+    nodes = tabulate("nodes", extract.node_tags, node_rule, NodeRule())
+    return Rules(profile, ways, nodes, dropped, takes_own_speeds)
+
+
+def _strictest(rules: list[WayRule | NodeRule]) -> tuple[Any, ...]:
+    """The rule for a whole way or node, from those for its parts: a traveller must pass them all."""
+    if len(rules) == 1:
+        return rules[0]
+    return tuple(map(_strictest_value, rules[0]._fields, zip(*rules, strict=True)))
+
+
+def _strictest_value(field: str, values: tuple[Any, ...]) -> Any:
+    if field == "flags":
+        return np.bitwise_or.reduce(values)
+    less_is_stricter = field in ("kmh", "permission") or field.endswith("limits")
+    return np.min(values, axis=0) if less_is_stricter else np.max(values, axis=0)
