@@ -31,6 +31,13 @@ def test_build_shows_stages_then_a_summary_that_info_repeats(draw, tmp_path):
     assert roadstar("verify", tmp_path / "graph").stdout.count("ok ") == 7
 
 
+@pytest.mark.parametrize(("flags", "side"), [([], "left"), (["--right-hand-traffic"], "right")])
+def test_build_says_which_country_and_side_it_found(draw, tmp_path, flags, side):
+    london = draw("a---b", ["ab"], origin=(-0.1, 51.5))
+    summary = roadstar("build", london.file, "-o", tmp_path / "graph", *flags).stdout
+    assert f"keeps {side}" in summary and "United Kingdom (left-hand traffic)" in summary
+
+
 def test_route_takes_western_longitudes_and_answers_as_the_library_does(town_directory, town):
     flags = ["--heuristic", "landmarks", "--profile", "truck", "--avoid", "toll,tunnel", "--height-m", "3"]
     printed = json.loads(
@@ -56,6 +63,7 @@ def test_route_takes_western_longitudes_and_answers_as_the_library_does(town_dir
         ("build missing.osm.pbf -o {scratch}", "missing.osm.pbf does not exist"),
         ("build -o {scratch}", "either a MAP or --place"),
         ("build missing.osm.pbf", "Missing option"),
+        ("build map.graphml -o {scratch} --speeds-from length", "choose travel_time or speed_kph"),
         ("info {scratch}", "does not exist"),
         ("serve {scratch}", "does not exist"),
         ("serve {town} --workers 0", "--workers: Input should be greater than 0"),
