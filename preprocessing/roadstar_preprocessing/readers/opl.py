@@ -28,7 +28,7 @@ _NO_NODE_IDS = re.compile(rb"N(?:n0x[^,]*,?)*")  # As from Overpass's `out tags`
 
 
 class RefusedError(Exception):
-    """pyosmium's complaint, which may be of a sound file."""
+    """pyosmium cannot read the file, which may yet be sound."""
 
 
 def read_with_pyosmium(

@@ -20,13 +20,17 @@ _BLOCK_BYTES = 1 << 22
 _SIGNS_OF_MARKS = (b"JOSM", b"Vespucci", b"Merkaartor", b"Overpass", b" action=", b" upload=")
 _DELETED_OBJECT = re.compile(rb"""<([nwr])(?=[^>]*\saction=['"]delete)[^>]*\sid=['"](-?\d+)""")
 _REMARK = re.compile(rb"<remark>([^<]*)")
+# pyosmium heeds only an object's first run of tags, and its first run of nodes or members.
+_SPLIT_RUN = re.compile(rb"<(tag|nd|member) [^>]*>\s*(?:<(?!\1)(?:tag|nd|member) [^>]*>\s*)+<\1 ")
 _OBJECT_DEPTH = 2  # The root is at 1.
 
 
 def read_osm_xml(path: Path, file: IO[bytes], head: bytes, compression: str, keys: frozenset[str]) -> Extract:
     if b"\0" not in head:  # In UTF-16, the scan would miss the marks.
-        deleted = _scan_marks(path, file) if any(sign in head for sign in _SIGNS_OF_MARKS) else set()
         with suppress(RefusedError):
+            # Unpacking is too slow to do once more without cause.
+            is_worth_a_scan = not compression or any(sign in head for sign in _SIGNS_OF_MARKS)
+            deleted = _scan_marks(path, file) if is_worth_a_scan else set()
             return read_with_pyosmium(path, f"osm{compression}", keys, deleted=deleted)
     return read_elements(path, _elements(path, file, {"way", "relation"}), _elements(path, file, {"node"}), keys)
 
@@ -34,7 +38,14 @@ def read_osm_xml(path: Path, file: IO[bytes], head: bytes, compression: str, key
 def _scan_marks(path: Path, file: IO[bytes]) -> set[bytes]:
     """Find what pyosmium skips: the objects that an editor marked as deleted, and Overpass's errors."""
     deleted: set[bytes] = set()
-    while block := file.read(_BLOCK_BYTES) + file.readline():
+    unfinished, has_seen_ways = b"", False
+    while more := file.read(_BLOCK_BYTES):
+        block, bracket, rest = (unfinished + more).rpartition(b"<")
+        unfinished = bracket + rest
+        if not has_seen_ways and b"<nd " in block:  # The first ways show their writer's habits.
+            has_seen_ways = True
+            if _SPLIT_RUN.search(block):
+                raise RefusedError("tags and nodes are mixed")
         if b"delete" in block:
             deleted.update(map(b"".join, _DELETED_OBJECT.findall(block)))
         for remark in _REMARK.findall(block):
