@@ -12,6 +12,9 @@ from roadstar_preprocessing.profiles.schema import Profile
 from roadstar_preprocessing.profiles.ways import WayRule, way_rule
 from roadstar_preprocessing.readers.extract import Extract, Tags
 
+# The endings of fields in WayRule and NodeRule. Of any other field, more is stricter.
+_LESS_IS_STRICTER = ("kmh", "permission", "limits", "exempt")
+
 
 class Rules(NamedTuple):
     """Each table has the fields of its rule as columns, and a row for each tag set."""
@@ -60,5 +63,4 @@ def _strictest(rules: list[WayRule | NodeRule]) -> tuple[Any, ...]:
 def _strictest_value(field: str, values: tuple[Any, ...]) -> Any:
     if field == "flags":
         return np.bitwise_or.reduce(values)
-    less_is_stricter = field in ("kmh", "permission") or field.endswith("limits")
-    return np.min(values, axis=0) if less_is_stricter else np.max(values, axis=0)
+    return np.min(values, axis=0) if field.endswith(_LESS_IS_STRICTER) else np.max(values, axis=0)

@@ -17,6 +17,7 @@ from roadstar_preprocessing.readers.opl import RefusedError, read_with_pyosmium
 from roadstar_preprocessing.readers.text import malformed_xml, xml_blocks
 
 _BLOCK_BYTES = 1 << 22
+_SAMPLE_BYTES = 1 << 16  # The first ways show their writer's habits.
 _SIGNS_OF_MARKS = (b"JOSM", b"Vespucci", b"Merkaartor", b"Overpass", b" action=", b" upload=")
 _DELETED_OBJECT = re.compile(rb"""<([nwr])(?=[^>]*\saction=['"]delete)[^>]*\sid=['"](-?\d+)""")
 _REMARK = re.compile(rb"<remark>([^<]*)")
@@ -42,9 +43,9 @@ def _scan_marks(path: Path, file: IO[bytes]) -> set[bytes]:
     while more := file.read(_BLOCK_BYTES):
         block, bracket, rest = (unfinished + more).rpartition(b"<")
         unfinished = bracket + rest
-        if not has_seen_ways and b"<nd " in block:  # The first ways show their writer's habits.
+        if not has_seen_ways and (first_way := block.find(b"<way ")) >= 0:
             has_seen_ways = True
-            if _SPLIT_RUN.search(block):
+            if _SPLIT_RUN.search(block, first_way, first_way + _SAMPLE_BYTES):
                 raise RefusedError("tags and nodes are mixed")
         if b"delete" in block:
             deleted.update(map(b"".join, _DELETED_OBJECT.findall(block)))
