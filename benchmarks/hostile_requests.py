@@ -58,7 +58,15 @@ def hostile_queries(folder: Path) -> list[Hostile]:
     trips = routable_trips(folder, 500)
     far = max(trips, key=lambda trip: math.dist(*trip))
     spread = [trip[0] for trip in trips]
-    return [*_wrong(far), *_routes(far), *_snapping(spread), *_areas(far), *_tables(spread), *_others(far)]
+    return [
+        *_wrong(far),
+        *_routes(far),
+        *_snapping(spread),
+        *_areas(far),
+        *_tables(spread),
+        *_cut_off(spread),
+        *_others(far),
+    ]
 
 
 def hostile_updates(folder: Path) -> Iterator[Hostile]:
@@ -170,6 +178,21 @@ def _tables(points: Points) -> Iterator[Hostile]:
     yield _post("100 x 99,900 cells", "table", sources=many[:100], destinations=many[:99_900])
     yield _osrm("OSRM, ten million cells", "table", many[:3162], "annotations=duration,distance&fallback_speed=9")
     yield _osrm("OSRM, 1 x 90,000 cells", "table", many[:90_000], "sources=0")
+
+
+def _cut_off(points: Points) -> Iterator[Hostile]:
+    middle = np.median(points, axis=0)
+    zone = {"type": "Polygon", "coordinates": [(_circle(64) / 20 + middle).tolist()]}
+    stripes = [
+        {"type": "Polygon", "coordinates": [(_circle(4) * (1e-4, 1) + middle + (east, 0)).tolist()]}
+        for east in np.arange(-50, 50) / 250
+    ]
+    many = points * 200
+    table = {"sources": many[:10], "destinations": many[:99_000], "radius_m": None}
+    yield _post("99,000 points, many in an area", "table", **table, avoid={"areas": [zone]})
+    yield _post("the same, served", "table", **table, avoid={"areas": [zone], "except_for_stops": True})
+    yield _post("99,000 points in a map cut to strips", "table", **table, avoid={"areas": stripes})
+    yield _post("5,000 stops in it", "route", points=many[:5000], radius_m=None, avoid={"areas": stripes})
 
 
 def _others(trip: Points) -> Iterator[Hostile]:

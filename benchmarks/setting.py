@@ -36,8 +36,7 @@ def graph_folder(map_file: Path, work: Path, profile: str = "car") -> Path:
 
 def build_graph(map_file: Path, work: Path, profile: str = "car") -> Usage:
     folder = graph_folder(map_file, work, profile)
-    side = ["--left-hand-traffic"] * map_file.name.startswith(("malta", "isle-of-man"))
-    return run_measured(*ROADSTAR, "build", map_file, "-o", folder, "--profile", profile, *side)
+    return run_measured(*ROADSTAR, "build", map_file, "-o", folder, "--profile", profile)
 
 
 def graph_of(map_file: Path, work: Path) -> Path:

@@ -17,6 +17,7 @@ app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions
 
 GraphDirectory = Annotated[Path, Argument(metavar="DIR", help="A graph directory.", show_default=False)]
 Classes = Annotated[list[str] | None, Option(help="toll, motorway, ferry, tunnel or unpaved, with commas.")]
+ExceptForStops = Annotated[bool, Option("--except-for-stops", help="Enter those classes to serve a point there.")]
 Metric = Annotated[str | None, Option(help="time or distance.")]
 ProfileName = Annotated[str | None, Option(help="One of the graph's profiles; by default its first.")]
 Radius = Annotated[float | None, Option(help="How far a point may be from a road; 1000 by default.")]
@@ -117,6 +118,7 @@ def route(
     geometry: Annotated[str | None, Option(help="geojson, polyline, polyline6 or none.")] = None,
     radius_m: Radius = None,
     avoid: Classes = None,
+    except_for_stops: ExceptForStops = False,
     height_m: float | None = None,
     width_m: float | None = None,
     length_m: float | None = None,
@@ -128,7 +130,7 @@ def route(
     details: Annotated[bool, Option("--details", help="The way id, class and speed limit of each stretch.")] = False,
 ) -> None:
     """Print a route, as the JSON that the service would give."""
-    options = _given(locals(), "directory")
+    options = _given(locals(), "directory", "except_for_stops")
     if unknown := [point for point in points if point.startswith("--")]:
         raise InvalidRequestError(f"No such option: {unknown[0]}")
 
@@ -138,7 +140,7 @@ def route(
     from roadstar_service.rendering.json_text import to_json
 
     options["vehicle"] = {size: options.pop(size, None) for size in SIZE_NAMES}
-    options["avoid"] = _avoiding(avoid)
+    options["avoid"] = _avoiding(avoid, except_for_stops)
     print(to_json(route_document(Router.open(directory).route(**options))).decode())
 
 
@@ -152,6 +154,7 @@ def table(
     metric: Metric = None,
     radius_m: Radius = None,
     avoid: Classes = None,
+    except_for_stops: ExceptForStops = False,
     id_column: Annotated[list[str] | None, Option(help="Give it twice if the files differ.", metavar="NAME")] = None,
     lon_column: Annotated[list[str] | None, Option(help="Likewise.", metavar="NAME")] = None,
     lat_column: Annotated[list[str] | None, Option(help="Likewise.", metavar="NAME")] = None,
@@ -161,12 +164,13 @@ def table(
     from roadstar_cli.batch.command import write_table
 
     _clean_up_when_stopped()
+    avoiding = _avoiding(avoid, except_for_stops)
     write_table(
         directory,
         [origins] if destinations is None else [origins, destinations],
         output,
         column_names=_given({"id": id_column, "lon": lon_column, "lat": lat_column}),
-        options=_given({"profile": profile, "metric": metric, "radius_m": radius_m, "avoid": _avoiding(avoid)}),
+        options=_given({"profile": profile, "metric": metric, "radius_m": radius_m, "avoid": avoiding}),
         scheduler=scheduler,
     )
 
@@ -198,8 +202,10 @@ def _clean_up_when_stopped() -> None:
             signal.signal(number, signal.default_int_handler)
 
 
-def _avoiding(classes: list[str] | None) -> dict[str, list[str]] | None:
-    return {"classes": ",".join(classes).replace(",", " ").split()} if classes else None
+def _avoiding(classes: list[str] | None, except_for_stops: bool) -> dict[str, Any] | None:
+    if not classes:
+        return None
+    return {"classes": ",".join(classes).replace(",", " ").split(), "except_for_stops": except_for_stops}
 
 
 def _given(arguments: dict[str, Any], *others: str) -> dict[str, Any]:

@@ -1,15 +1,19 @@
-"""Telling the user which rows will be empty, and why, before the long work begins."""
+"""Telling the user which rows will be empty or moved, and why, before the long work begins."""
 
 import logging
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import numpy as np
 
 from roadstar.api.parsing import parse
 from roadstar.api.queries import TableQuery
+from roadstar.closures.pockets import STOPS
+from roadstar.closures.relocation import relocated
+from roadstar.closures.warnings import warnings_of
 from roadstar.core.arrays import Array
 from roadstar.engine import Engine
+from roadstar.query.context import Context
 from roadstar.query.snapped_points import SnappedPoints
 from roadstar.spatial.snaps import NO_EDGE
 from roadstar_cli.batch.errors import BatchError
@@ -22,7 +26,7 @@ _POINTS_AT_ONCE = 10_000
 def screen(points: PointFile, engine: Engine, options: Mapping[str, Any]) -> int:
     """Log each row that needs attention, and count those that can have no routes."""
     faults = points.faults | _off_road(points.locations, engine, options)
-    warnings = _id_warnings(points) | faults
+    warnings = _moved(points.locations, engine, options) | _id_warnings(points) | faults
     for index in sorted(warnings):
         log.warning("%s, %s, id %r: %s", points.path, points.place(index), points.ids[index][:40], warnings[index])
     if len(faults) == len(points.ids):
@@ -55,9 +59,28 @@ def _off_road(locations: Array, engine: Engine, options: Mapping[str, Any]) -> d
 
 
 def _snaps(locations: Array, engine: Engine, options: Mapping[str, Any]) -> Array:
-    snaps, on_earth = np.zeros(len(locations), bool), np.flatnonzero(np.abs(locations[:, 1]) <= 90)
-    for first in range(0, len(on_earth), _POINTS_AT_ONCE):
-        some = on_earth[first : first + _POINTS_AT_ONCE]
-        query = parse(TableQuery, {**options, "sources": locations[some].tolist()})
-        snaps[some] = SnappedPoints(engine.context(query), query, strict=False).records["edge"] != NO_EDGE
+    snaps = np.zeros(len(locations), bool)
+    for rows, context, query in _queries(locations, engine, options):
+        snaps[rows] = SnappedPoints(context, query, strict=False).records["edge"] != NO_EDGE
     return snaps
+
+
+def _moved(locations: Array, engine: Engine, options: Mapping[str, Any]) -> dict[int, str]:
+    moved = {}
+    for rows, context, query in _queries(locations, engine, options):
+        snapped = relocated(context, SnappedPoints(context, query, strict=False), [STOPS] * len(rows))
+        for warning in warnings_of(context, query, snapped):
+            moved[rows.item(warning.index)] = warning.detail.replace(query.point_name(warning.index), "it", 1)
+    return moved
+
+
+def _queries(
+    locations: Array, engine: Engine, options: Mapping[str, Any]
+) -> Iterator[tuple[Array, Context, TableQuery]]:
+    """The rows that are on earth, some at a time."""
+    on_earth = np.flatnonzero(np.abs(locations[:, 1]) <= 90)
+    for first in range(0, len(on_earth), _POINTS_AT_ONCE):
+        rows = on_earth[first : first + _POINTS_AT_ONCE]
+        query = parse(TableQuery, {**options, "sources": locations[rows].tolist()})
+        context = engine.context(query)
+        yield rows, context.entering() if context.entering else context, query

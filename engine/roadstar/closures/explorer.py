@@ -6,6 +6,7 @@ import numpy as np
 
 from roadstar.cch.hub_labels import PointEnds
 from roadstar.core.arrays import Array
+from roadstar.core.cancellation import checkpoint
 from roadstar.core.errors import SearchLimitError
 from roadstar.graph.network import NO_VERTEX
 from roadstar.query.causes import Cause, Causes
@@ -27,14 +28,14 @@ class Explorer:
     def __init__(self, context: Context) -> None:
         self.causes = Causes(context)
         graph, workspace = context.graph, context.workspace
-        self._work_limit = context.budget.settled
+        self._work, self._work_limit = 0, context.budget.settled
         self._territory = Territory(
             graph=graph.weighted,
             roads=context.open_roads(),
             through_cost=graph.through_cost,
             closed_arcs=workspace.closed_arcs,
             frontier=workspace.forward.frontier,
-            settled=workspace.settled[: self._work_limit],
+            settled=workspace.settled,
             edge_marks=workspace.edge_marks,
         )
 
@@ -44,12 +45,20 @@ class Explorer:
         return lengths
 
     def explore(self, ends: Array, exploration: Exploration) -> Explored:
-        explored = explore(self._territory, exploration, ends)
-        if not (explored.is_exhausted or explored.goal != NO_VERTEX or explored.length >= exploration.max_length):
-            raise SearchLimitError(
-                f"Finding what the closures cut off takes more work than the limit of {self._work_limit:,} vertices."
-            )
+        max_settled = min(exploration.max_settled, self._work_limit - self._work + 1)
+        explored = explore(self._territory, exploration._replace(max_settled=max_settled), ends)
+        self.count_work(explored.settled)
         return explored
+
+    def count_work(self, work: int) -> None:
+        """All that one explorer does shares a limit."""
+        checkpoint()
+        self._work += work
+        if self._work > self._work_limit:
+            raise SearchLimitError(
+                f"Moving the points that closures cut off takes more work than the limit of {self._work_limit:,} "
+                "vertices allows. Give fewer such points, or a smaller radius."
+            )
 
     def settled(self, explored: Explored) -> Array:
         return self._territory.settled[: explored.settled]

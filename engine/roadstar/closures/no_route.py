@@ -17,22 +17,22 @@ from roadstar.search.exploration import Exploration
 
 
 def no_route(context: Context, snapped: SnappedPoints, start: int, end: int) -> NoRouteError:
-    finder = PocketFinder(context, snapped)
+    explorer = Explorer(context)
     trip = f"from points[{start}] to points[{end}]"
     is_joined = snapped.share_a_component(start, end)
     departures, arrivals = snapped.departures(start), snapped.arrivals(end)
     try:
-        causes = _closures_between(finder.explorer, departures, arrivals) if is_joined else []
+        causes = _closures_between(explorer, departures, arrivals) if is_joined else []
     except SearchLimitError:
         if not context.budget.may_customise:
             raise
-        causes = _closures_round(finder, len(snapped.snaps), start, end)
+        causes = _closures_round(context, snapped, start, end)
         if not causes:
             return NoRouteError(f"One-ways, banned turns or closed roads leave no route {trip}.")
 
     # Otherwise the trouble may be where a closure has sent a point.
     closed_snaps = [snapped.closed_snaps[index] for index in (start, end) if index in snapped.closed_snaps]
-    causes = causes or [cause for closed in closed_snaps for cause in finder.explorer.causes.at(closed)]
+    causes = causes or [cause for closed in closed_snaps for cause in explorer.causes.at(closed)]
     if causes:
         return NoRouteError(f"There is no route {trip}, because of {listed(causes)}.")
     if is_joined:
@@ -63,7 +63,8 @@ def _closures_between(explorer: Explorer, departures: Array, arrivals: Array) ->
     return []
 
 
-def _closures_round(finder: PocketFinder, point_count: int, start: int, end: int) -> list[Cause]:
-    roles = np.zeros(point_count, np.int64)
+def _closures_round(context: Context, snapped: SnappedPoints, start: int, end: int) -> list[Cause]:
+    finder = PocketFinder(context, snapped)
+    roles = np.zeros(len(snapped.snaps), np.int64)
     roles[[start, end]] = Role.LEAVES, Role.ARRIVES
-    return [cause for index, _, pockets in finder.pockets_of(roles) for cause in finder.causes_of(index, pockets[0])]
+    return [cause for point in finder.cut_off_points(roles) for cause in finder.causes_of(point)]

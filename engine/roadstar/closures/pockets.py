@@ -13,7 +13,6 @@ import numpy as np
 from roadstar.cch.structure import DOWN, UP
 from roadstar.closures.explorer import Explorer
 from roadstar.core.arrays import Array
-from roadstar.core.cancellation import checkpoint
 from roadstar.graph.ends import ends_at
 from roadstar.graph.sections import sections
 from roadstar.query.causes import Cause
@@ -25,6 +24,7 @@ from roadstar.spatial.snaps import NO_EDGE, NO_JUNCTION, Snap
 # A pocket has less open road than this, and less than one in so many parts of what the closures keep it from.
 MAX_POCKET_CM = 2_000_000
 _MAX_POCKET_ONE_IN = 3
+_LARGE_MAP_VERTICES = 5000  # With so many round a point, open or not, only the first of those two limits matters.
 
 
 class Role(IntFlag):
@@ -51,6 +51,15 @@ class Pocket(NamedTuple):
     sections: Array
 
 
+class CutOff(NamedTuple):
+    """A point that cannot play its role."""
+
+    number: int  # its place in the query
+    role: Role
+    ends: Ends
+    pockets: list[Pocket]
+
+
 class PocketFinder:
     def __init__(self, context: Context, snapped: SnappedPoints) -> None:
         self.explorer = Explorer(context)
@@ -58,15 +67,14 @@ class PocketFinder:
         self._snapped = snapped
         self._least_lengths: dict[tuple[int, bool], int] = {}
 
-    def pockets_of(self, roles: Sequence[int] | Array) -> Iterator[tuple[int, Role, list[Pocket]]]:
-        """Each point that is cut off for its role, which is 0 for one to leave alone."""
+    def cut_off_points(self, roles: Sequence[int] | Array) -> Iterator[CutOff]:
+        """A point with the role 0 is left alone."""
         snapped = self._snapped
         for index in self._suspects(np.asarray(roles)).tolist():
-            checkpoint()
             role = Role(int(roles[index]))
             ends = Ends(snapped.snaps[index], snapped.departures(index), snapped.arrivals(index))
             if pockets := self.pockets_at(index, role, ends):
-                yield index, role, pockets
+                yield CutOff(index, role, ends, pockets)
 
     def pockets_at(self, index: int, role: Role, ends: Ends) -> list[Pocket]:
         """What would keep a point from its role, if it had these ends. None if nothing would."""
@@ -86,10 +94,13 @@ class PocketFinder:
             pockets.append(pocket)
         return pockets
 
-    def causes_of(self, index: int, pocket: Pocket) -> list[Cause]:
+    def causes_of(self, point: CutOff) -> list[Cause]:
         """The closures on the way out, to a road that is well past the pocket's own."""
-        beyond = self._least_length(index, pocket.is_forward) * _MAX_POCKET_ONE_IN // 2
-        outwards = Exploration(pocket.is_forward, passes_closures=True, max_length=beyond)
+        pocket = point.pockets[0]
+        beyond = self._least_length(point.number, pocket.is_forward) * _MAX_POCKET_ONE_IN // 2
+        outwards = Exploration(
+            pocket.is_forward, passes_closures=True, max_length=beyond, max_settled=_LARGE_MAP_VERTICES
+        )
         settled = self.explorer.settled(self.explorer.explore(pocket.ends, outwards))
         return list(self.explorer.closures_to(settled.item(-1)))[::-1] if len(settled) else []
 
@@ -121,17 +132,21 @@ class PocketFinder:
 
     def _least_length(self, index: int, is_forward: bool) -> int:
         """Of the road that is connected to a point which is not cut off. It goes by where the point itself lies."""
-        if (index, is_forward) not in self._least_lengths:
-            snapped = self._snapped
-            ends = snapped.departures(index) if is_forward else snapped.arrivals(index)
-            if closed := snapped.closed_snaps.get(index):
-                ends = ends_at(self._graph.network.edges.vertices(np.array([closed.edge])))
-            elif not len(ends):
-                ends = ends_at((snapped.arrivals(index) if is_forward else snapped.departures(index))["vertex"])
-            most = MAX_POCKET_CM * _MAX_POCKET_ONE_IN
-            explored = self.explorer.explore(ends, Exploration(is_forward, passes_closures=True, max_length=most))
-            self._least_lengths[index, is_forward] = min(explored.length, most) // _MAX_POCKET_ONE_IN
-        return self._least_lengths[index, is_forward]
+        if known := self._least_lengths.get((index, is_forward)):
+            return known
+        departures, arrivals = self._snapped.departures(index), self._snapped.arrivals(index)
+        ends, other_ends = (departures, arrivals) if is_forward else (arrivals, departures)
+        if closed := self._snapped.closed_snaps.get(index):
+            ends = ends_at(self._graph.network.edges.vertices(np.array([closed.edge])))
+        elif not len(ends):
+            ends = ends_at(other_ends["vertex"])
+
+        most = MAX_POCKET_CM * _MAX_POCKET_ONE_IN
+        all_round = Exploration(is_forward, passes_closures=True, max_length=most, max_settled=_LARGE_MAP_VERTICES)
+        explored = self.explorer.explore(ends, all_round)
+        length = min(explored.length, most) if explored.is_exhausted else most
+        self._least_lengths[index, is_forward] = length // _MAX_POCKET_ONE_IN
+        return length // _MAX_POCKET_ONE_IN
 
     def _first_runs(self, vertices: Array) -> Array:
         """From the start of each, as far as its first closed section."""
@@ -149,6 +164,6 @@ def must_enter(context: Context, snapped: SnappedPoints, roles: Sequence[int] | 
     is_inside = np.zeros(len(roles), np.bool_)
     for index, closed in snapped.closed_snaps.items():
         is_inside[index] = any(cause.yields_to_stops for cause in finder.explorer.causes.at(closed))
-    for index, _, pockets in finder.pockets_of(np.where(is_inside, 0, roles)):
-        is_inside[index] = any(cause.yields_to_stops for cause in finder.causes_of(index, pockets[0]))
+    for point in finder.cut_off_points(np.where(is_inside, 0, roles)):
+        is_inside[point.number] = any(cause.yields_to_stops for cause in finder.causes_of(point))
     return is_inside

@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
-from roadstar.closures.pockets import Ends, Pocket, PocketFinder, Role
+import numpy as np
+
+from roadstar.closures.pockets import CutOff, Ends, PocketFinder
 from roadstar.core.arrays import Array
-from roadstar.core.cancellation import checkpoint
-from roadstar.core.errors import SearchLimitError
 from roadstar.graph.sections import NO_SECTIONS, sections, united
 from roadstar.query.context import Context
 from roadstar.query.snapped_points import Relocation, SnappedPoints, snap_outside
-from roadstar.spatial.snaps import NO_EDGE, Snapped
+from roadstar.spatial.snaps import NO_EDGE, Snapped, SnapRequest
 
 _WORK_PER_ATTEMPT = 500  # It takes about as long as settling so many vertices.
 _SECTIONS_PER_WORK = 4
@@ -23,47 +23,30 @@ def may_be_cut_off(starts: Array, ends: Array) -> Array:
 
 def relocated(context: Context, snapped: SnappedPoints, roles: Sequence[int] | Array) -> SnappedPoints:
     """A point stays if it is not cut off, or if no connected road lies within its radius."""
-    relocator = _Relocator(context, snapped)
+    finder = PocketFinder(context, snapped)
     relocations = {}
-    for index, role, pockets in relocator.finder.pockets_of(roles):
-        if found := relocator.nearest_connected(index, role, pockets):
-            causes = [] if index in snapped.closed_snaps else relocator.finder.causes_of(index, pockets[0])
-            relocations[index] = Relocation(found, causes)
+    for point in finder.cut_off_points(roles):
+        if found := _nearest_connected(context, finder, snapped.request_for(point.number), point):
+            causes = [] if point.number in snapped.closed_snaps else finder.causes_of(point)
+            relocations[point.number] = Relocation(found, causes)
     return snapped.with_relocations(relocations) if relocations else snapped
 
 
-class _Relocator:
-    def __init__(self, context: Context, snapped: SnappedPoints) -> None:
-        self.finder = PocketFinder(context, snapped)
-        self._context = context
-        self._snapped = snapped
-        self._work = 0
-
-    def nearest_connected(self, index: int, role: Role, pockets: list[Pocket]) -> Snapped | None:
-        """Snap again and again, each time with the pockets found so far closed as well."""
-        context, snapped = self._context, self._snapped
-        ends = Ends(snapped.snaps[index], snapped.departures(index), snapped.arrivals(index))
-        found = context.workspace.new_room_for_snaps(1)
-        excluded = NO_SECTIONS
-        while pockets:
-            own_runs = map(self._runs_of, (ends.departures, ends.arrivals))
-            excluded = united(excluded, *own_runs, *(pocket.sections for pocket in pockets))
-            self._count_work(len(excluded) + len(context.graph.closed_sections) // _SECTIONS_PER_WORK)
-            place = snap_outside(context, snapped.request_for(index), excluded, found)
-            if place.edge == NO_EDGE:
-                return None
-            ends = Ends(place, found.departures(), found.arrivals())
-            pockets = self.finder.pockets_at(index, role, ends)
-        return found
-
-    def _runs_of(self, ends: Array) -> Array:
-        return sections(self._context.graph.network.vertices.dart[ends["vertex"]], ends["open_from"], ends["open_to"])
-
-    def _count_work(self, work: int) -> None:
-        checkpoint()
-        self._work += _WORK_PER_ATTEMPT + work
-        if self._work > (limit := self._context.budget.settled):
-            raise SearchLimitError(
-                f"Moving the points that closures cut off takes more work than the limit of {limit:,} vertices allows. "
-                "Give fewer such points, or a smaller radius."
-            )
+def _nearest_connected(context: Context, finder: PocketFinder, request: SnapRequest, point: CutOff) -> Snapped | None:
+    """Snap again and again, each time to none of the places that have been found to be cut off."""
+    index, role, ends, pockets = point
+    darts = context.graph.network.vertices.dart
+    found = context.workspace.new_room_for_snaps(1)
+    excluded = NO_SECTIONS
+    while pockets:
+        own = np.concatenate([ends.departures, ends.arrivals])
+        own_runs = sections(darts[own["vertex"]], own["open_from"], own["open_to"])
+        excluded = united(excluded, own_runs, *(pocket.sections for pocket in pockets))
+        section_count = len(excluded) + len(context.graph.closed_sections)
+        finder.explorer.count_work(_WORK_PER_ATTEMPT + section_count // _SECTIONS_PER_WORK)
+        place = snap_outside(context, request, excluded, found)
+        if place.edge == NO_EDGE:
+            return None
+        ends = Ends(place, found.departures(), found.arrivals())
+        pockets = finder.pockets_at(index, role, ends)
+    return found

@@ -4,6 +4,7 @@ from collections.abc import Container
 
 from roadstar.api.queries import Query
 from roadstar.api.results import Notice
+from roadstar.core.cancellation import checkpoint
 from roadstar.query.causes import Causes, listed
 from roadstar.query.context import Context
 from roadstar.query.snapped_points import SnappedPoints
@@ -18,6 +19,7 @@ def warnings_of(
     causes = Causes(context)
     warnings = []
     for index in sorted({*snapped.closed_snaps, *snapped.relocations}):
+        checkpoint()
         found = snapped.snaps[index]
         if found.edge == NO_EDGE or (among is not None and index not in among):
             continue

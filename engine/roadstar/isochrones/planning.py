@@ -63,7 +63,7 @@ def _flood(context: Context, snapped: SnappedPoints, query: IsochroneQuery, limi
     if count > len(flood.flooded):
         raise SearchLimitError(f"More than {work_limit:,} vertices are within reach. Ask for a smaller limit.")
     flooded = flood.flooded[:count]
-    if not is_outbound and len(graph.closed_sections):
+    if not is_outbound:
         partly_closed = vertices_with(graph.network, graph.closed_sections)
         partly_closed = partly_closed[flood.start_measure[partly_closed] != UNMEASURED]
         measure_from_exits(graph.measured_hierarchy, flood_query, flood, partly_closed)

@@ -31,9 +31,11 @@ class _Sections:
         self._darts = self._rows["dart"].astype(np.int64)
 
     def overlapping(self, dart: int, start: int, stop: int) -> list[int]:
+        """As many as could be named."""
         first, after = np.searchsorted(self._darts, [dart, dart + 1])
         rows = self._rows[first:after]
-        positions: list[int] = self._order[first:after][(rows["start"] <= stop) & (start <= rows["stop"])].tolist()
+        overlaps = (rows["start"] <= stop) & (start <= rows["stop"])
+        positions: list[int] = self._order[first:after][overlaps][:_MAX_NAMED].tolist()
         return positions
 
 
@@ -120,7 +122,7 @@ class Causes:
 def listed(causes: Iterable[Cause]) -> str:
     names = list(dict.fromkeys(cause.words for cause in causes)) or ["a closure"]
     if len(names) > _MAX_NAMED:
-        names[_MAX_NAMED - 1 :] = [f"{len(names) - _MAX_NAMED + 1} more"]
+        names[_MAX_NAMED - 1 :] = ["others"]
     *others, last = names
     return f"{', '.join(others)} and {last}" if others else last
 

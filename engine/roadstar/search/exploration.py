@@ -32,17 +32,18 @@ class Territory(NamedTuple):
     through_cost: Array
     closed_arcs: Array
     frontier: Frontier
-    settled: Array  # It receives the vertices in order, and the exploration gives up when it is full.
+    settled: Array  # It receives the vertices in order.
     edge_marks: Array  # clear before and after
 
 
 class Exploration(NamedTuple):
-    """It ends at one of the goals, or once it has found so many centimetres of open road."""
+    """It ends at one of the goals, or once it has found so many centimetres of open road, or so many vertices."""
 
     is_forward: bool
     passes_closures: bool
     goals: Array = np.empty(0, END)
     max_length: int = NO_LIMIT
+    max_settled: int = NO_LIMIT
 
 
 class Explored(NamedTuple):
@@ -60,7 +61,7 @@ def explore(territory: Territory, exploration: Exploration, ends: Array) -> Expl
 @kernel
 def open_lengths(territory: Territory, points: PointEnds, max_length: int, lengths: Array) -> None:
     """How much road each point can reach (UP), or be reached from."""
-    exploration = Exploration(points.direction == UP, False, points.ends[:0], max_length)
+    exploration = Exploration(points.direction == UP, False, points.ends[:0], max_length, NO_LIMIT)
     for point in range(len(lengths)):
         ends = points.ends[points.first_end[point] : points.first_end[point + 1]]
         lengths[point] = _explore(territory, exploration, ends).length
@@ -78,7 +79,7 @@ def _explore(territory: Territory, exploration: Exploration, ends: Array) -> Exp
     settled = 0
     goal = NO_VERTEX
     while goal == NO_VERTEX and length < exploration.max_length:
-        if is_empty(frontier) or settled == len(territory.settled):
+        if is_empty(frontier) or settled == exploration.max_settled:
             break
         vertex = pop(frontier)
         territory.settled[settled] = vertex

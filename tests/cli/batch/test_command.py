@@ -48,6 +48,18 @@ def test_options_reach_the_engine(roadstar, scatter, town, tmp_path, flags, opti
     assert not np.array_equal(durations, town.table(points, radius_m=5000).durations_s.ravel(), equal_nan=True)
 
 
+def test_points_that_move_are_reported_unless_they_are_served(roadstar, town, tmp_path):
+    on_motorway = next(line for *_, line in town.to_networkx().edges(data=True) if line["highway"] == "motorway")
+    middle = on_motorway["geometry"].interpolate(0.5, normalized=True)
+    (tmp_path / "p.csv").write_text(f"id,lon,lat\ndepot,-30,40\nbreakdown,{middle.x},{middle.y}\n")
+    flags = "p.csv", "-o", "out.csv", "--avoid", "motorway"
+    assert not any("moved" in line for line in roadstar(*flags, "--except-for-stops")[1])
+    (told,) = [line for line in roadstar(*flags)[1] if "moved" in line]
+    assert told.startswith(
+        "p.csv, line 3, id 'breakdown': it lies on a road that is closed by the avoided class motorway."
+    )
+
+
 def test_rows_at_fault_are_reported_and_left_empty(roadstar, town, tmp_path):
     lon, lat = town.nearest(town.bounds[:2], radius_m=None)[0].location
     (tmp_path / "p.csv").write_text(f"id,lon,lat\na,{lon},{lat}\nb,{lat},{lon}\nc,100,-60\nd,,\na,{lon},{lat}\n")
