@@ -71,7 +71,9 @@ def test_annotations_cover_each_segment(server):
     segments = len(best["geometry"]["coordinates"]) - 1
     assert {len(annotation[name]) for name in ("duration", "distance", "speed", "weight", "datasources")} == {segments}
     assert len(annotation["nodes"]) == segments + 1
-    assert (sum(annotation["distance"]), sum(annotation["duration"])) == approx((best["distance"], best["duration"]))
+    turns_s = sum(server.route(ACROSS_TOWN, annotations=True)["legs"][0]["annotations"]["turn_durations_s"])
+    assert sum(annotation["distance"]) == approx(best["distance"])
+    assert sum(annotation["duration"]) + turns_s == approx(best["duration"])
     assert set(route(server, "annotations=speed,nodes")["legs"][0]["annotation"]) == {"speed", "nodes"}
 
 

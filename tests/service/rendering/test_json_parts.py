@@ -15,7 +15,7 @@ def test_the_parts_make_the_whole(town, monkeypatch, points, form):
 
     def documents():
         yield route_document(route)
-        yield routes_document(route, {"annotations": ["speed", "nodes"]}, "right")
+        yield routes_document(route, {"annotations": ["speed", "nodes"]})
         yield table_document(town.table(points))
         yield town.isochrone(points[0], limits_s=[1, 200])
 
