@@ -8,10 +8,13 @@ from roadstar.graph.network import SIZE_SCALE, Edges, LocalLimits, Network, Pena
 from roadstar_preprocessing.network.components import isolation_m, weak_components
 from roadstar_preprocessing.network.histories import History, legal_histories
 from roadstar_preprocessing.network.junctions import JunctionGraph
+from roadstar_preprocessing.network.ramps import ramp_factors
 from roadstar_preprocessing.network.restrictions import Bans
 from roadstar_preprocessing.network.rules import Rules
 from roadstar_preprocessing.network.turns import DartTurns, find_turns
 from roadstar_preprocessing.profiles.schema import Profile
+
+_LONE_DECK_M = 250  # How much nearer than any other scrap such a platform must be, for a point to snap to it.
 
 
 def assemble_network(graph: JunctionGraph, rules: Rules, bans: Bans, left_hand_traffic: bool) -> Network:
@@ -27,7 +30,7 @@ def assemble_network(graph: JunctionGraph, rules: Rules, bans: Bans, left_hand_t
         way=graph.edge_way,
         flags=graph.edge_flags,
         component=component,
-        isolation=isolation_m(graph, turns, vertex_edge, component),
+        isolation=_isolation_m(graph, rules, turns, vertex_edge, component),
         dart_point=graph.dart_point,
         dart_junction=graph.dart_junction,
         dart_bearing=graph.dart_bearing,
@@ -35,15 +38,32 @@ def assemble_network(graph: JunctionGraph, rules: Rules, bans: Bans, left_hand_t
         junction_first_dart=graph.junction_first_dart,
         junction_dart=graph.junction_dart,
     )
-    preference = rules.ways["preference"].astype(np.float32)[graph.edge_tags[vertex_edge]]
+    dart_preference = rules.ways["preference"][graph.edge_tags].repeat(2) * ramp_factors(graph, rules, dart_turns)
+    preference = dart_preference.astype(np.float32)[vertex_dart]
     vertices = Vertices(vertex_dart, graph.edge_length[vertex_edge], graph.dart_duration[vertex_dart], preference)
-    limits_by_side = np.concatenate(rules.ways["limits"])  # A row for each side of each tag set.
-    vertex, vertex_limit = _limited(limits_by_side, 2 * graph.edge_tags[vertex_edge] + vertex_dart % 2)
-    arc, arc_limit = _limited(rules.nodes["limits"], dart_turns.passes_tags[arc_turn])
-    size_limits = SizeLimits(vertex, vertex_limit, arc, arc_limit)
-    local_limits = LocalLimits(SizeLimits(*(column[:0] for column in size_limits)), np.zeros(2, np.int32))
-    penalties = _penalties(rules.profile, dart_turns, arc_turn)
-    return frozen(Network(edges, vertices, turns, penalties, size_limits, local_limits))
+    vertex_side = 2 * graph.edge_tags[vertex_edge] + vertex_dart % 2
+    arc_tags = dart_turns.passes_tags[arc_turn]
+    network = Network(
+        edges=edges,
+        vertices=vertices,
+        turns=turns,
+        penalties=_penalties(rules.profile, dart_turns, arc_turn),
+        size_limits=_size_limits(rules, "limits", vertex_side, arc_tags),
+        local_limits=LocalLimits(
+            limits=_size_limits(rules, "local_limits", vertex_side, arc_tags),
+            penalty=_restricted_penalty(rules.profile),
+        ),
+        toll_arcs=np.flatnonzero(dart_turns.pays_toll[arc_turn]).astype(np.uint32),
+    )
+    return frozen(network)
+
+
+def _isolation_m(graph: JunctionGraph, rules: Rules, turns: Turns, vertex_edge: Array, component: Array) -> Array:
+    """Many platforms and piers are mapped with no way to them. A point must not snap to one in place of a road."""
+    has_road = np.bincount(component, ~rules.ways["is_deck"][graph.edge_tags]) > 0
+    isolation = isolation_m(graph, turns, vertex_edge, component)
+    isolation[~has_road[component]] += _LONE_DECK_M
+    return isolation
 
 
 def _number_vertices(dart_is_open: Array, histories: list[History]) -> tuple[Array, dict[History, int]]:
@@ -78,15 +98,27 @@ def _connect_vertices(
 
 
 def _penalties(profile: Profile, dart_turns: DartTurns, arc_turn: Array) -> Penalties:
-    arc = np.flatnonzero((dart_turns.enters_restricted | dart_turns.boards_ferry)[arc_turn])
-    restricted, ferry = dart_turns.enters_restricted[arc_turn[arc]], dart_turns.boards_ferry[arc_turn[arc]]
-    seconds = restricted * profile.access.restricted_penalty_s + ferry * profile.ferries.boarding_penalty_s
-    metres = restricted * profile.access.restricted_penalty_m
+    arc = np.flatnonzero((dart_turns.enters_restricted | (dart_turns.penalty_s > 0))[arc_turn])
+    restricted = dart_turns.enters_restricted[arc_turn[arc]]
+    ticks, centimetres = _restricted_penalty(profile)
+    other_ticks = np.minimum(dart_turns.penalty_s[arc_turn[arc]].astype(np.float64) * TICKS_PER_SECOND, INFINITY // 2)
     return Penalties(
         arc=arc.astype(np.uint32),
-        time=(seconds * TICKS_PER_SECOND).astype(np.int32),
-        distance=(metres * CM_PER_METRE).astype(np.int32),
+        time=(restricted * ticks + other_ticks).astype(np.int32),
+        distance=(restricted * centimetres).astype(np.int32),
     )
+
+
+def _restricted_penalty(profile: Profile) -> Array:
+    """In ticks, and in centimetres."""
+    rules = profile.access
+    penalty = [rules.restricted_penalty_s * TICKS_PER_SECOND, rules.restricted_penalty_m * CM_PER_METRE]
+    return np.array(penalty).astype(np.int32)
+
+
+def _size_limits(rules: Rules, column: str, vertex_side: Array, arc_tags: Array) -> SizeLimits:
+    limits_by_side = np.concatenate(rules.ways[column])  # A row for each side of each tag set.
+    return SizeLimits(*_limited(limits_by_side, vertex_side), *_limited(rules.nodes[column], arc_tags))
 
 
 def _limited(limits: Array, item_row: Array) -> tuple[Array, Array]:

@@ -11,6 +11,7 @@ from roadstar_preprocessing.network.durations import dart_durations
 from roadstar_preprocessing.network.layout import Layout
 from roadstar_preprocessing.network.rules import Rules
 from roadstar_preprocessing.profiles.access import Permission
+from roadstar_preprocessing.profiles.schema import Profile
 
 _BEARING_REACH_CM = 800  # Mappers' first metres out of a junction say little about where a road heads.
 
@@ -18,6 +19,7 @@ _BEARING_REACH_CM = 800  # Mappers' first metres out of a junction say little ab
 class JunctionGraph(NamedTuple):
     """Edges and darts are as in `roadstar.graph.network`."""
 
+    profile: Profile
     edge_way: Array
     edge_tags: Array
     edge_flags: Array
@@ -27,6 +29,7 @@ class JunctionGraph(NamedTuple):
     dart_bearing: Array
     dart_is_open: Array
     dart_is_restricted: Array
+    dart_kmh: Array
     dart_duration: Array
     junction_first_dart: Array
     junction_dart: Array
@@ -51,6 +54,7 @@ def build_junction_graph(layout: Layout, rules: Rules) -> JunctionGraph:
     flags = rules.ways["flags"][edge_tags] | RESTRICTED * (restricted | (kmh == 0)).all(axis=1)
     flags |= OTHER_SIDE * layout.way_keeps_other_side[edge_way]
     return JunctionGraph(
+        profile=rules.profile,
         edge_way=edge_way,
         edge_tags=edge_tags,
         edge_flags=flags.astype(np.uint16),
@@ -60,6 +64,7 @@ def build_junction_graph(layout: Layout, rules: Rules) -> JunctionGraph:
         dart_bearing=_bearings(layout, dart_point),
         dart_is_open=kmh.ravel() > 0,
         dart_is_restricted=restricted.ravel(),
+        dart_kmh=kmh.ravel().astype(np.float32),
         dart_duration=dart_durations(layout, rules, edge_way, edge_length),
         junction_first_dart=first_dart,
         junction_dart=junction_dart,
@@ -67,13 +72,18 @@ def build_junction_graph(layout: Layout, rules: Rules) -> JunctionGraph:
     )
 
 
+def stops_some(rules: Rules) -> Array:
+    """For each tag set, whether a node with it turns back some requests: large vehicles, or those that shun tolls."""
+    limits = np.minimum(rules.nodes["limits"], rules.nodes["local_limits"])
+    return np.asarray(np.isfinite(limits.min(axis=1)) | rules.nodes["toll"].any(axis=1))
+
+
 def _cut_ways(layout: Layout, rules: Rules, point_way: Array) -> Array:
     """The first and last point of each edge, in one flat array."""
     first_point = layout.roads.ways.first_point
     node = layout.point_node
     is_used = rules.is_usable[layout.way_tags][point_way]
-    matters = (rules.nodes["permission"] != Permission.ALLOWED) | rules.nodes["wait_s"].any(axis=1)
-    matters |= np.isfinite(rules.nodes["limits"].min(axis=1))
+    matters = (rules.nodes["permission"] != Permission.ALLOWED) | rules.nodes["wait_s"].any(axis=1) | stops_some(rules)
     is_cut = (np.bincount(node[is_used], minlength=node.max() + 1) > 1)[node] | matters[layout.point_tags]
     is_cut[first_point[:-1]] = is_cut[first_point[1:] - 1] = True
 

@@ -7,6 +7,10 @@ from typing import NamedTuple
 from roadstar.graph.roads import Roads
 from roadstar_preprocessing.network.junctions import JunctionGraph
 from roadstar_preprocessing.network.members import MANOEUVRE_ANGLES, Darts, MemberFinder, UnusableError
+from roadstar_preprocessing.profiles.audit import enforcement, holds_by_vehicle
+from roadstar_preprocessing.profiles.clauses import CONDITIONAL, split_clauses
+from roadstar_preprocessing.profiles.conditions import for_own_vehicle
+from roadstar_preprocessing.profiles.schema import Profile
 from roadstar_preprocessing.profiles.values import split_list
 from roadstar_preprocessing.readers.extract import Relation, Tags
 
@@ -28,7 +32,7 @@ def find_bans(
     applied = 0
     for relation in relations:
         try:
-            if not (value := _binding_value(relation.tags, modes)):
+            if not (value := _binding_value(graph.profile, relation.tags, modes, dropped)):
                 continue
             kind, _, manoeuvre = value.partition("_")
             if kind not in ("no", "only") or manoeuvre not in MANOEUVRE_ANGLES:
@@ -46,19 +50,22 @@ def find_bans(
     return Bans(sequences, u_turns, applied)
 
 
-def _binding_value(tags: Tags, modes: list[str]) -> str | None:
-    """The restriction that holds for these modes at all times, if any."""
+def _binding_value(profile: Profile, tags: Tags, modes: list[str], dropped: Counter[str]) -> str | None:
+    """The restriction that holds for these modes and the profile's own vehicle at all times, if any."""
     _, _, only_for = tags["type"].partition(":")
     if only_for and only_for not in modes:
         return None
     is_exempt = any(mode in modes for mode in split_list(tags.get("except", "").replace(",", ";")))
     keys = [f"restriction:{mode}" for mode in modes] + ["restriction"] * (not is_exempt)
-    value = next((tags[key] for key in keys if key in tags), None)
-    if value is None and any(f"{key}:conditional" in tags for key in keys):
-        raise UnusableError("conditional, not enforced")
+    for key in keys:
+        if key + CONDITIONAL in tags:
+            enforced = [holds_by_vehicle(profile, clause) for clause in split_clauses(tags[key + CONDITIONAL])]
+            dropped[f"restrictions: conditional, {enforcement(enforced)}"] += 1
+    in_force = for_own_vehicle(profile, tags, keys)
+    value = next((in_force[key] for key in keys if key in in_force), None)
     if value is None and not any(key.startswith("restriction") for key in tags):
         raise UnusableError("value not understood")
-    return value
+    return None if value == "none" else value
 
 
 def _departures_from(paths: list[Darts], graph: JunctionGraph) -> Iterator[Darts]:

@@ -8,12 +8,14 @@ from roadstar.core.arrays import Array, members, offsets
 from roadstar.core.sphere import turn_angle
 from roadstar.core.units import TICKS_PER_SECOND
 from roadstar.graph.network import FERRY, NO_BEARING, OTHER_SIDE
-from roadstar_preprocessing.network.junctions import JunctionGraph
+from roadstar_preprocessing.network.junctions import JunctionGraph, stops_some
 from roadstar_preprocessing.network.restrictions import Bans
 from roadstar_preprocessing.network.rules import Rules
 from roadstar_preprocessing.profiles.access import Permission
 
 _MAX_COSTED_ANGLE = 120
+_MIN_HAIRPIN_ANGLE = 150
+_MAX_EASY_U_TURN_KMH = 50
 
 
 class DartTurns(NamedTuple):
@@ -22,8 +24,9 @@ class DartTurns(NamedTuple):
     first: Array
     onto: Array
     duration: Array
+    penalty_s: Array  # for boarding a ferry, or turning round on a fast road
     enters_restricted: Array
-    boards_ferry: Array
+    pays_toll: Array
     passes_tags: Array  # of the junction; 0 for a U-turn, which stops short of it
 
 
@@ -32,7 +35,7 @@ def find_turns(graph: JunctionGraph, rules: Rules, bans: Bans, left_hand_traffic
     junction = graph.dart_junction[after]
     is_u_turn = after == before ^ 1
     passes_tags = np.where(is_u_turn, 0, graph.junction_tags[junction])
-    node_permission = rules.nodes["permission"].astype(np.uint8)[passes_tags]
+    node_permission = _node_permissions(graph, rules, before, after, passes_tags)
     enters_restricted = ~graph.dart_is_restricted[before] & ~is_u_turn
     enters_restricted &= graph.dart_is_restricted[after] | (node_permission == Permission.RESTRICTED)
     is_ferry = (graph.edge_flags & FERRY) > 0
@@ -40,11 +43,28 @@ def find_turns(graph: JunctionGraph, rules: Rules, bans: Bans, left_hand_traffic
 
     is_legal = ~is_u_turn & (node_permission != Permission.DENIED)
     is_plain = is_legal & ~enters_restricted & ~boards_ferry
-    is_legal |= is_u_turn & _may_turn_round(graph, rules, bans, before[is_plain])[before]
-    before, after = before[is_legal], after[is_legal]
-    first = offsets(np.bincount(before, minlength=len(graph.dart_point)))
-    duration = _durations(graph, rules, before, after, left_hand_traffic)
-    return DartTurns(first, after, duration, enters_restricted[is_legal], boards_ferry[is_legal], passes_tags[is_legal])
+    ways_on = np.bincount(before[is_plain], minlength=len(graph.dart_point)).astype(np.uint32)
+    is_legal |= is_u_turn & _may_turn_round(graph, rules, bans, ways_on)[before]
+    has_choice = (ways_on[before] > is_plain)[is_legal]
+    before, after, passes_tags = before[is_legal], after[is_legal], passes_tags[is_legal]
+
+    angle = _angles(graph, before, after)
+    turns_round = is_u_turn[is_legal] | (has_choice & _is_hairpin(graph, before, after, angle))
+    penalty_s = boards_ferry[is_legal] * np.float32(rules.profile.ferries.boarding_penalty_s)
+    by_choice = np.flatnonzero(turns_round & has_choice)
+    penalty_s[by_choice] += _fast_road_penalties_s(graph, before[by_choice], after[by_choice])
+    seconds = _turning_s(graph, before, angle, left_hand_traffic)
+    seconds[turns_round] = rules.profile.turns.u_turn_s
+    seconds += _waiting_s(graph, rules, before, after)
+    return DartTurns(
+        first=offsets(np.bincount(before, minlength=len(graph.dart_point))),
+        onto=after,
+        duration=np.rint(seconds * TICKS_PER_SECOND).astype(np.int32),
+        penalty_s=penalty_s,
+        enters_restricted=enters_restricted[is_legal],
+        pays_toll=_pays_toll(graph, rules, before, after, passes_tags),
+        passes_tags=passes_tags,
+    )
 
 
 def _candidates(graph: JunctionGraph, bans: Bans) -> tuple[Array, Array]:
@@ -61,28 +81,61 @@ def _candidates(graph: JunctionGraph, bans: Bans) -> tuple[Array, Array]:
     return before[is_allowed], after[is_allowed]
 
 
-def _may_turn_round(graph: JunctionGraph, rules: Rules, bans: Bans, darts_that_lead_on: Array) -> Array:
+def _node_permissions(graph: JunctionGraph, rules: Rules, before: Array, after: Array, passes_tags: Array) -> Array:
+    """A crossing's tags bind those who cross from path to path, and not those on the road."""
+    permission: Array = rules.nodes["permission"].astype(np.uint8)[passes_tags]
+    crossing_permission = rules.nodes["crossing_permission"].astype(np.uint8)[passes_tags]
+    is_path = rules.ways["is_path"][graph.edge_tags]
+    crosses = is_path[before // 2] & is_path[after // 2]
+    permission[crosses] = np.minimum(permission, crossing_permission)[crosses]
+    return permission
+
+
+def _pays_toll(graph: JunctionGraph, rules: Rules, before: Array, after: Array, passes_tags: Array) -> Array:
+    is_exempt = rules.ways["toll_exempt"][graph.edge_tags]
+    pays: Array = rules.nodes["toll"][passes_tags, before & 1] & ~is_exempt[before // 2] & ~is_exempt[after // 2]
+    return pays
+
+
+def _may_turn_round(graph: JunctionGraph, rules: Rules, bans: Bans, ways_on: Array) -> Array:
     """For each dart, whether a U-turn may follow: only where the road, or its two-way part, ends for someone."""
     is_two_way = np.repeat(graph.dart_is_open.reshape(-1, 2).all(axis=1), 2)
     ends_here = np.bincount(graph.dart_junction[is_two_way], minlength=len(graph.junction_tags)) == 1
-    ends_here |= np.isfinite(rules.nodes["limits"].min(axis=1))[graph.junction_tags]
-    allowed = np.ones(len(graph.dart_point), bool)
-    allowed[darts_that_lead_on] = ends_here[graph.dart_junction[darts_that_lead_on ^ 1]]
+    ends_here |= stops_some(rules)[graph.junction_tags]
+    end_junction = graph.dart_junction.reshape(-1, 2)[:, ::-1].ravel()
+    allowed: Array = (ways_on == 0) | ends_here[end_junction]
     allowed[list(bans.demanded_u_turns)] = True
     return allowed
 
 
-def _durations(graph: JunctionGraph, rules: Rules, before: Array, after: Array, left_hand_traffic: bool) -> Array:
-    costs, junction = rules.profile.turns, graph.dart_junction[after]
+def _angles(graph: JunctionGraph, before: Array, after: Array) -> Array:
     arriving, leaving = graph.dart_bearing[before ^ 1], graph.dart_bearing[after]
-    angle = np.where((arriving == NO_BEARING) | (leaving == NO_BEARING), 0, turn_angle(arriving + 180, leaving))
+    return np.where((arriving == NO_BEARING) | (leaving == NO_BEARING), 0, turn_angle(arriving + 180, leaving))
+
+
+def _is_hairpin(graph: JunctionGraph, before: Array, after: Array, angle: Array) -> Array:
+    """From one carriageway back into the other, where they merge. The bends of a two-way road are not."""
+    both_one_way = ~graph.dart_is_open[before ^ 1] & ~graph.dart_is_open[after ^ 1]
+    return np.asarray(both_one_way & (np.abs(angle) >= _MIN_HAIRPIN_ANGLE))
+
+
+def _fast_road_penalties_s(graph: JunctionGraph, before: Array, after: Array) -> Array:
+    """The cost of turning round grows with the square of the traffic's speed, as its braking distance does."""
+    kmh = np.maximum(graph.dart_kmh[before], graph.dart_kmh[after])
+    excess: Array = np.maximum((kmh / _MAX_EASY_U_TURN_KMH) ** 2 - 1, 0)
+    return excess * graph.profile.turns.u_turn_s
+
+
+def _turning_s(graph: JunctionGraph, before: Array, angle: Array, left_hand_traffic: bool) -> Array:
+    costs = graph.profile.turns
     keeps_left = left_hand_traffic ^ (graph.edge_flags[before // 2] & OTHER_SIDE > 0)
-    seconds = np.where((angle > 0) == keeps_left, costs.across_traffic_s, costs.kerbside_s)
+    seconds: Array = np.where((angle > 0) == keeps_left, costs.across_traffic_s, costs.kerbside_s)
     seconds = seconds * (np.minimum(np.abs(angle), _MAX_COSTED_ANGLE) / 90) ** 2 + costs.junction_s
-    seconds *= np.diff(graph.junction_first_dart)[junction] > 2  # A bend with no choice is not a turn.
-    seconds[after == before ^ 1] = costs.u_turn_s
-    seconds += rules.nodes["wait_s"][graph.junction_tags[junction], before & 1]
+    seconds *= np.diff(graph.junction_first_dart)[graph.dart_junction[before ^ 1]] > 2  # A lone bend is no turn.
+    return seconds
+
+
+def _waiting_s(graph: JunctionGraph, rules: Rules, before: Array, after: Array) -> Array:
+    at_signals = rules.nodes["wait_s"][graph.junction_tags[graph.dart_junction[after]], before & 1]
     entry_wait_s = rules.ways["entry_wait_s"][graph.edge_tags]
-    seconds += np.maximum(entry_wait_s[after // 2] - entry_wait_s[before // 2], 0)
-    ticks: Array = np.rint(seconds * TICKS_PER_SECOND)
-    return ticks.astype(np.int32)
+    return np.asarray(at_signals + np.maximum(entry_wait_s[after // 2] - entry_wait_s[before // 2], 0))

@@ -1,35 +1,114 @@
-"""What a node's tags mean for one profile: barriers, signals and size limits."""
+"""What a node's tags mean for one profile: barriers, doors, crossings, signals, toll booths and size limits."""
 
 from typing import NamedTuple
 
-from roadstar_preprocessing.profiles.access import NO_LIMITS, SIDES, Permission, permission, size_limits
+from roadstar_preprocessing.profiles import values
+from roadstar_preprocessing.profiles.access import NO_LIMITS, SIDES, Access, Limits, Permission, signed_access, tightest
+from roadstar_preprocessing.profiles.audit import audit
+from roadstar_preprocessing.profiles.conditions import for_own_vehicle
+from roadstar_preprocessing.profiles.keys import rule_keys
+from roadstar_preprocessing.profiles.limits import with_limits, within_width
 from roadstar_preprocessing.profiles.schema import Profile
+from roadstar_preprocessing.profiles.tolls import collects_toll
 from roadstar_preprocessing.readers.extract import Tags
 
 _LOW_KERBS = ("lowered", "flush", "rolled", "no")
+_MAX_LOW_KERB_M = 0.06
+_SOUNDS = ("audible", "audio")
+# The features that are part of the way. On any other, such as a car park or a bus stop, access tags speak of it.
+_PASSAGES = {
+    "highway": ("elevator", "ford", "toll_gantry", "mini_roundabout", "steps"),
+    "railway": ("crossing", "level_crossing", "tram_crossing", "tram_level_crossing", "subway_entrance"),
+    "amenity": ("parking_entrance",),
+    "public_transport": (),
+    "leisure": (),
+    "tourism": (),
+}
 
 
 class NodeRule(NamedTuple):
     permission: Permission = Permission.ALLOWED
     wait_s: tuple[float, ...] = (0, 0)  # arriving along the way, and against it
-    limits: tuple[float, ...] = NO_LIMITS
+    limits: Limits = NO_LIMITS
+    local_limits: Limits = NO_LIMITS
+    toll: tuple[bool, ...] = (False, False)  # as `wait_s`
+    crossing_permission: Permission = Permission.ALLOWED  # from a path to a path, over the road
 
 
 def node_rule(profile: Profile, tags: Tags, warnings: set[str]) -> NodeRule:
+    audit(profile, tags, warnings)
+    tags = for_own_vehicle(profile, tags, rule_keys(profile).others)
+    access = _access(profile, tags)
+    if "barrier" in tags:
+        access = within_width(profile, tags, access)
+    sides = [with_limits(profile, tags, side, access, warnings) for side in SIDES]
     wait_s = profile.turns.signal_s * (tags.get("highway") == "traffic_signals")
     faces = tags.get("traffic_signals:direction") or tags.get("direction")
-    waits = wait_s * (faces != "backward"), wait_s * (faces != "forward")
-    return NodeRule(_barrier_permission(profile, tags, warnings), waits, size_limits(profile, tags, SIDES, warnings))
+    is_faced = faces != "backward", faces != "forward"
+    toll = collects_toll(profile, tags)
+    return NodeRule(
+        permission=access.permission,
+        wait_s=tuple(wait_s * faced for faced in is_faced),
+        limits=tightest(*(side.limits for side in sides)),
+        local_limits=tightest(*(side.local_limits for side in sides)),
+        toll=tuple(toll and faced for faced in is_faced),
+        crossing_permission=_crossing_permission(profile, tags),
+    )
 
 
-def _barrier_permission(profile: Profile, tags: Tags, warnings: set[str]) -> Permission:
-    # On other nodes, such as crossings, access tags speak of those who cross the road.
+def _access(profile: Profile, tags: Tags) -> Access:
+    if not _speaks_of_passage(tags):
+        return Access()
+    default = Permission.ALLOWED if _is_passable(profile, tags) else Permission.DENIED
+    return signed_access(profile, tags, profile.access.keys, "", default)
+
+
+def _speaks_of_passage(tags: Tags) -> bool:
+    """Whether the node's access tags bind those who go along its ways."""
     barrier = tags.get("barrier", "no")
-    if barrier == "no":
+    if _is_road_crossing(tags):
+        return barrier not in ("no", "kerb")
+    is_opening = barrier != "no" or "entrance" in tags or "exit" in tags
+    return is_opening or all(tags[key] in passages for key, passages in _PASSAGES.items() if key in tags)
+
+
+def _is_road_crossing(tags: Tags) -> bool:
+    return tags.get("highway") == "crossing" or ("crossing" in tags and "railway" not in tags)
+
+
+def _crossing_permission(profile: Profile, tags: Tags) -> Permission:
+    if not _is_road_crossing(tags):
         return Permission.ALLOWED
-    if (given := permission(profile, tags, profile.access.keys, "", warnings)) is not None:
-        return given
-    if barrier == "kerb" and (tags.get("kerb") in _LOW_KERBS or tags.get("highway") == "crossing"):
-        return Permission.ALLOWED
-    passable = profile.barriers.get(barrier, profile.barriers.get("other", True)) and tags.get("locked") != "yes"
-    return Permission.ALLOWED if passable else Permission.DENIED
+    own = signed_access(profile, tags, profile.access.keys, "", Permission.ALLOWED).permission
+    if not profile.pushing.ways:
+        return own
+    # Where a bike may not be ridden across, it is pushed.
+    return max(own, signed_access(profile, tags, ["foot", "access"], "", Permission.ALLOWED).permission)
+
+
+def _is_passable(profile: Profile, tags: Tags) -> bool:
+    """For a traveller whom no access tag names."""
+    if tags.get("locked") == "yes" or _is_shut_door(tags):
+        return False
+    barrier = tags.get("barrier", "no")
+    if barrier == "no" or (barrier == "fence" and tags.get("sensory") in _SOUNDS):
+        return True
+    if barrier == "kerb" and (is_low := _kerb_is_low(tags)) is not False:
+        # Most kerbs of no stated height are a footway's, put on the road's node. Only `kerb = false` heeds them.
+        return is_low or profile.barriers.get("kerb", True)
+    return profile.barriers.get(barrier, profile.barriers.get("other", True))
+
+
+def _is_shut_door(tags: Tags) -> bool:
+    entrance, exit_ = tags.get("entrance"), tags.get("exit")
+    if exit_ == "emergency":
+        return entrance != "main"
+    return entrance == "emergency" or (entrance == "no" and exit_ != "yes")
+
+
+def _kerb_is_low(tags: Tags) -> bool | None:
+    kind = tags.get("kerb", "unknown")
+    if kind not in ("yes", "unknown"):
+        return kind in _LOW_KERBS
+    height = values.size_m(tags.get("kerb:height", ""))
+    return None if height is None else height <= _MAX_LOW_KERB_M

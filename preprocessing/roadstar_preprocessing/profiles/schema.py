@@ -6,6 +6,9 @@ from typing import Annotated, Literal, Self
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from roadstar.api.avoidance import Vehicle
+from roadstar.graph.network import SIZE_NAMES, SIZE_SCALE
+from roadstar.graph.vehicles import sizes_of
+from roadstar_preprocessing.profiles.modes import own_modes, vehicle_category
 
 Speed = Annotated[float, Field(ge=0, le=500)]
 PositiveSpeed = Annotated[float, Field(ge=0.1, le=500)]
@@ -26,6 +29,12 @@ class AccessRules(Section):
     closed: TagValues = {}
     needs_permission: TagValues = {}
     local_only: TagValues = {}
+    seasonal: TagValues = {
+        "ice_road": ["yes", "crossing"],
+        "winter_road": ["yes"],
+        "seasonal": ["winter", "autumn", "spring"],
+        "surface": ["ice", "snow", "ice_road", "winter_road"],
+    }
     restricted_preference: Factor = 2
     restricted_penalty_s: Seconds = 3600
     restricted_penalty_m: Annotated[float, Field(ge=0, le=1_000_000)] = 50_000
@@ -94,9 +103,36 @@ class Profile(Section):
         return [key for key in self.access.keys if key != "access"]
 
     @cached_property
+    def own_modes(self) -> frozenset[str]:
+        """The words that name this traveller in a value or a condition."""
+        return own_modes(self.access.keys, self.travel_mode)
+
+    @cached_property
+    def sizes(self) -> dict[str, float]:
+        """Those of its own vehicle, as the engine sees them; 0 where it has none."""
+        scaled = sizes_of(self.vehicle.model_dump(exclude_none=True))
+        return dict(zip(SIZE_NAMES, (scaled / SIZE_SCALE).tolist(), strict=True))
+
+    @cached_property
+    def toll_keys(self) -> list[str]:
+        """The most specific first."""
+        category = vehicle_category(self.own_modes, self.vehicle.weight_t)
+        modes = self.turns.restriction_modes or [mode for mode in self.modes if mode in self.own_modes]
+        return [*(f"toll:{name}" for name in (category, *modes) if name), "toll"]
+
+    @cached_property
+    def own_rules(self) -> dict[str, set[str]]:
+        """By key, the values that it closes, slows or weighs."""
+        rules: dict[str, set[str]] = {}
+        for table in (self.speed_caps, self.preferences, self.access.closed, self.access.local_only):
+            for key, listed in table.items():
+                rules.setdefault(key, set()).update(listed)
+        return rules
+
+    @cached_property
     def tag_keys(self) -> set[str]:
         """The keys that this profile's own rules mention."""
         access = self.access
         keys = {*self.speed_caps, *self.preferences, *self.oneway.contraflow, *self.pushing.ways}
-        keys |= {*access.closed, *access.needs_permission, *access.local_only}
+        keys |= {*access.closed, *access.needs_permission, *access.local_only, *access.seasonal}
         return keys | {*access.keys, *self.oneway.keys, *self.speed_limits.keys}

@@ -6,8 +6,11 @@ import re
 KMH_PER_UNIT = {"": 1.0, "km/h": 1.0, "kmh": 1.0, "kph": 1.0, "mph": 1.609344, "knots": 1.852}
 METRES_PER_UNIT = {"": 1.0, "m": 1.0, "metres": 1.0, "meters": 1.0, "cm": 0.01, "ft": 0.3048, "feet": 0.3048}
 TONNES_PER_UNIT = {"": 1.0, "t": 1.0, "tonnes": 1.0, "kg": 0.001, "st": 0.90718, "lt": 1.01605, "lbs": 0.00045359}
+TONNES_PER_UNIT |= {"tonne": 1.0, "lb": TONNES_PER_UNIT["lbs"]}
 WALKING_KMH = 6.0
 
+_SMALL_UNITS = ("kg", "lbs", "lb")  # Only these are counted in thousands.
+_MIN_UNMARKED_KG = 1000  # No road bears so many tonnes.
 _MPH = KMH_PER_UNIT["mph"]
 # Limits that the law implies, as in `RO:urban`: a typical value, then the countries that differ from it.
 _IMPLIED_KMH: dict[str, tuple[float, dict[str, float]]] = {
@@ -50,7 +53,7 @@ def size_m(value: str) -> float | None:
 
 
 def weight_t(value: str) -> float | None:
-    return min(filter(None, (_quantity(item, TONNES_PER_UNIT) for item in split_list(value))), default=None)
+    return min(filter(None, map(_one_weight, split_list(value))), default=None)
 
 
 def duration_s(value: str) -> float | None:
@@ -82,10 +85,17 @@ def _one_size(value: str) -> float | None:
     return _quantity(value, METRES_PER_UNIT)
 
 
+def _one_weight(value: str) -> float | None:
+    lacks_kg = value.isdecimal() and float(value) >= _MIN_UNMARKED_KG
+    return _quantity(value + "kg" * lacks_kg, TONNES_PER_UNIT)
+
+
 def _quantity(value: str, units: dict[str, float]) -> float | None:
     match = _QUANTITY.fullmatch(value)
     if not match or match[2] not in units:
         return None
-    # A comma is a decimal mark, except before the three digits of "10,000 lbs".
-    number = match[1].replace(",", "" if re.search(r",\d{3}$", match[1]) else ".")
-    return float(number) * units[match[2]] or None
+    number, unit = match[1].replace(",", "."), match[2]
+    # Either mark is decimal in "3,500" tonnes, and parts the thousands of "3,500 kg".
+    if unit in _SMALL_UNITS and re.search(r"\.\d{3}$", number):
+        number = number.replace(".", "")
+    return float(number) * units[unit] or None

@@ -6,11 +6,26 @@ from typing import NamedTuple
 from roadstar.graph import network
 from roadstar.graph.roads import ROAD_CLASSES
 from roadstar_preprocessing.profiles import values
-from roadstar_preprocessing.profiles.access import NO_LIMITS, SIDES, Permission, matches, permission, size_limits
+from roadstar_preprocessing.profiles.access import NO_LIMITS, SIDES, Access, Limits, Permission, matches, signed_access
+from roadstar_preprocessing.profiles.audit import audit
+from roadstar_preprocessing.profiles.conditions import for_own_vehicle
+from roadstar_preprocessing.profiles.directions import is_roundabout, oneway_value, open_directions
+from roadstar_preprocessing.profiles.keys import rule_keys
+from roadstar_preprocessing.profiles.kinds import (
+    MAIN_ROADS,
+    highway_for,
+    is_crossing,
+    is_deck,
+    is_for_car_pools,
+    is_seasonal,
+)
+from roadstar_preprocessing.profiles.limits import with_limits, within_width
 from roadstar_preprocessing.profiles.schema import Profile
-from roadstar_preprocessing.readers.extract import CROSSING_ROUTES, Tags
+from roadstar_preprocessing.profiles.tolls import is_exempt, is_tolled
+from roadstar_preprocessing.readers.extract import Tags
 
 FAST_ROADS = ("motorway", "trunk")
+_PATHS = ("footway", "path", "cycleway", "bridleway", "pedestrian", "steps", "platform", "corridor")
 _STONY_SURFACES = {"compacted", "fine_gravel", "gravel", "pebblestone", "rock"}
 _SOFT_SURFACES = {"ground", "dirt", "earth", "grass", "mud", "sand", "woodchips", "snow", "ice", "salt", "clay"}
 UNPAVED_SURFACES = {"unpaved", *_STONY_SURFACES, *_SOFT_SURFACES}
@@ -27,15 +42,18 @@ class WayRule(NamedTuple):
     flags: int = 0
     crossing_s: float = 0  # the time for the whole way, where a timetable gives it
     entry_wait_s: float = 0
-    limits: tuple[tuple[float, ...], ...] = (NO_LIMITS, NO_LIMITS)
-
-
-def is_crossing(tags: Tags) -> bool:
-    return tags.get("route") in CROSSING_ROUTES
+    limits: tuple[Limits, ...] = (NO_LIMITS, NO_LIMITS)
+    local_limits: tuple[Limits, ...] = (NO_LIMITS, NO_LIMITS)  # Trips that start or end there may exceed these.
+    toll_exempt: bool = False  # The booths on it are for others.
+    is_main_road: bool = False
+    is_path: bool = False
+    is_deck: bool = False
 
 
 def road_class(tags: Tags) -> int:
-    name = "ferry" if is_crossing(tags) else tags.get("highway", "").removesuffix("_link")
+    if is_crossing(tags):
+        return ROAD_CLASSES.index("ferry")
+    name = "footway" if is_deck(tags) else tags.get("highway", "").removesuffix("_link")
     return ROAD_CLASSES.index(name if name in ROAD_CLASSES else "other")
 
 
@@ -49,21 +67,29 @@ def speed_limit(tags: Tags, keys: list[str], side: str) -> float | None:
 def way_rule(profile: Profile, tags: Tags, warnings: set[str]) -> WayRule:
     """`warnings` gains the reason if the way is left out, and anything that was not understood."""
     ferry = is_crossing(tags)
-    if not (profile.ferries.kmh if ferry else profile.speeds.get(tags.get("highway", ""))):
+    highway = highway_for(profile, tags)
+    if not (profile.ferries.kmh if ferry else profile.speeds.get(highway)):
         warnings.add("left out: not a kind of road for this profile")
         return WayRule()
     if matches(tags, profile.access.closed):
         warnings.add("left out: an area, under construction, disused or impassable")
         return WayRule()
-    if any(key.endswith(":conditional") and key.rpartition(":")[0] in profile.tag_keys for key in tags):
-        warnings.add("conditional tag, not enforced")
+    audit(profile, tags, warnings)
+    in_force = for_own_vehicle(profile, {**tags, "highway": highway}, rule_keys(profile).others)
+    rule = _travel(profile, in_force, warnings)
+    return rule._replace(is_deck=is_deck(tags))
 
-    permissions = [_permission(profile, tags, side, warnings) for side in SIDES]
-    pushed = _must_push(profile, tags, permissions)
+
+def _travel(profile: Profile, tags: Tags, warnings: set[str]) -> WayRule:
+    ferry = is_crossing(tags)
+    sides = [_access(profile, tags, side) for side in SIDES]
+    pushed = _must_push(profile, tags, sides)
     if pushed:
-        permissions = [_signed_permission(profile, tags, side, warnings) for side in SIDES]
-    oneway = next((tags[key] for key in profile.oneway.keys if key in tags), "")
-    directions = _directions(profile, tags, oneway)
+        sides = [_general_access(profile, tags, side) for side in SIDES]
+    best = Permission.RESTRICTED if is_seasonal(profile, tags) else Permission.ALLOWED
+    permissions = [min(access.permission, best) for access in sides]
+    oneway = oneway_value(profile, tags)
+    directions = open_directions(profile, tags, oneway)
     is_open = [bool(given) and along for given, along in zip(permissions, directions, strict=True)]
     kmh = tuple(_speed(profile, tags, side, pushed, warnings) * used for side, used in zip(SIDES, is_open, strict=True))
     if not any(kmh):
@@ -76,6 +102,9 @@ def way_rule(profile: Profile, tags: Tags, warnings: set[str]) -> WayRule:
     crossing_s = values.duration_s(tags["duration"]) if ferry and "duration" in tags else 0
     if crossing_s is None:
         warnings.add("ferry duration not understood, so estimated")
+    sides = [with_limits(profile, tags, side, access, warnings) for side, access in zip(SIDES, sides, strict=True)]
+    if not ferry:
+        sides = [within_width(profile, tags, access) for access in sides]
     return WayRule(
         kmh=kmh,
         restricted=tuple(given == Permission.RESTRICTED for given in permissions),
@@ -83,45 +112,40 @@ def way_rule(profile: Profile, tags: Tags, warnings: set[str]) -> WayRule:
         flags=_flags(profile, tags) | network.PUSHED * pushed,
         crossing_s=crossing_s or 0,
         entry_wait_s=profile.oneway.alternating_wait_s * (oneway == "alternating"),
-        limits=tuple(size_limits(profile, tags, [side], warnings) for side in SIDES),
+        limits=tuple(access.limits for access in sides),
+        local_limits=tuple(access.local_limits for access in sides),
+        toll_exempt=is_exempt(profile, tags),
+        is_main_road=tags["highway"] in MAIN_ROADS,
+        is_path=tags["highway"] in _PATHS,
     )
 
 
-def _signed_permission(profile: Profile, tags: Tags, side: str, warnings: set[str]) -> Permission:
-    given = permission(profile, tags, profile.access.keys, side, warnings)
-    if given is None:
-        return Permission.RESTRICTED if matches(tags, profile.access.local_only) else Permission.ALLOWED
-    return given
-
-
-def _permission(profile: Profile, tags: Tags, side: str, warnings: set[str]) -> Permission | None:
-    """None where the way is not meant for this traveller, and no tag names them."""
-    exclusive = matches(tags, profile.access.needs_permission)
+def _access(profile: Profile, tags: Tags, side: str) -> Access:
     if is_crossing(tags) and profile.ferries.motor_vehicles:
-        # A ferry that lists only walkers or cyclists takes no cars.
+        # A ferry that lists only walkers or cyclists takes no cars. One that takes cars mostly takes lorries too.
         kind = tags.get("ferry", "yes")
         exclusive = kind in _FOOT_FERRY_KINDS or (kind == "yes" and ("foot" in tags or "bicycle" in tags))
-    if exclusive and permission(profile, tags, profile.modes, side, warnings) is None:
-        return None
-    return _signed_permission(profile, tags, side, warnings)
+        exclusive &= not signed_access(profile, tags, profile.modes, side, Permission.DENIED).is_signed
+    else:
+        exclusive = matches(tags, profile.access.needs_permission)
+    if exclusive:
+        return signed_access(profile, tags, profile.modes, side, Permission.DENIED)
+    return _general_access(profile, tags, side)
 
 
-def _must_push(profile: Profile, tags: Tags, permissions: list[Permission | None]) -> bool:
+def _general_access(profile: Profile, tags: Tags, side: str) -> Access:
+    """On a way of a kind that the traveller needs no leave for."""
+    if is_for_car_pools(profile, tags, side):
+        default = Permission.DENIED
+    else:
+        default = Permission.RESTRICTED if matches(tags, profile.access.local_only) else Permission.ALLOWED
+    return signed_access(profile, tags, profile.access.keys, side, default)
+
+
+def _must_push(profile: Profile, tags: Tags, sides: list[Access]) -> bool:
     told_to_dismount = any(tags.get(mode) == "dismount" for mode in profile.modes) and not is_crossing(tags)
-    return told_to_dismount or (permissions == [None, None] and matches(tags, profile.pushing.ways))
-
-
-def _directions(profile: Profile, tags: Tags, oneway: str) -> tuple[bool, bool]:
-    rules = profile.oneway
-    if oneway == "reversible":
-        return False, False
-    own_rule = any(key in tags for key in rules.keys if key != "oneway")
-    if oneway in ("no", "false", "0", "alternating") or (not own_rule and matches(tags, rules.contraflow)):
-        return True, True
-    if oneway in ("-1", "reverse"):
-        return False, True
-    implied = rules.implied and (tags.get("highway") == "motorway" or _is_roundabout(tags))
-    return True, not (oneway in ("yes", "true", "1") or implied)
+    lacks_leave = all(access.permission == Permission.DENIED and not access.is_signed for access in sides)
+    return told_to_dismount or (lacks_leave and matches(tags, profile.pushing.ways))
 
 
 def _speed(profile: Profile, tags: Tags, side: str, pushed: bool, warnings: set[str]) -> float:
@@ -143,22 +167,17 @@ def _speed(profile: Profile, tags: Tags, side: str, pushed: bool, warnings: set[
     return min(kmh, rules.top_kmh, *caps)
 
 
-def _is_roundabout(tags: Tags) -> bool:
-    return tags.get("junction") in ("roundabout", "circular")
-
-
 def _flags(profile: Profile, tags: Tags) -> int:
     highway = tags.get("highway", "")
-    toll_keys = [*(f"toll:{mode}" for mode in profile.turns.restriction_modes), "toll"]
     rough_track = highway == "track" and tags.get("tracktype") != "grade1"
     holds = {
-        network.TOLL: next((tags[key] for key in toll_keys if key in tags), "no") != "no",
+        network.TOLL: is_tolled(profile, tags),
         network.MOTORWAY: highway in ("motorway", "motorway_link"),
         network.FERRY: is_crossing(tags),
         network.TUNNEL: tags.get("tunnel", "no") not in ("no", "building_passage", "culvert"),
         network.BRIDGE: tags.get("bridge", "no") != "no",
         network.UNPAVED: tags["surface"] in UNPAVED_SURFACES if "surface" in tags else rough_track,
-        network.ROUNDABOUT: _is_roundabout(tags),
+        network.ROUNDABOUT: is_roundabout(tags),
         network.LINK: highway.endswith("_link"),
     }
     return sum(flag for flag, applies in holds.items() if applies)

@@ -29,7 +29,7 @@ def shortcut(draw, tags, **options):
     ("tags", "expected"),
     [
         ("access=no", ""),
-        ("access=no motorcar=yes", "car truck"),
+        ("access=no motorcar=yes", "car"),
         ("access=yes vehicle=no motor_vehicle=yes hgv=no", "car foot"),
         ("motor_vehicle=agricultural;forestry", "bike foot"),
         ("motor_vehicle=agricultural;yes", "car bike foot truck"),

@@ -1,0 +1,121 @@
+"""How large a vehicle may be, and whether it may carry hazardous goods. Ways and nodes are tagged alike."""
+
+import math
+from collections.abc import Callable, Iterator
+
+from roadstar_preprocessing.profiles import values
+from roadstar_preprocessing.profiles.access import NO_LIMITS, Access, Permission, limits_of, signed_access, tightest
+from roadstar_preprocessing.profiles.conditions import Condition, read_condition, values_by_condition
+from roadstar_preprocessing.profiles.kinds import MAIN_ROADS
+from roadstar_preprocessing.profiles.schema import Profile
+from roadstar_preprocessing.readers.extract import Tags
+
+SIZE_KEYS: dict[str, tuple[str, Callable[[str], float | None]]] = {
+    "maxheight": ("height_m", values.size_m),
+    "maxheight:physical": ("height_m", values.size_m),
+    "maxwidth": ("width_m", values.size_m),
+    "maxwidth:physical": ("width_m", values.size_m),
+    "maxlength": ("length_m", values.size_m),
+    "maxweight": ("weight_t", values.weight_t),
+    "maxweightrating": ("weight_t", values.weight_t),
+    "maxgcweight": ("weight_t", values.weight_t),
+    "maxgcweightrating": ("weight_t", values.weight_t),
+    "maxaxleload": ("axle_load_t", values.weight_t),
+    "maxbogieweight": ("axle_load_t", values.weight_t),  # No axle of a group may bear more than all of it.
+}
+PURPOSE_SUFFIXES = ("destination", "delivery")  # As in `maxweight:destination=none`.
+# A request does not say which goods it carries, so a ban on any kind counts.
+HAZMAT_KEYS = ("hazmat", *(f"hazmat:{kind}" for kind in ("water", "explosive", "A", "B", "C", "D", "E")))
+TUNNEL_CATEGORY_KEYS = ("hazmat:adr_tunnel_cat", "hazmat:tunnel_cat")
+WIDTH_KEYS = ("width:carriageway", "width", "est_width")
+
+_RESTRICTIVE_TUNNEL_CATEGORIES = ("B", "C", "D", "E")
+_NO_STATED_LIMIT = ("default", "below_default", "none", "no", "unsigned", "no_sign", "no_indications", "unknown")
+_MIN_CREDIBLE_WIDTH_M = 1
+
+
+def with_limits(profile: Profile, tags: Tags, side: str, access: Access, warnings: set[str]) -> Access:
+    """`access`, under the limits that the tags put on one side as well."""
+    if not profile.vehicle.model_fields_set:
+        return access._replace(limits=NO_LIMITS, local_limits=NO_LIMITS)
+    stems = {key.partition(":")[0] for key in tags}
+    size_keys = [key for key in SIZE_KEYS if key.partition(":")[0] in stems]
+    for limited in (
+        *(_size_limit(profile, tags, key, side, warnings) for key in size_keys),
+        *([_hazmat_limit(profile, tags, side)] if "hazmat" in stems else []),
+    ):
+        access = access._replace(
+            limits=tightest(access.limits, limited.limits),
+            local_limits=tightest(access.local_limits, limited.local_limits),
+        )
+    return access
+
+
+def within_width(profile: Profile, tags: Tags, access: Access) -> Access:
+    """A mapped width is no law, and is often wrong. So it keeps through traffic off, but cuts no address off."""
+    width = next((width for key in WIDTH_KEYS if key in tags and (width := values.size_m(tags[key]))), None)
+    if width is None or not profile.vehicle.model_fields_set or not _is_credible(tags, width):
+        return access
+    return access._replace(local_limits=tightest(access.local_limits, limits_of({"width_m": width})))
+
+
+def read_limit(key: str, value: str) -> float | None:
+    """The value of one of SIZE_KEYS. It is infinite where it says that there is no limit."""
+    _, parse = SIZE_KEYS[key]
+    return math.inf if value in _NO_STATED_LIMIT else parse(value)
+
+
+def _size_limit(profile: Profile, tags: Tags, key: str, side: str, warnings: set[str]) -> Access:
+    through, local = math.inf, 0.0
+    for value, condition in _limit_values(profile, tags, key, side):
+        limit = read_limit(key, value)
+        if limit is None:
+            warnings.add("size or weight limit not understood, so ignored")
+        elif condition.fits_own_vehicle(profile):
+            through, local = (through, limit) if condition.is_local else (limit, local)
+    size, _ = SIZE_KEYS[key]
+    if local > through:
+        return Access(limits=limits_of({size: local}), local_limits=limits_of({size: through}))
+    return Access(limits=limits_of({size: through}))
+
+
+def _limit_values(profile: Profile, tags: Tags, key: str, side: str) -> Iterator[tuple[str, Condition]]:
+    """From the general to the specific: a limit for the profile's own mode replaces the one for all."""
+    for mode_key in (key, *(f"{key}:{mode}" for mode in reversed(profile.turns.restriction_modes))):
+        yield from values_by_condition(profile, tags, mode_key)
+        yield from values_by_condition(profile, tags, mode_key + side)
+        for purpose in PURPOSE_SUFFIXES:
+            if value := tags.get(f"{mode_key}:{purpose}"):
+                yield from ((value, condition) for condition in read_condition(profile, purpose) or ())
+
+
+def _hazmat_limit(profile: Profile, tags: Tags, side: str) -> Access:
+    given = min(_hazmat_permission(profile, tags, key, side) for key in HAZMAT_KEYS)
+    in_tunnel = any(tags.get(key, "").upper() in _RESTRICTIVE_TUNNEL_CATEGORIES for key in TUNNEL_CATEGORY_KEYS)
+    ban = limits_of({"hazmat": 0})
+    if in_tunnel or given == Permission.DENIED:
+        return Access(limits=ban)
+    return Access(local_limits=ban) if given == Permission.RESTRICTED else Access()
+
+
+def _hazmat_permission(profile: Profile, tags: Tags, key: str, side: str) -> Permission:
+    """For the profile's own vehicle with such a load, since one limit cannot speak of two sizes."""
+    access = signed_access(profile, tags, [key], side, Permission.ALLOWED)
+    laden = limits_of(profile.sizes | {"hazmat": 1})
+    if tightest(laden, access.limits) != laden:
+        return Permission.DENIED
+    if tightest(laden, access.local_limits) != laden:
+        return min(access.permission, Permission.RESTRICTED)
+    return access.permission
+
+
+def _is_credible(tags: Tags, width_m: float) -> bool:
+    """On main roads and those of several lanes, a small width is that of one lane, or a slip."""
+    lanes = tags.get("lanes", "1")
+    return (
+        width_m >= _MIN_CREDIBLE_WIDTH_M
+        and tags.get("highway", "").removesuffix("_link") not in MAIN_ROADS
+        and lanes in ("1", "1.5")
+        and "maxwidth" not in tags
+        and "maxwidth:physical" not in tags
+    )
