@@ -17,6 +17,13 @@ Description: TypeAlias = tuple[int, list[int]]  # The position of a tag set, and
 
 LABEL_KEYS = ("name", "ref", "destination")
 CROSSING_ROUTES = ("ferry", "shuttle_train")
+# Every reader passes the ways that have a `highway` tag, or one of these. Profiles decide which to use.
+OTHER_ROAD_TAGS: tuple[Tag, ...] = (
+    *(("route", route) for route in CROSSING_ROUTES),
+    ("railway", "platform"),
+    ("public_transport", "platform"),
+    ("man_made", "pier"),
+)
 PLACED_NODE = record_type(id=np.int64, lon=np.float64, lat=np.float64)
 NOWHERE = np.iinfo(np.int32).max  # The coordinate of a node that the map does not hold.
 
@@ -51,7 +58,7 @@ class Extract(NamedTuple):
 
 
 def is_road(tags: Tags) -> bool:
-    return "highway" in tags or tags.get("route") in CROSSING_ROUTES
+    return "highway" in tags or any(tags.get(key) == value for key, value in OTHER_ROAD_TAGS)
 
 
 class ExtractBuilder:

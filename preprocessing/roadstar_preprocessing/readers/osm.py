@@ -15,7 +15,7 @@ import numpy as np
 from roadstar.core.arrays import Array
 from roadstar.core.errors import MapError
 from roadstar.core.threads import usable_cores
-from roadstar_preprocessing.readers.extract import CROSSING_ROUTES, PLACED_NODE, ExtractBuilder, Member, Tags
+from roadstar_preprocessing.readers.extract import OTHER_ROAD_TAGS, PLACED_NODE, ExtractBuilder, Member, Tags
 
 _BLOCK_BYTES = 1 << 22
 _ESCAPE = re.compile(r"%([0-9a-f]+)%")
@@ -44,7 +44,7 @@ def history_file(path: Path) -> MapError:
 
 def _transcript(path: Path, file_format: str) -> Generator[bytes, None, None]:
     script = Path(__file__).with_name("transcribe.py")
-    command = [sys.executable, "-P", str(script), str(path.absolute()), file_format, *CROSSING_ROUTES]
+    command = [sys.executable, "-P", str(script), str(path.absolute()), file_format, *map("=".join, OTHER_ROAD_TAGS)]
     # libosmium would count the host's cores, and not a container's. Like it, leave two for reading and parsing.
     variables = {"OSMIUM_POOL_THREADS": str(max(1, usable_cores() - 2))} | dict(os.environ)
     with subprocess.Popen(command, env=variables, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:

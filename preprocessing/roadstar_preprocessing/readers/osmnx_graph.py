@@ -13,7 +13,14 @@ import numpy as np
 
 from roadstar.core.errors import MapError
 from roadstar.core.folders import cache_folder
-from roadstar_preprocessing.readers.extract import CROSSING_ROUTES, LABEL_KEYS, PLACED_NODE, ExtractBuilder, Tags
+from roadstar_preprocessing.readers.extract import (
+    LABEL_KEYS,
+    OTHER_ROAD_TAGS,
+    PLACED_NODE,
+    ExtractBuilder,
+    Tags,
+    is_road,
+)
 
 if TYPE_CHECKING:
     from networkx import Graph
@@ -37,7 +44,7 @@ def read_graphml(path: Path, file: IO[bytes], builder: ExtractBuilder) -> None:
 def read_place(place: str, builder: ExtractBuilder) -> None:
     import osmnx
 
-    tag_keys = [*sorted(builder.keys), *LABEL_KEYS]
+    tag_keys = sorted({*builder.keys, *LABEL_KEYS, *dict(OTHER_ROAD_TAGS)})
     wanted = {
         "all_oneway": True,  # One edge a segment, with the oneway tag as it was mapped.
         "useful_tags_way": tag_keys,
@@ -46,7 +53,7 @@ def read_place(place: str, builder: ExtractBuilder) -> None:
     }
     earlier = {name: getattr(osmnx.settings, name) for name in wanted}
     vars(osmnx.settings).update(wanted)
-    filters = ['["highway"]', *(f'["route"="{route}"]' for route in CROSSING_ROUTES)]
+    filters = ['["highway"]', *(f'["{key}"="{value}"]' for key, value in OTHER_ROAD_TAGS)]
     try:
         graph = osmnx.graph_from_place(place, custom_filter=filters, simplify=False, retain_all=True)
     except (OSError, ValueError, TypeError) as error:
@@ -82,8 +89,8 @@ def read_graph(graph: "Graph[Any]", builder: ExtractBuilder, *, raw_tags: bool =
             nodes.reverse()
             direction = {"oneway": "-1"} if direction.get("oneway") == "yes" else direction
         tags = {**_tags(data), **direction}
-        if tags.get("route") not in CROSSING_ROUTES:
-            tags.setdefault("highway", "road")
+        if not is_road(tags):
+            tags["highway"] = "road"
         builder.add_way(_whole_number(tags.get("osmid")) or next(invented_ids), nodes, builder.describe(tags))
 
     builder.locate_nodes(_in_degrees(np.array(placed, PLACED_NODE), graph.graph.get("crs")))

@@ -3,7 +3,9 @@
 Asking pyosmium for each object from Python takes twenty times as long as letting it print them.
 A process of its own also lets it decode while the reader parses.
 
-    transcribe.py FILE FORMAT ROUTE...
+    transcribe.py FILE FORMAT KEY=VALUE...
+
+A road is a way with a `highway` tag, or with one of those given.
 """
 
 import sys
@@ -13,10 +15,10 @@ from osmium.filter import InvertFilter, KeyFilter, TagFilter
 from osmium.osm import NODE, RELATION, WAY
 
 
-def transcribe(path: str, file_format: str, *routes: str) -> None:
+def transcribe(path: str, file_format: str, *other_road_tags: str) -> None:
     source = osmium.io.File(path, file_format)
-    others = InvertFilter(KeyFilter("highway")), InvertFilter(TagFilter(*[("route", route) for route in routes]))
-    roads_only = InvertFilter(*others)
+    other_roads = TagFilter(*(tag.partition("=")[::2] for tag in other_road_tags))
+    roads_only = InvertFilter(InvertFilter(KeyFilter("highway")), InvertFilter(other_roads))
     roads_only.enable_for(WAY)
     no_areas_or_routes = InvertFilter(TagFilter(("type", "multipolygon"), ("type", "boundary"), ("type", "route")))
     no_areas_or_routes.enable_for(RELATION)
