@@ -90,6 +90,9 @@ def test_only_towards_a_way_that_is_not_there_is_dropped_and_counted(draw, to):
         ({"restriction:bicycle": "no_left_turn"}, {"bike"}),
         ({"restriction": "no_left_turn", "restriction:bicycle": "give_way"}, {"car", "truck"}),
         ({"restriction": "no_left_turn_on_red"}, set()),
+        ({"restriction:conditional": "no_left_turn @ (length > 10)"}, {"truck"}),
+        ({"restriction": "no_left_turn", "restriction:conditional": "none @ weight<=3.5"}, {"truck"}),
+        ({"restriction:conditional": "no_left_turn @ (weight>7.5 AND 22:00-06:00)"}, set()),
     ],
 )
 def test_a_restriction_binds_just_the_vehicles_meant(draw, tags, bound):
@@ -125,6 +128,13 @@ def test_a_conditional_restriction_is_counted_and_not_enforced(draw):
     )
     assert town.route("d", "a") == "dba"
     assert town.dropped("conditional") == 1
+
+
+@pytest.mark.parametrize(("condition", "words"), [("Su", "not enforced"), ("weight<3.5", "enforced")])
+def test_a_condition_beside_a_plain_restriction_is_counted(draw, condition, words):
+    tags = {"restriction": "no_left_turn", "restriction:conditional": f"none @ {condition}"}
+    town = draw(BLOCK, BLOCK_WAYS, restrictions=[(tags, "bd", "b", "ab")])
+    assert town.manifest.profiles["car"].dropped == {f"restrictions: conditional, {words}": 1}
 
 
 def test_only_u_turn_turns_round_at_a_junction(draw):

@@ -1,28 +1,7 @@
 import pytest
 from pytest import approx
 
-ALL = "car,bike,foot,truck"
-SHORTCUT = """
-    s---a-b---t
-        | |
-        | |
-        c-d
-"""
-
-
-def tags_of(text):
-    return dict(tag.split("=") for tag in text.split())
-
-
-def who_passes(town, start, end):
-    """The profiles that take the shortcut."""
-    return " ".join(
-        name for name in town.router.profiles if "c" not in town.route(start, end, profile=name, metric="distance")
-    )
-
-
-def shortcut(draw, tags, **options):
-    return draw(SHORTCUT, {"sa": {}, "ab": tags_of(tags), "bt": {}, "acdb": {}}, profile=ALL, **options)
+from tests.preprocessing.profiles.shortcut import ALL, EVERYONE, PICTURE, shortcut, tags_of, verdict, who_passes
 
 
 @pytest.mark.parametrize(
@@ -32,15 +11,46 @@ def shortcut(draw, tags, **options):
         ("access=no motorcar=yes", "car"),
         ("access=yes vehicle=no motor_vehicle=yes hgv=no", "car foot"),
         ("motor_vehicle=agricultural;forestry", "bike foot"),
-        ("motor_vehicle=agricultural;yes", "car bike foot truck"),
-        ("access=rubbish", "car bike foot truck"),
+        ("motor_vehicle=agricultural;yes", EVERYONE),
+        ("motor_vehicle=no motorcar=yes", "car bike foot"),
+        ("motor_vehicle=no motorcar=yes hgv=yes", EVERYONE),
+        ("motorcar=no", "bike foot"),
+        ("motorcar=no hgv=yes", "bike foot truck"),
+        ("highway=pedestrian motorcar=yes", "car bike foot"),
+        ("motor_vehicle=share_taxi", "bike foot"),
+        ("vehicle=minibus;emergency_vehicle", "foot"),
+        ("access=hgv", "truck"),
+        ("access=motorcar", "car"),
+        ("access=foot;bicycle", "bike foot"),
+        ("access=motor_vehicle", "car truck"),
+        ("access=hov", ""),
+        ("hov=designated", "bike foot"),
+        ("hov=only", "bike foot"),
+        ("hov=yes", EVERYONE),
+        ("hov=designated motor_vehicle=yes", EVERYONE),
+        ("hov=designated toll=yes toll:hov=no", EVERYONE),
+        ("hov:lanes=designated|designated", "bike foot"),
+        ("hov:lanes=designated||", EVERYONE),
+        ("hov:lanes=designated lanes=3", EVERYONE),
+        ("hov=designated hov:lanes=designated|yes", EVERYONE),
+        ("highway=via_ferrata", ""),
+        ("highway=path via_ferrata_scale=4", ""),
+        ("highway=path via_ferrata_scale=1+", ""),
+        ("highway=path via_ferrata_scale=0", "bike foot"),
+        ("ice_road=yes motor_vehicle=yes", ""),
+        ("winter_road=yes", ""),
+        ("surface=ice", ""),
+        ("seasonal=winter;spring", ""),
+        ("seasonal=spring;summer;autumn", EVERYONE),
+        ("ice_road=no seasonal=no", EVERYONE),
+        ("access=rubbish", EVERYONE),
         ("highway=construction", ""),
         ("highway=proposed", ""),
         ("construction=yes", ""),
-        ("construction=minor", "car bike foot truck"),
+        ("construction=minor", EVERYONE),
         ("highway=pedestrian area=yes", "bike foot"),
         ("highway=service area=yes", "bike foot"),
-        ("highway=pedestrian motor_vehicle=yes", "car bike foot truck"),
+        ("highway=pedestrian motor_vehicle=yes", EVERYONE),
         ("highway=footway access=yes", "bike foot"),
         ("highway=footway bicycle=no", "foot"),
         ("highway=cycleway foot=no", "bike"),
@@ -50,15 +60,16 @@ def shortcut(draw, tags, **options):
         ("highway=path sac_scale=alpine_hiking", ""),
         ("smoothness=impassable", "foot"),
         ("maxheight=3.5", "car bike foot"),
-        ("maxheight=4", "car bike foot truck"),
+        ("maxheight=4", EVERYONE),
         ("maxheight=12'6\"", "car bike foot"),
-        ("maxheight=default", "car bike foot truck"),
-        ("maxheight=none", "car bike foot truck"),
+        ("maxheight=default", EVERYONE),
+        ("maxheight=none", EVERYONE),
         ("maxwidth=1.5", "bike foot"),
         ("maxlength=10", "car bike foot"),
         ("maxweight=7.5", "car bike foot"),
         ("maxweight:hgv=12", "car bike foot"),
-        ("route=ferry motor_vehicle=yes", "car bike foot truck"),
+        ("route=ferry motor_vehicle=yes", EVERYONE),
+        ("route=ferry foot=yes motorcar=yes", EVERYONE),
         ("route=ferry motor_vehicle=no", "bike foot"),
         ("route=ferry foot=yes bicycle=yes", "bike foot"),
         ("route=ferry ferry=footway", "bike foot"),
@@ -72,50 +83,31 @@ def test_who_may_use_a_way(draw, tags, expected):
 @pytest.mark.parametrize(
     ("tags", "forward", "backward"),
     [
-        ("oneway=yes", "car bike foot truck", "foot"),
-        ("oneway=-1", "foot", "car bike foot truck"),
+        ("oneway=yes", EVERYONE, "foot"),
+        ("oneway=-1", "foot", EVERYONE),
         ("highway=motorway", "car truck", ""),
-        ("junction=roundabout", "car bike foot truck", "foot"),
-        ("junction=circular", "car bike foot truck", "foot"),
-        ("junction=roundabout oneway=no", "car bike foot truck", "car bike foot truck"),
-        ("oneway=yes oneway:bicycle=no", "car bike foot truck", "bike foot"),
-        ("oneway=yes cycleway=opposite_lane", "car bike foot truck", "bike foot"),
-        ("oneway=yes cycleway:left=lane cycleway:left:oneway=-1", "car bike foot truck", "bike foot"),
-        ("oneway:foot=yes", "car bike foot truck", "car bike truck"),
+        ("junction=roundabout", EVERYONE, "foot"),
+        ("junction=circular", EVERYONE, "foot"),
+        ("junction=roundabout oneway=no", EVERYONE, EVERYONE),
+        ("oneway=yes oneway:bicycle=no", EVERYONE, "bike foot"),
+        ("oneway=yes cycleway=opposite_lane", EVERYONE, "bike foot"),
+        ("oneway=yes cycleway:left=lane cycleway:left:oneway=-1", EVERYONE, "bike foot"),
+        ("oneway:foot=yes", EVERYONE, "car bike truck"),
         ("oneway=reversible", "foot", "foot"),
-        ("oneway=alternating", "car bike foot truck", "car bike foot truck"),
-        ("motor_vehicle:backward=no", "car bike foot truck", "bike foot"),
+        ("oneway=alternating", EVERYONE, EVERYONE),
+        ("motor_vehicle:backward=no", EVERYONE, "bike foot"),
         ("access=no bicycle:forward=yes", "bike", ""),
+        ("hov:lanes:forward=designated", "bike foot", EVERYONE),
+        ("highway=steps conveying=forward", "bike foot", ""),
+        ("highway=footway conveying=backward", "", "bike foot"),
+        ("highway=steps conveying=yes oneway=yes", "bike foot", ""),
+        ("highway=steps conveying=reversible", "bike foot", "bike foot"),
+        ("oneway:conditional=yes @ (weight>7.5)", EVERYONE, "car bike foot"),
     ],
 )
 def test_who_may_go_which_way(draw, tags, forward, backward):
     town = shortcut(draw, tags)
     assert (who_passes(town, "s", "t"), who_passes(town, "t", "s")) == (forward, backward)
-
-
-@pytest.mark.parametrize(
-    ("tags", "expected"),
-    [
-        ("barrier=bollard", "bike foot"),
-        ("barrier=bollard motor_vehicle=yes", "car bike foot truck"),
-        ("barrier=gate", "car bike foot truck"),
-        ("barrier=gate access=no foot=yes", "foot"),
-        ("barrier=gate access=private", ""),
-        ("barrier=gate locked=yes", ""),
-        ("barrier=toll_booth", "car bike foot truck"),
-        ("barrier=cattle_grid", "car bike foot truck"),
-        ("barrier=kerb kerb=lowered", "car bike foot truck"),
-        ("barrier=kerb kerb=raised", "bike foot"),
-        ("barrier=stile", "foot"),
-        ("barrier=height_restrictor maxheight=2.1", "car bike foot"),
-        ("highway=crossing bicycle=no", "car bike foot truck"),
-    ],
-)
-def test_who_passes_a_node_and_that_both_sides_stay_reachable(draw, tags, expected):
-    town = draw(SHORTCUT.replace("a-b", "axb"), ["saxbt", "acdb"], nodes={"x": tags_of(tags)}, profile=ALL)
-    assert who_passes(town, "s", "t") == expected
-    assert town.route("s", town.at("x", east=-5), profile="truck") == "sa"
-    assert town.route("t", town.at("x", east=5), profile="truck") == "tb"
 
 
 @pytest.mark.parametrize("metric", ["time", "distance"])
@@ -144,24 +136,31 @@ def test_a_cyclist_rides_round_rather_than_push(draw, highway):
     assert town.route("a", "b") == "acdb"
 
 
-def test_the_summary_counts_what_was_left_out_or_not_understood(draw):
-    ways = {
-        "ab": {"maxspeed": "fast"},
-        "bc": {"access": "no"},
-        "cd": {"highway": "footway"},
-        "de": {"access:conditional": "no @ wet"},
-    }
-    town = draw("a---b---c---d---e", ways)
-    assert [town.dropped(words) for words in ("speed limit", "no access", "not a kind of road", "conditional")] == [
-        1,
-        1,
-        1,
-        1,
-    ]
-
-
 @pytest.mark.parametrize("tags", ["maxweight:backward=3.5", "maxweight=3.5 maxweight:forward=40"])
 def test_a_size_limit_may_hold_in_one_direction(draw, tags):
     town = shortcut(draw, tags)
-    assert (who_passes(town, "s", "t"), who_passes(town, "t", "s")) == ("car bike foot truck", "car bike foot")
-    assert [town.route(*trip, vehicle={"weight_t": 5}) for trip in ("st", "ts")] == ["sabt", "tbdcas"]
+    assert (who_passes(town, "s", "t"), who_passes(town, "t", "s")) == (EVERYONE, "car bike foot")
+    assert [town.route(*trip, vehicle={"weight_t": 5}) for trip in ("st", "ts")] == ["saxbt", "tbdcas"]
+
+
+def test_a_winter_road_still_serves_a_place_that_has_no_other(draw):
+    assert verdict(draw, "ice_road=yes", profile="car") == "local"
+
+
+def with_deck(draw, picture, ways, deck, tags):
+    """The drawn map gives every way a `highway` tag, unless it has a `route`."""
+    return draw(picture, ways | {deck: tags_of(tags) | {"route": "no"}}, profile=ALL)
+
+
+@pytest.mark.parametrize("tags", ["railway=platform", "public_transport=platform", "man_made=pier motor_vehicle=yes"])
+def test_platforms_and_piers_are_for_walking_and_pushing(draw, tags):
+    town = with_deck(draw, PICTURE, {"sa": {}, "bt": {}, "acdb": {}}, "ab", tags)
+    assert who_passes(town) == "bike foot"
+    (stretch,) = town.trip("a", "b", profile="bike", metric="distance", details=True).legs[0].details
+    assert stretch.road_class == "footway"
+    assert stretch.distance_m / stretch.duration_s * 3.6 == approx(4.5, rel=0.01)
+
+
+def test_a_point_does_not_snap_to_a_platform_that_no_way_leads_to(draw):
+    town = with_deck(draw, "p-----------q\n\na---b", {"ab": {}}, "pq", "railway=platform")
+    assert town.route(town.at("p", north=-10), "b", profile="foot") == "ab"

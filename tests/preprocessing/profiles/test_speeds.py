@@ -45,6 +45,12 @@ def test_a_speed_limit_hurries_neither_bikes_nor_walkers_and_trucks_have_a_top_s
     assert [kmh(town, "a", "b", profile=name) for name in town.router.profiles] == approx([16, 5, 85], rel=0.003)
 
 
+def test_a_speed_limit_by_weight_holds_for_the_profiles_own_vehicle(draw):
+    tags = {"highway": "primary", "maxspeed": "100", "maxspeed:conditional": "60 @ (weight>7.5); 30 @ wet"}
+    town = draw("a-------b", {"ab": tags}, profile="car,truck")
+    assert [kmh(town, "a", "b", profile=name) for name in town.router.profiles] == approx([80, 48], rel=0.003)
+
+
 def test_an_alternating_one_way_costs_one_wait(draw):
     town = draw("a---b---c---d", {"ab": {}, "bc": {"oneway": "alternating"}, "cd": {"oneway": "alternating"}})
     assert town.trip("a", "d").duration_s == approx(300 / 25 * 3.6 + 30, abs=0.1)
@@ -72,7 +78,14 @@ def test_an_untimed_crossing_of_50_km_takes_about_two_hours(draw):
         (values.size_m, "13'", 3.9624),
         (values.size_m, "12' 6\"", 3.81),
         (values.size_m, "14 ft", 4.2672),
+        (values.size_m, "2,200", 2.2),
+        (values.size_m, "2,200 m", 2.2),
+        (values.weight_t, "3,500", 3.5),
+        (values.weight_t, "3,500 t", 3.5),
+        (values.weight_t, "3500", 3.5),
         (values.weight_t, "3500 kg", 3.5),
+        (values.weight_t, "3,500 kg", 3.5),
+        (values.weight_t, "3.500 kg", 3.5),
         (values.weight_t, "10,000 lbs", 4.5359),
         (values.weight_t, "5 st", 4.5359),
         (values.speed_limit_kmh, "GB:nsl_single", 96.56),
