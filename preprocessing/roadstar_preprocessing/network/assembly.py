@@ -8,7 +8,7 @@ from roadstar.graph.network import SIZE_SCALE, Edges, LocalLimits, Network, Pena
 from roadstar_preprocessing.network.components import isolation_m, weak_components
 from roadstar_preprocessing.network.histories import History, legal_histories
 from roadstar_preprocessing.network.junctions import JunctionGraph
-from roadstar_preprocessing.network.ramps import ramp_factors
+from roadstar_preprocessing.network.ramps import without_ramp_hops
 from roadstar_preprocessing.network.restrictions import Bans
 from roadstar_preprocessing.network.rules import Rules
 from roadstar_preprocessing.network.turns import DartTurns, find_turns
@@ -38,8 +38,8 @@ def assemble_network(graph: JunctionGraph, rules: Rules, bans: Bans, left_hand_t
         junction_first_dart=graph.junction_first_dart,
         junction_dart=graph.junction_dart,
     )
-    dart_preference = rules.ways["preference"][graph.edge_tags].repeat(2) * ramp_factors(graph, rules, dart_turns)
-    preference = dart_preference.astype(np.float32)[vertex_dart]
+    dart_preference = rules.ways["preference"].astype(np.float32)[graph.edge_tags].repeat(2)
+    preference = without_ramp_hops(graph, rules, dart_turns, dart_preference)[vertex_dart]
     vertices = Vertices(vertex_dart, graph.edge_length[vertex_edge], graph.dart_duration[vertex_dart], preference)
     vertex_side = 2 * graph.edge_tags[vertex_edge] + vertex_dart % 2
     arc_tags = dart_turns.passes_tags[arc_turn]

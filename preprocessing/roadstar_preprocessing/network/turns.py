@@ -24,7 +24,7 @@ class DartTurns(NamedTuple):
     first: Array
     onto: Array
     duration: Array
-    penalty_s: Array  # for boarding a ferry, or turning round on a fast road
+    penalty_s: Array  # for boarding a ferry, or turning round where one could go on
     enters_restricted: Array
     pays_toll: Array
     passes_tags: Array  # of the junction; 0 for a U-turn, which stops short of it
@@ -49,12 +49,11 @@ def find_turns(graph: JunctionGraph, rules: Rules, bans: Bans, left_hand_traffic
     before, after, passes_tags = before[is_legal], after[is_legal], passes_tags[is_legal]
 
     angle = _angles(graph, before, after)
-    turns_round = is_u_turn[is_legal] | (has_choice & _is_hairpin(graph, before, after, angle))
+    seconds = _turning_s(graph, before, after, angle, left_hand_traffic)
     penalty_s = boards_ferry[is_legal] * np.float32(rules.profile.ferries.boarding_penalty_s)
-    by_choice = np.flatnonzero(turns_round & has_choice)
-    penalty_s[by_choice] += _fast_road_penalties_s(graph, before[by_choice], after[by_choice])
-    seconds = _turning_s(graph, before, angle, left_hand_traffic)
-    seconds[turns_round] = rules.profile.turns.u_turn_s
+    turns_round = np.flatnonzero(has_choice & (is_u_turn[is_legal] | _is_hairpin(graph, before, after, angle)))
+    u_turn_cost_s = _u_turn_costs_s(graph, before[turns_round], after[turns_round])
+    penalty_s[turns_round] += np.maximum(u_turn_cost_s - seconds[turns_round], 0)
     seconds += _waiting_s(graph, rules, before, after)
     return DartTurns(
         first=offsets(np.bincount(before, minlength=len(graph.dart_point))),
@@ -119,19 +118,20 @@ def _is_hairpin(graph: JunctionGraph, before: Array, after: Array, angle: Array)
     return np.asarray(both_one_way & (np.abs(angle) >= _MIN_HAIRPIN_ANGLE))
 
 
-def _fast_road_penalties_s(graph: JunctionGraph, before: Array, after: Array) -> Array:
-    """The cost of turning round grows with the square of the traffic's speed, as its braking distance does."""
+def _u_turn_costs_s(graph: JunctionGraph, before: Array, after: Array) -> Array:
+    """On fast roads they grow with the square of the traffic's speed, as its braking distance does."""
     kmh = np.maximum(graph.dart_kmh[before], graph.dart_kmh[after])
-    excess: Array = np.maximum((kmh / _MAX_EASY_U_TURN_KMH) ** 2 - 1, 0)
-    return excess * graph.profile.turns.u_turn_s
+    factor: Array = np.maximum(kmh.astype(np.float64) / _MAX_EASY_U_TURN_KMH, 1) ** 2
+    return factor * graph.profile.turns.u_turn_s
 
 
-def _turning_s(graph: JunctionGraph, before: Array, angle: Array, left_hand_traffic: bool) -> Array:
+def _turning_s(graph: JunctionGraph, before: Array, after: Array, angle: Array, left_hand_traffic: bool) -> Array:
     costs = graph.profile.turns
     keeps_left = left_hand_traffic ^ (graph.edge_flags[before // 2] & OTHER_SIDE > 0)
     seconds: Array = np.where((angle > 0) == keeps_left, costs.across_traffic_s, costs.kerbside_s)
     seconds = seconds * (np.minimum(np.abs(angle), _MAX_COSTED_ANGLE) / 90) ** 2 + costs.junction_s
-    seconds *= np.diff(graph.junction_first_dart)[graph.dart_junction[before ^ 1]] > 2  # A lone bend is no turn.
+    seconds *= np.diff(graph.junction_first_dart)[graph.dart_junction[after]] > 2  # A bend with no choice is no turn.
+    seconds[after == before ^ 1] = costs.u_turn_s
     return seconds
 
 

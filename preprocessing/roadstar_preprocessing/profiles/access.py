@@ -45,6 +45,15 @@ def tightest(*limits: Limits) -> Limits:
     return tuple(map(min, NO_LIMITS, *limits))
 
 
+def stricter(one: Access, other: Access) -> Access:
+    return Access(
+        permission=min(one.permission, other.permission),
+        limits=tightest(one.limits, other.limits),
+        local_limits=tightest(one.local_limits, other.local_limits),
+        is_signed=one.is_signed or other.is_signed,
+    )
+
+
 def meaning(profile: Profile, value: str) -> Permission | None:
     """That of the most permissive word in a list. None if no word is understood."""
     meanings = (_word_meaning(profile, word) for word in values.split_list(value))
@@ -65,7 +74,7 @@ def signed_access(profile: Profile, tags: Tags, keys: list[str], side: str, defa
                 given = Permission.ALLOWED if lifts_ban else meaning(profile, value)
                 if given is not None:
                     amended = _amended(profile, access, given, condition)
-                    access = _stricter(access, amended) if only_forbids else amended
+                    access = stricter(access, amended) if only_forbids else amended
     return access
 
 
@@ -118,12 +127,3 @@ def _excepted(access: Access, ceiling: Limits) -> Access:
     if access.limits == NO_LIMITS:
         return access
     return access._replace(limits=ceiling, local_limits=tightest(access.limits, access.local_limits))
-
-
-def _stricter(one: Access, other: Access) -> Access:
-    return Access(
-        permission=min(one.permission, other.permission),
-        limits=tightest(one.limits, other.limits),
-        local_limits=tightest(one.local_limits, other.local_limits),
-        is_signed=one.is_signed or other.is_signed,
-    )

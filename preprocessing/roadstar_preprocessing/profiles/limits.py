@@ -4,7 +4,15 @@ import math
 from collections.abc import Callable, Iterator
 
 from roadstar_preprocessing.profiles import values
-from roadstar_preprocessing.profiles.access import NO_LIMITS, Access, Permission, limits_of, signed_access, tightest
+from roadstar_preprocessing.profiles.access import (
+    NO_LIMITS,
+    Access,
+    Permission,
+    limits_of,
+    signed_access,
+    stricter,
+    tightest,
+)
 from roadstar_preprocessing.profiles.conditions import Condition, read_condition, values_by_condition
 from roadstar_preprocessing.profiles.kinds import MAIN_ROADS
 from roadstar_preprocessing.profiles.schema import Profile
@@ -29,6 +37,7 @@ HAZMAT_KEYS = ("hazmat", *(f"hazmat:{kind}" for kind in ("water", "explosive", "
 TUNNEL_CATEGORY_KEYS = ("hazmat:adr_tunnel_cat", "hazmat:tunnel_cat")
 WIDTH_KEYS = ("width:carriageway", "width", "est_width")
 
+_STEMS = {key: key.partition(":")[0] for key in SIZE_KEYS}
 _RESTRICTIVE_TUNNEL_CATEGORIES = ("B", "C", "D", "E")
 _NO_STATED_LIMIT = ("default", "below_default", "none", "no", "unsigned", "no_sign", "no_indications", "unknown")
 _MIN_CREDIBLE_WIDTH_M = 1
@@ -38,17 +47,10 @@ def with_limits(profile: Profile, tags: Tags, side: str, access: Access, warning
     """`access`, under the limits that the tags put on one side as well."""
     if not profile.vehicle.model_fields_set:
         return access._replace(limits=NO_LIMITS, local_limits=NO_LIMITS)
-    stems = {key.partition(":")[0] for key in tags}
-    size_keys = [key for key in SIZE_KEYS if key.partition(":")[0] in stems]
-    for limited in (
-        *(_size_limit(profile, tags, key, side, warnings) for key in size_keys),
-        *([_hazmat_limit(profile, tags, side)] if "hazmat" in stems else []),
-    ):
-        access = access._replace(
-            limits=tightest(access.limits, limited.limits),
-            local_limits=tightest(access.local_limits, limited.local_limits),
-        )
-    return access
+    stems = {key.partition(":")[0] for key in tags if key.startswith(("max", "hazmat"))}
+    for key in (key for key, stem in _STEMS.items() if stem in stems):
+        access = stricter(access, _size_limit(profile, tags, key, side, warnings))
+    return stricter(access, _hazmat_limit(profile, tags, side)) if "hazmat" in stems else access
 
 
 def within_width(profile: Profile, tags: Tags, access: Access) -> Access:
@@ -56,7 +58,7 @@ def within_width(profile: Profile, tags: Tags, access: Access) -> Access:
     width = next((width for key in WIDTH_KEYS if key in tags and (width := values.size_m(tags[key]))), None)
     if width is None or not profile.vehicle.model_fields_set or not _is_credible(tags, width):
         return access
-    return access._replace(local_limits=tightest(access.local_limits, limits_of({"width_m": width})))
+    return stricter(access, Access(local_limits=limits_of({"width_m": width})))
 
 
 def read_limit(key: str, value: str) -> float | None:

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from roadstar_preprocessing.profiles import values
-from roadstar_preprocessing.profiles.access import NO_LIMITS, SIDES, Access, Limits, Permission, signed_access, tightest
+from roadstar_preprocessing.profiles.access import NO_LIMITS, SIDES, Access, Limits, Permission, signed_access, stricter
 from roadstar_preprocessing.profiles.audit import audit
 from roadstar_preprocessing.profiles.conditions import for_own_vehicle
 from roadstar_preprocessing.profiles.keys import rule_keys
@@ -41,7 +41,7 @@ def node_rule(profile: Profile, tags: Tags, warnings: set[str]) -> NodeRule:
     access = _access(profile, tags)
     if "barrier" in tags:
         access = within_width(profile, tags, access)
-    sides = [with_limits(profile, tags, side, access, warnings) for side in SIDES]
+    access = stricter(*(with_limits(profile, tags, side, access, warnings) for side in SIDES))
     wait_s = profile.turns.signal_s * (tags.get("highway") == "traffic_signals")
     faces = tags.get("traffic_signals:direction") or tags.get("direction")
     is_faced = faces != "backward", faces != "forward"
@@ -49,8 +49,8 @@ def node_rule(profile: Profile, tags: Tags, warnings: set[str]) -> NodeRule:
     return NodeRule(
         permission=access.permission,
         wait_s=tuple(wait_s * faced for faced in is_faced),
-        limits=tightest(*(side.limits for side in sides)),
-        local_limits=tightest(*(side.local_limits for side in sides)),
+        limits=access.limits,
+        local_limits=access.local_limits,
         toll=tuple(toll and faced for faced in is_faced),
         crossing_permission=_crossing_permission(profile, tags),
     )

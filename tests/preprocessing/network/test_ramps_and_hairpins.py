@@ -42,6 +42,18 @@ def test_a_slip_road_keeps_its_duration_and_a_plain_exit_its_cost(draw):
     assert leaving.cost == approx(leaving.duration_s, abs=0.05)
 
 
+def test_a_slip_road_that_cuts_across_a_loop_costs_no_more_than_it_takes(draw):
+    picture = """
+        s---a-------------------b
+            |                   |
+        t---d-------------------c
+    """
+    town = draw(picture, {"sabcdt": road("motorway", 100), "ad": road("motorway_link", 130)})
+    trip = town.trip("s", "t")
+    assert town.spell(trip) == "sadt"
+    assert trip.cost == approx(trip.duration_s, abs=0.05)
+
+
 def merge(draw, kmh):
     ways = {
         "sam": road("trunk", kmh),
@@ -59,7 +71,7 @@ def test_on_a_fast_road_a_car_turns_at_the_roundabout_and_not_where_the_carriage
 def test_on_a_slow_road_the_turn_where_they_merge_is_an_ordinary_u_turn(draw):
     trip = (town := merge(draw, 30)).trip("s", "t")
     assert town.spell(trip) == "sambt"
-    assert trip.duration_s == trip.cost == approx(trip.distance_m / 24 * 3.6 + 25, abs=0.1)
+    assert trip.cost == approx(trip.distance_m / 24 * 3.6 + 25, abs=0.1)
 
 
 @pytest.mark.parametrize(
