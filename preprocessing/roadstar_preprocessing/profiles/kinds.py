@@ -6,7 +6,6 @@ from roadstar_preprocessing.profiles.schema import Profile
 from roadstar_preprocessing.profiles.values import split_list
 from roadstar_preprocessing.readers.extract import CROSSING_ROUTES, Tags
 
-MAIN_ROADS = ("motorway", "trunk", "primary")
 _WALKABLE_FERRATA = re.compile(r"0[+-]?|no|none")
 _FOR_CAR_POOLS = ("designated", "only", "2", "2+", "3", "3+")
 

@@ -1,7 +1,8 @@
 """How large a vehicle may be, and whether it may carry hazardous goods. Ways and nodes are tagged alike."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from typing import NamedTuple
 
 from roadstar_preprocessing.profiles import values
 from roadstar_preprocessing.profiles.access import (
@@ -14,7 +15,6 @@ from roadstar_preprocessing.profiles.access import (
     tightest,
 )
 from roadstar_preprocessing.profiles.conditions import Condition, read_condition, values_by_condition
-from roadstar_preprocessing.profiles.kinds import MAIN_ROADS
 from roadstar_preprocessing.profiles.schema import Profile
 from roadstar_preprocessing.readers.extract import Tags
 
@@ -40,7 +40,14 @@ WIDTH_KEYS = ("width:carriageway", "width", "est_width")
 _STEMS = {key: key.partition(":")[0] for key in SIZE_KEYS}
 _RESTRICTIVE_TUNNEL_CATEGORIES = ("B", "C", "D", "E")
 _NO_STATED_LIMIT = ("default", "below_default", "none", "no", "unsigned", "no_sign", "no_indications", "unknown")
+_NEVER_NARROW = ("motorway", "trunk", "primary")
 _MIN_CREDIBLE_WIDTH_M = 1
+
+
+class _Sign(NamedTuple):
+    size: str
+    through: float
+    local: float  # for trips that start or end there; 0 where they have no exception
 
 
 def with_limits(profile: Profile, tags: Tags, side: str, access: Access, warnings: set[str]) -> Access:
@@ -48,8 +55,12 @@ def with_limits(profile: Profile, tags: Tags, side: str, access: Access, warning
     if not profile.vehicle.model_fields_set:
         return access._replace(limits=NO_LIMITS, local_limits=NO_LIMITS)
     stems = {key.partition(":")[0] for key in tags if key.startswith(("max", "hazmat"))}
-    for key in (key for key, stem in _STEMS.items() if stem in stems):
-        access = stricter(access, _size_limit(profile, tags, key, side, warnings))
+    signs = {key: _read_sign(profile, tags, key, side, warnings) for key, stem in _STEMS.items() if stem in stems}
+    for key, sign in signs.items():
+        local = sign.local if key.endswith(":physical") else sign.local or _shared_exception(sign, signs.values())
+        access = stricter(access, Access(limits=limits_of({sign.size: max(sign.through, local)})))
+        if local > sign.through:
+            access = stricter(access, Access(local_limits=limits_of({sign.size: sign.through})))
     return stricter(access, _hazmat_limit(profile, tags, side)) if "hazmat" in stems else access
 
 
@@ -67,7 +78,7 @@ def read_limit(key: str, value: str) -> float | None:
     return math.inf if value in _NO_STATED_LIMIT else parse(value)
 
 
-def _size_limit(profile: Profile, tags: Tags, key: str, side: str, warnings: set[str]) -> Access:
+def _read_sign(profile: Profile, tags: Tags, key: str, side: str, warnings: set[str]) -> _Sign:
     through, local = math.inf, 0.0
     for value, condition in _limit_values(profile, tags, key, side):
         limit = read_limit(key, value)
@@ -76,9 +87,12 @@ def _size_limit(profile: Profile, tags: Tags, key: str, side: str, warnings: set
         elif condition.fits_own_vehicle(profile):
             through, local = (through, limit) if condition.is_local else (limit, local)
     size, _ = SIZE_KEYS[key]
-    if local > through:
-        return Access(limits=limits_of({size: local}), local_limits=limits_of({size: through}))
-    return Access(limits=limits_of({size: through}))
+    return _Sign(size, through, local)
+
+
+def _shared_exception(sign: _Sign, others: Iterable[_Sign]) -> float:
+    """Mappers put one sign under two keys, such as `maxweight` and `maxweightrating`, and its exception under one."""
+    return max(other.local for other in others if other.size == sign.size and other.through in (sign.through, math.inf))
 
 
 def _limit_values(profile: Profile, tags: Tags, key: str, side: str) -> Iterator[tuple[str, Condition]]:
@@ -116,7 +130,7 @@ def _is_credible(tags: Tags, width_m: float) -> bool:
     lanes = tags.get("lanes", "1")
     return (
         width_m >= _MIN_CREDIBLE_WIDTH_M
-        and tags.get("highway", "").removesuffix("_link") not in MAIN_ROADS
+        and tags.get("highway", "").removesuffix("_link") not in _NEVER_NARROW
         and lanes in ("1", "1.5")
         and "maxwidth" not in tags
         and "maxwidth:physical" not in tags

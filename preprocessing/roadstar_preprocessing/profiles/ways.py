@@ -11,20 +11,14 @@ from roadstar_preprocessing.profiles.audit import audit
 from roadstar_preprocessing.profiles.conditions import for_own_vehicle
 from roadstar_preprocessing.profiles.directions import is_roundabout, oneway_value, open_directions
 from roadstar_preprocessing.profiles.keys import rule_keys
-from roadstar_preprocessing.profiles.kinds import (
-    MAIN_ROADS,
-    highway_for,
-    is_crossing,
-    is_deck,
-    is_for_car_pools,
-    is_seasonal,
-)
+from roadstar_preprocessing.profiles.kinds import highway_for, is_crossing, is_deck, is_for_car_pools, is_seasonal
 from roadstar_preprocessing.profiles.limits import with_limits, within_width
 from roadstar_preprocessing.profiles.schema import Profile
 from roadstar_preprocessing.profiles.tolls import is_exempt, is_tolled
 from roadstar_preprocessing.readers.extract import Tags
 
 FAST_ROADS = ("motorway", "trunk")
+_MAIN_ROADS = (*FAST_ROADS, "primary", "secondary", "tertiary")
 _PATHS = ("footway", "path", "cycleway", "bridleway", "pedestrian", "steps", "platform", "corridor")
 _STONY_SURFACES = {"compacted", "fine_gravel", "gravel", "pebblestone", "rock"}
 _SOFT_SURFACES = {"ground", "dirt", "earth", "grass", "mud", "sand", "woodchips", "snow", "ice", "salt", "clay"}
@@ -45,9 +39,9 @@ class WayRule(NamedTuple):
     limits: tuple[Limits, ...] = (NO_LIMITS, NO_LIMITS)
     local_limits: tuple[Limits, ...] = (NO_LIMITS, NO_LIMITS)  # Trips that start or end there may exceed these.
     toll_exempt: bool = False  # The booths on it are for others.
-    is_main_road: bool = False
+    is_main_road: bool = False  # of a class that has slip roads
     is_path: bool = False
-    is_deck: bool = False
+    is_deck: bool = False  # a platform or a pier
 
 
 def road_class(tags: Tags) -> int:
@@ -66,17 +60,16 @@ def speed_limit(tags: Tags, keys: list[str], side: str) -> float | None:
 
 def way_rule(profile: Profile, tags: Tags, warnings: set[str]) -> WayRule:
     """`warnings` gains the reason if the way is left out, and anything that was not understood."""
-    ferry = is_crossing(tags)
+    tags = for_own_vehicle(profile, tags, rule_keys(profile).others)
     highway = highway_for(profile, tags)
-    if not (profile.ferries.kmh if ferry else profile.speeds.get(highway)):
+    if not (profile.ferries.kmh if is_crossing(tags) else profile.speeds.get(highway)):
         warnings.add("left out: not a kind of road for this profile")
         return WayRule()
     if matches(tags, profile.access.closed):
         warnings.add("left out: an area, under construction, disused or impassable")
         return WayRule()
     audit(profile, tags, warnings)
-    in_force = for_own_vehicle(profile, {**tags, "highway": highway}, rule_keys(profile).others)
-    rule = _travel(profile, in_force, warnings)
+    rule = _travel(profile, {**tags, "highway": highway}, warnings)
     return rule._replace(is_deck=is_deck(tags))
 
 
@@ -115,7 +108,7 @@ def _travel(profile: Profile, tags: Tags, warnings: set[str]) -> WayRule:
         limits=tuple(access.limits for access in sides),
         local_limits=tuple(access.local_limits for access in sides),
         toll_exempt=is_exempt(profile, tags),
-        is_main_road=tags["highway"] in MAIN_ROADS,
+        is_main_road=tags["highway"] in _MAIN_ROADS,
         is_path=tags["highway"] in _PATHS,
     )
 

@@ -26,7 +26,7 @@ def interchange(draw, highway, main_kmh, link_kmh, branch):
 
 
 @pytest.mark.parametrize("branch", [{}, road("motorway", 130)])
-@pytest.mark.parametrize(("highway", "main_kmh", "link_kmh"), [("motorway", 100, 130), ("trunk", 60, 100)])
+@pytest.mark.parametrize(("highway", "main_kmh", "link_kmh"), [("motorway", 100, 130), ("secondary", 50, 100)])
 def test_through_traffic_does_not_hop_along_faster_slip_roads(draw, highway, main_kmh, link_kmh, branch):
     town = interchange(draw, highway, main_kmh, link_kmh, branch)
     assert town.route("s", "t") == "sabt"

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from roadstar_preprocessing.profiles.clauses import split_clauses
 from roadstar_preprocessing.profiles.loading import load_profiles
 from roadstar_preprocessing.profiles.ways import way_rule
-from tests.preprocessing.profiles.shortcut import shortcut
+from tests.preprocessing.profiles.shortcut import shortcut, who_passes
 
 (TRUCK,) = load_profiles("truck")
 FRAGMENTS = ["@", ";", ",", "(", ")", " AND ", " ", "no", "yes", "weight", ">=", "<", "7.5", "0", "hgv", "delivery"]
@@ -58,6 +58,10 @@ def test_any_text_gives_a_clause_for_each_at_sign_and_is_counted(text):
 def test_the_summary_counts_unread_access_values_and_every_conditional_tag(draw, tags, expected):
     dropped = shortcut(draw, tags, node=tags, profile="car").manifest.profiles["car"].dropped
     assert dropped == {f"{subject}: {words}": 1 for subject in ("ways", "nodes") for words in expected}
+
+
+def test_a_condition_may_change_the_kind_of_road(draw):
+    assert who_passes(shortcut(draw, "highway:conditional=raceway @ weight>7.5")) == "car bike foot"
 
 
 def test_the_summary_counts_what_was_left_out_or_not_understood(draw):
