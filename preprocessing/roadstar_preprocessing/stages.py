@@ -62,8 +62,7 @@ class ProfileStages:
         name = rules.profile.name
         self.progress.stage(f"{name}: junctions and turns")
         graph = build_junction_graph(self.layout, rules)
-        modes = rules.profile.turns.restriction_modes
-        bans = find_bans(self.restrictions, modes, self.layout.roads, graph, rules.dropped)
+        bans = find_bans(self.restrictions, self.layout.roads, graph, rules.dropped)
         network = assemble_network(graph, rules, bans, self.left_hand_traffic)
         self.writer.write(SCHEMA.network.of(profile=name), network)
         return network, bans.relations

@@ -10,6 +10,7 @@ from roadstar import NoRouteError, Router
 from roadstar.storage.manifest import read_manifest
 from roadstar_preprocessing import build
 from roadstar_preprocessing.demo.sketch import Sketch
+from roadstar_preprocessing.readers.extract import is_road
 
 ONEWAY = {"oneway": "yes"}
 
@@ -28,9 +29,7 @@ class DrawnMap:
         letters = sorted(set("".join(ways)))
         self.node_ids = {letter: sketch.node(*self._metres[letter], (nodes or {}).get(letter)) for letter in letters}
         self.way_ids = {
-            name: sketch.way(
-                map(self.node_ids.get, name), tags if "route" in tags else {"highway": "residential"} | tags
-            )
+            name: sketch.way(map(self.node_ids.get, name), tags if is_road(tags) else {"highway": "residential"} | tags)
             for name, tags in ways.items()
         }
         for kind, *parts in restrictions:

@@ -21,10 +21,8 @@ class Bans(NamedTuple):
     relations: int
 
 
-def find_bans(
-    relations: list[Relation], modes: list[str], roads: Roads, graph: JunctionGraph, dropped: Counter[str]
-) -> Bans:
-    if not modes:
+def find_bans(relations: list[Relation], roads: Roads, graph: JunctionGraph, dropped: Counter[str]) -> Bans:
+    if not graph.profile.turns.restriction_modes:
         return Bans(set(), set(), 0)
     finder = MemberFinder(relations, roads, graph)
     sequences: set[Darts] = set()
@@ -32,7 +30,7 @@ def find_bans(
     applied = 0
     for relation in relations:
         try:
-            if not (value := _binding_value(graph.profile, relation.tags, modes, dropped)):
+            if not (value := _binding_value(graph.profile, relation.tags, dropped)):
                 continue
             kind, _, manoeuvre = value.partition("_")
             if kind not in ("no", "only") or manoeuvre not in MANOEUVRE_ANGLES:
@@ -50,8 +48,9 @@ def find_bans(
     return Bans(sequences, u_turns, applied)
 
 
-def _binding_value(profile: Profile, tags: Tags, modes: list[str], dropped: Counter[str]) -> str | None:
-    """The restriction that holds for these modes and the profile's own vehicle at all times, if any."""
+def _binding_value(profile: Profile, tags: Tags, dropped: Counter[str]) -> str | None:
+    """The restriction that holds for the profile's modes and its own vehicle at all times, if any."""
+    modes = profile.turns.restriction_modes
     _, _, only_for = tags["type"].partition(":")
     if only_for and only_for not in modes:
         return None
