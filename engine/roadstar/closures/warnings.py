@@ -23,11 +23,13 @@ def warnings_of(
         found = snapped.snaps[index]
         if found.edge == NO_EDGE or (among is not None and index not in among):
             continue
-        name, moved = query.point_name(index), f"It was moved to an open road {found.distance_m:,.0f} m away."
+        name, relocation = query.point_name(index), snapped.relocations.get(index)
+        outcome = f"It was moved to an open road {found.distance_m:,.0f} m away."
         if closed := snapped.closed_snaps.get(index):
-            detail = f"{name} lies on a road that is closed by {listed(causes.at(closed))}. {moved}"
+            detail = f"{name} lies on a road that is closed by {listed(causes.at(closed))}. {outcome}"
             warnings.append(Notice("on_closed_road", detail, index))
-        else:
-            detail = f"{name} is cut off from the network by {listed(snapped.relocations[index].causes)}. {moved}"
+        elif relocation:
+            outcome = "It was turned round, against its bearing or approach." if relocation.is_turned else outcome
+            detail = f"{name} is cut off from the network by {listed(relocation.causes)}. {outcome}"
             warnings.append(Notice("cut_off", detail, index))
     return warnings

@@ -47,6 +47,7 @@ class Relocation(NamedTuple):
 
     found: Snapped
     causes: list[Cause]
+    is_turned: bool = False  # It stays where it is, and gives up its bearing or its approach.
 
 
 class SnappedPoints:
@@ -143,9 +144,14 @@ def snap_outside(context: Context, request: SnapRequest, excluded: Array, found:
     narrowed = replace(graph, closed_sections=united(graph.closed_sections, excluded))
     snap(replace(context, graph=narrowed), request, found)
     if found.snaps[0, 0]["edge"] != NO_EDGE:
-        reopen(graph.snap_graph, context.open_roads(), request.constraints, found)
-        _measure_ends(graph, found)
+        list_open_ends(context, request.constraints, found)
     return read_snaps(found.snaps)[0]
+
+
+def list_open_ends(context: Context, constraints: Array, found: Snapped) -> None:
+    """Give one snap all the ends that these constraints leave it."""
+    reopen(context.graph.snap_graph, context.open_roads(), constraints, found)
+    _measure_ends(context.graph, found)
 
 
 def _measure_ends(graph: QueryGraph, found: Snapped) -> None:

@@ -57,7 +57,7 @@ def find_snaps(graph: SnapGraph, roads: OpenRoads, request: SnapRequest, stack: 
 
 @kernel
 def reopen(graph: SnapGraph, roads: OpenRoads, constraint: Array, found: Snapped) -> None:
-    """Give one snap, which was found with more closed than now, all the ends that it has."""
+    """List the ends of one snap again. It may have been found with more closed, or under a stricter constraint."""
     snap = found.snaps[0, 0]
     if constraint[0].side == ANY_SIDE and constraint[0].spread >= ANY_SPREAD:
         snap.directions = open_directions(roads, snap.edge, snap.offset)

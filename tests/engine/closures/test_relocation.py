@@ -83,6 +83,13 @@ def test_a_point_to_pass_through_moves_off_a_road_that_a_closure_makes_a_dead_en
     assert (ring.spell(route), told(route.warnings)) == ("saghft", [(1, "cut_off")])
 
 
+def test_a_driver_who_heads_for_a_closure_turns_round_where_they_are(ring):
+    router = ring.router.with_traffic(ring.speeds(cd=0, dc=0))
+    route = router.route([ring.at("b", east=90), ring["t"]], bearings=[(90, 20), None])
+    assert (ring.spell(route), route.waypoints[0].distance_m) == ("baghft", approx(0, abs=0.05))
+    assert "turned round" in route.warnings[0].detail
+
+
 def test_a_point_on_a_closed_road_passes_over_a_nearer_island(draw):
     picture = "a-------b-------c\n\n\n\n\n\n\n\n\n\n\n\n        d\n    e-------f"
     town = draw(picture, {"abc": {}, "bd": {"toll": "yes"}, "ef": {}})

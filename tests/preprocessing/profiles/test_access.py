@@ -149,7 +149,7 @@ def test_a_winter_road_still_serves_a_place_that_has_no_other(draw):
 
 def with_deck(draw, picture, ways, deck, tags):
     """The drawn map gives every way a `highway` tag, unless it has a `route`."""
-    return draw(picture, ways | {deck: tags_of(tags) | {"route": "no"}}, profile=ALL)
+    return draw(picture, ways | {deck: tags_of(tags)}, profile=ALL)
 
 
 @pytest.mark.parametrize("tags", ["railway=platform", "public_transport=platform", "man_made=pier motor_vehicle=yes"])
