@@ -5,6 +5,7 @@ from itertools import product
 import numpy as np
 
 from roadstar.closures.explorer import Explorer
+from roadstar.closures.origins import ends_where_given, ends_where_snapped
 from roadstar.closures.pockets import MAX_POCKET_CM, PocketFinder, Role
 from roadstar.core.arrays import Array
 from roadstar.core.errors import NoRouteError, SearchLimitError
@@ -17,12 +18,9 @@ from roadstar.search.exploration import Exploration
 
 
 def no_route(context: Context, snapped: SnappedPoints, start: int, end: int) -> NoRouteError:
-    explorer = Explorer(context)
     trip = f"from points[{start}] to points[{end}]"
-    is_joined = snapped.share_a_component(start, end)
-    departures, arrivals = snapped.departures(start), snapped.arrivals(end)
     try:
-        causes = _closures_between(explorer, departures, arrivals) if is_joined else []
+        causes = _closures_between_points(context, snapped, start, end)
     except SearchLimitError:
         if not context.budget.may_customise:
             raise
@@ -30,17 +28,30 @@ def no_route(context: Context, snapped: SnappedPoints, start: int, end: int) -> 
         if not causes:
             return NoRouteError(f"One-ways, banned turns or closed roads leave no route {trip}.")
 
-    # Otherwise the trouble may be where a closure has sent a point.
-    closed_snaps = [snapped.closed_snaps[index] for index in (start, end) if index in snapped.closed_snaps]
-    causes = causes or [cause for closed in closed_snaps for cause in explorer.causes.at(closed)]
     if causes:
         return NoRouteError(f"There is no route {trip}, because of {listed(causes)}.")
-    if is_joined:
+    if causes is None and not snapped.share_a_component(start, end):
+        return NoRouteError(f"No road joins points[{start}] to points[{end}]: they lie on separate networks.")
+    if causes is None:
         return NoRouteError(f"One-ways or banned turns leave no route {trip}.")
-    return NoRouteError(f"No road joins points[{start}] to points[{end}]: they lie on separate networks.")
+    limit = "runs too far inside what is avoided" if context.graph.surcharges else "is longer than a route can be"
+    return NoRouteError(f"The way {trip} would turn round at a `pass_through` point, or {limit}.")
 
 
-def _closures_between(explorer: Explorer, departures: Array, arrivals: Array) -> list[Cause]:
+def _closures_between_points(context: Context, snapped: SnappedPoints, start: int, end: int) -> list[Cause] | None:
+    """From where they have snapped to. If no path leads from there at all, the trouble may be that they were moved."""
+    explorer, network = Explorer(context), context.graph.network
+    are_moved = start in snapped.closed_snaps or end in snapped.closed_snaps
+    attempts = [ends_where_snapped] * snapped.share_a_component(start, end) + [ends_where_given] * are_moved
+    for ends_of in attempts:
+        departures = ends_of(network, snapped, start, is_forward=True)
+        arrivals = ends_of(network, snapped, end, is_forward=False)
+        if (causes := _closures_between(explorer, departures, arrivals)) is not None:
+            return causes
+    return None
+
+
+def _closures_between(explorer: Explorer, departures: Array, arrivals: Array) -> list[Cause] | None:
     """Those on a path that passes the fewest. None if there would be no path without them either."""
     for departure, arrival in product(departures, arrivals):
         if departure["vertex"] == arrival["vertex"] and departure["distance"] <= arrival["distance"]:
@@ -50,17 +61,15 @@ def _closures_between(explorer: Explorer, departures: Array, arrivals: Array) ->
     backwards = Exploration(is_forward=False, passes_closures=True, goals=departures, max_length=MAX_POCKET_CM)
     behind = explorer.explore(arrivals, backwards)
     if behind.is_exhausted and behind.goal == NO_VERTEX:
-        return []
+        return None
 
-    for goals in goals_among(arrivals), arrivals:
-        if not len(goals):
-            continue
+    for goals in filter(len, (goals_among(arrivals), arrivals)):
         goal = explorer.explore(departures, Exploration(is_forward=True, passes_closures=True, goals=goals)).goal
         if goal != NO_VERTEX:
             distance = goals["distance"][goals["vertex"] == goal][0]
             before_arrival = explorer.causes.on_vertex(goal, 0, distance - 1)
             return [*before_arrival, *explorer.closures_to(goal)][::-1]
-    return []
+    return None
 
 
 def _closures_round(context: Context, snapped: SnappedPoints, start: int, end: int) -> list[Cause]:

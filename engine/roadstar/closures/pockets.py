@@ -12,14 +12,15 @@ import numpy as np
 
 from roadstar.cch.structure import DOWN, UP
 from roadstar.closures.explorer import Explorer
+from roadstar.closures.origins import ends_where_given, ends_where_snapped
 from roadstar.core.arrays import Array
-from roadstar.graph.ends import ends_at
 from roadstar.graph.sections import sections
 from roadstar.query.causes import Cause
 from roadstar.query.context import Context
-from roadstar.query.snapped_points import SnappedPoints
+from roadstar.query.snap_constraints import within
+from roadstar.query.snapped_points import SnappedPoints, list_open_ends
 from roadstar.search.exploration import Exploration
-from roadstar.spatial.snaps import NO_EDGE, NO_JUNCTION, Snap
+from roadstar.spatial.snaps import NO_EDGE, Snap, Snapped
 
 # A pocket has less open road than this, and less than one in so many parts of what the closures keep it from.
 MAX_POCKET_CM = 2_000_000
@@ -63,6 +64,7 @@ class CutOff(NamedTuple):
 class PocketFinder:
     def __init__(self, context: Context, snapped: SnappedPoints) -> None:
         self.explorer = Explorer(context)
+        self._context = context
         self._graph = context.graph
         self._snapped = snapped
         self._least_lengths: dict[tuple[int, bool], int] = {}
@@ -94,15 +96,29 @@ class PocketFinder:
             pockets.append(pocket)
         return pockets
 
+    def turned_round(self, point: CutOff) -> Snapped | None:
+        """The point with no bearing or approach, if that is enough. A driver who heads for a closure turns round."""
+        if not self._snapped.is_directed(point.number):
+            return None
+        found = self._context.workspace.new_room_for_snaps(1)
+        found.snaps[0, 0] = point.ends.snap
+        list_open_ends(self._context, within(None), found)
+        ends = point.ends._replace(departures=found.departures(), arrivals=found.arrivals())
+        return None if self.pockets_at(point.number, point.role, ends) else found
+
     def causes_of(self, point: CutOff) -> list[Cause]:
         """The closures on the way out, to a road that is well past the pocket's own."""
-        pocket = point.pockets[0]
-        beyond = self._least_length(point.number, pocket.is_forward) * _MAX_POCKET_ONE_IN // 2
-        outwards = Exploration(
-            pocket.is_forward, passes_closures=True, max_length=beyond, max_settled=_LARGE_MAP_VERTICES
-        )
-        settled = self.explorer.settled(self.explorer.explore(pocket.ends, outwards))
-        return list(self.explorer.closures_to(settled.item(-1)))[::-1] if len(settled) else []
+        ends, is_forward, _ = point.pockets[0]
+        if Role.KEEPS_DIRECTION not in point.role or not len(ends):
+            ends = ends_where_snapped(self._graph.network, self._snapped, point.number, is_forward=is_forward)
+        beyond = self._least_length(point.number, is_forward) * _MAX_POCKET_ONE_IN // 2
+        outwards = Exploration(is_forward, passes_closures=True, max_length=beyond, max_settled=_LARGE_MAP_VERTICES)
+        settled = self.explorer.settled(self.explorer.explore(ends, outwards))
+        causes = list(self.explorer.closures_to(settled.item(-1)))[::-1] if len(settled) else []
+        # Where that road is the rest of the point's own, the exploration has not had to leave it.
+        return causes or [
+            cause for vertex in ends["vertex"].tolist() for cause in self.explorer.causes.on_vertex(vertex)
+        ]
 
     def _suspects(self, roles: Array) -> Array:
         """One kernel call clears most points, which reach more road than any pocket has."""
@@ -114,15 +130,10 @@ class PocketFinder:
         return np.flatnonzero(is_suspect & (self._snapped.records["edge"] != NO_EDGE))
 
     def _ways_to_serve(self, role: Role, ends: Ends) -> list[tuple[Array, Array]]:
-        """To pass through in mid-edge is to arrive and leave on one dart."""
-        snap, departures, arrivals = ends
-        if Role.KEEPS_DIRECTION not in role or snap.junction != NO_JUNCTION:
-            return [(departures, arrivals)]
-        darts = self._graph.network.vertices.dart
-        return [
-            (departures[position : position + 1], arrivals[darts[arrivals["vertex"]] == darts[vertex]])
-            for position, vertex in enumerate(departures["vertex"])
-        ]
+        """Pairs of departures and arrivals. To pass through is to go on from just where one has arrived."""
+        if Role.KEEPS_DIRECTION in role and len(ends.arrivals):
+            return [(arrival, arrival) for arrival in ends.arrivals.reshape(-1, 1)]
+        return [(ends.departures, ends.arrivals)]
 
     def _pocket(self, ends: Array, exploration: Exploration) -> Pocket | None:
         explored = self.explorer.explore(ends, exploration)
@@ -134,13 +145,7 @@ class PocketFinder:
         """Of the road that is connected to a point which is not cut off. It goes by where the point itself lies."""
         if known := self._least_lengths.get((index, is_forward)):
             return known
-        departures, arrivals = self._snapped.departures(index), self._snapped.arrivals(index)
-        ends, other_ends = (departures, arrivals) if is_forward else (arrivals, departures)
-        if closed := self._snapped.closed_snaps.get(index):
-            ends = ends_at(self._graph.network.edges.vertices(np.array([closed.edge])))
-        elif not len(ends):
-            ends = ends_at(other_ends["vertex"])
-
+        ends = ends_where_given(self._graph.network, self._snapped, index, is_forward=is_forward)
         most = MAX_POCKET_CM * _MAX_POCKET_ONE_IN
         all_round = Exploration(is_forward, passes_closures=True, max_length=most, max_settled=_LARGE_MAP_VERTICES)
         explored = self.explorer.explore(ends, all_round)
@@ -164,6 +169,8 @@ def must_enter(context: Context, snapped: SnappedPoints, roles: Sequence[int] | 
     is_inside = np.zeros(len(roles), np.bool_)
     for index, closed in snapped.closed_snaps.items():
         is_inside[index] = any(cause.yields_to_stops for cause in finder.explorer.causes.at(closed))
-    for point in finder.cut_off_points(np.where(is_inside, 0, roles)):
-        is_inside[point.number] = any(cause.yields_to_stops for cause in finder.causes_of(point))
+    # Needing to keep a direction is no reason to enter.
+    for point in finder.cut_off_points(np.where(is_inside, 0, np.asarray(roles) & STOPS)):
+        if not finder.turned_round(point):
+            is_inside[point.number] = any(cause.yields_to_stops for cause in finder.causes_of(point))
     return is_inside

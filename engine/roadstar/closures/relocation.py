@@ -8,8 +8,7 @@ from roadstar.closures.pockets import CutOff, Ends, PocketFinder
 from roadstar.core.arrays import Array
 from roadstar.graph.sections import NO_SECTIONS, sections, united
 from roadstar.query.context import Context
-from roadstar.query.snap_constraints import within
-from roadstar.query.snapped_points import Relocation, SnappedPoints, list_open_ends, snap_outside
+from roadstar.query.snapped_points import Relocation, SnappedPoints, snap_outside
 from roadstar.spatial.snaps import NO_EDGE, Snapped, SnapRequest
 
 _WORK_PER_ATTEMPT = 500  # It takes about as long as settling so many vertices.
@@ -27,22 +26,14 @@ def relocated(context: Context, snapped: SnappedPoints, roles: Sequence[int] | A
     finder = PocketFinder(context, snapped)
     relocations = {}
     for point in finder.cut_off_points(roles):
-        turned = _turned_round(context, finder, point)
+        is_on_closed_road = point.number in snapped.closed_snaps
+        causes = [] if is_on_closed_road else finder.causes_of(point)
+        if not (causes or is_on_closed_road):
+            continue  # It is in a trap as built.
+        turned = finder.turned_round(point)
         if found := turned or _nearest_connected(context, finder, snapped.request_for(point.number), point):
-            causes = [] if point.number in snapped.closed_snaps else finder.causes_of(point)
             relocations[point.number] = Relocation(found, causes, is_turned=turned is not None)
     return snapped.with_relocations(relocations) if relocations else snapped
-
-
-def _turned_round(context: Context, finder: PocketFinder, point: CutOff) -> Snapped | None:
-    """A driver who heads for a closure turns round. The nearest connected road on that bearing would lie beyond it."""
-    found = context.workspace.new_room_for_snaps(1)
-    found.snaps[0, 0] = point.ends.snap
-    list_open_ends(context, within(None), found)
-    if found.snaps[0, 0]["directions"] == point.ends.snap.directions:
-        return None
-    ends = point.ends._replace(departures=found.departures(), arrivals=found.arrivals())
-    return None if finder.pockets_at(point.number, point.role, ends) else found
 
 
 def _nearest_connected(context: Context, finder: PocketFinder, request: SnapRequest, point: CutOff) -> Snapped | None:

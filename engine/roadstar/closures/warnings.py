@@ -24,12 +24,12 @@ def warnings_of(
         if found.edge == NO_EDGE or (among is not None and index not in among):
             continue
         name, relocation = query.point_name(index), snapped.relocations.get(index)
-        outcome = f"It was moved to an open road {found.distance_m:,.0f} m away."
+        moved = f" It was moved to an open road {max(found.distance_m, 1):,.0f} m away."
+        turned = " It was turned round, against its bearing or approach." if relocation and relocation.is_turned else ""
         if closed := snapped.closed_snaps.get(index):
-            detail = f"{name} lies on a road that is closed by {listed(causes.at(closed))}. {outcome}"
+            detail = f"{name} lies on a road that is closed by {listed(causes.at(closed))}.{moved}{turned}"
             warnings.append(Notice("on_closed_road", detail, index))
         elif relocation:
-            outcome = "It was turned round, against its bearing or approach." if relocation.is_turned else outcome
-            detail = f"{name} is cut off from the network by {listed(relocation.causes)}. {outcome}"
+            detail = f"{name} is cut off from the network by {listed(relocation.causes)}.{turned or moved}"
             warnings.append(Notice("cut_off", detail, index))
     return warnings

@@ -116,13 +116,10 @@ def _clip(start: float, change: float, size: int, low: float, high: float) -> tu
 
 @inline
 def _measure_at(roads: OpenRoads, reach: Reach, edge: _Edge, offset: int) -> int:
-    """On a vertex, it is the measure at the start, plus (outwards) or minus (inwards) that of the way along.
-
-    A place that is closed is EMPTY, and so belongs to the roads around.
-    """
+    """On a vertex, it is the measure at the start, plus (outwards) or minus (inwards) that of the way along."""
     is_outbound = reach.query.direction == OUTBOUND
     sign = 1 if is_outbound else -1
-    least = EMPTY
+    least = OUT_OF_REACH
     for vertex in range(edge.first_vertex, edge.stop_vertex):
         is_backward = vertex >= edge.first_backward_vertex
         dart = edge.forward_dart + is_backward
@@ -130,8 +127,6 @@ def _measure_at(roads: OpenRoads, reach: Reach, edge: _Edge, offset: int) -> int
         run = open_run(roads, vertex, dart, along)
         if run.start == run.stop:
             continue
-        least = min(least, OUT_OF_REACH)
-
         so_far = duration_along(reach.times, dart, along, edge.length, reach.query.whole_measure[vertex])
         start_measure = reach.start_measure[vertex]
         joins_flood = run.start == 0 if is_outbound else run.stop == edge.length

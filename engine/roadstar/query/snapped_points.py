@@ -26,6 +26,7 @@ from roadstar.query.graph import QueryGraph
 from roadstar.query.snap_constraints import constraints_of, within
 from roadstar.spatial.snapping import find_snaps, reopen
 from roadstar.spatial.snaps import (
+    ANY_SIDE,
     ANY_SPREAD,
     NO_EDGE,
     NO_JUNCTION,
@@ -89,12 +90,17 @@ class SnappedPoints:
         row = index % len(constraints)
         return self.request._replace(coordinates=coordinates[index : index + 1], constraints=constraints[row : row + 1])
 
+    def is_directed(self, index: int) -> bool:
+        """Whether it has a bearing or an approach."""
+        (constraint,) = self.request_for(index).constraints
+        return bool(constraint["spread"] < ANY_SPREAD or constraint["side"] != ANY_SIDE)
+
     def with_relocations(self, relocations: Mapping[int, Relocation]) -> Self:
         groups = np.split(self.ends[: self._first_end[-1]], self._first_end[1:-1])
         points = copy(self)
         points.relocations = relocations
         points.records = self.records.copy()
-        for index, (found, _) in relocations.items():
+        for index, (found, *_) in relocations.items():
             points.records[index] = found.snaps[0, 0]
             groups[2 * index : 2 * index + 2] = found.departures(), found.arrivals()
         points.snaps = read_snaps(points.records)

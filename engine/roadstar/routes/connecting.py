@@ -32,7 +32,8 @@ def connect(context: Context, query: RouteQuery, finder: PathFinder) -> tuple[Sn
             if moved.relocations:
                 return moved, find_paths(finder, moved, query)
         except BlockedError as blocked:
-            start, end = blocked.start, blocked.end
+            if blocked.start >= start:  # An earlier leg had a path, until only one of its points could move.
+                snapped, start, end = moved, blocked.start, blocked.end
     raise no_route(context, snapped, start, end)
 
 

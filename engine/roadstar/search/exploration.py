@@ -17,7 +17,7 @@ from roadstar.graph.ends import END, NO_END, cheapest_at, may_turn
 from roadstar.graph.metric import WeightedGraph
 from roadstar.graph.network import NO_VERTEX
 from roadstar.search.frontier import UNSEEN, Frontier, clear, is_empty, pop, reach
-from roadstar.spatial.open_roads import OpenRoads, open_run
+from roadstar.spatial.open_roads import OpenRoads, open_length, open_run
 
 # What a label's `estimate` holds here: the closed arc by which its vertex was reached, or one of these.
 NO_CLOSURE, CLOSED_BEFORE_ARRIVAL = -1, -2
@@ -73,7 +73,7 @@ def _explore(territory: Territory, exploration: Exploration, ends: Array) -> Exp
     clear(frontier)
     length = 0
     for end in ends:
-        length += _count_once(territory, end.vertex, end.open_to - end.open_from)
+        length += _count_once(territory, exploration, end.vertex, end.open_to - end.open_from)
     _start(territory, exploration, ends)
 
     settled = 0
@@ -85,7 +85,7 @@ def _explore(territory: Territory, exploration: Exploration, ends: Array) -> Exp
         territory.settled[settled] = vertex
         settled += 1
         run = open_run(territory.roads, vertex, darts[vertex], 0)
-        length += _count_once(territory, vertex, run.stop - run.start)
+        length += _count_once(territory, exploration, vertex, run.stop - run.start)
         if cheapest_at(exploration.goals, vertex) != NO_END:
             goal = vertex
         _expand(territory, exploration, vertex, settled)
@@ -98,12 +98,14 @@ def _explore(territory: Territory, exploration: Exploration, ends: Array) -> Exp
 
 
 @inline
-def _count_once(territory: Territory, vertex: int, length: int) -> int:
-    edge = territory.graph.vertices.dart[vertex] // 2
-    if not length or territory.edge_marks[edge]:
+def _count_once(territory: Territory, exploration: Exploration, vertex: int, run_length: int) -> int:
+    """Past closures, a vertex's other runs are reached as well."""
+    dart = territory.graph.vertices.dart[vertex]
+    length = open_length(territory.roads, vertex, dart) if exploration.passes_closures else int64(run_length)
+    if not length or territory.edge_marks[dart // 2]:
         return 0
-    territory.edge_marks[edge] = True
-    return int64(length)
+    territory.edge_marks[dart // 2] = True
+    return length
 
 
 @inline

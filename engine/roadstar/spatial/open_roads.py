@@ -3,10 +3,10 @@
 from typing import NamedTuple
 
 from roadstar.core.arrays import Array
-from roadstar.core.compiling.decorators import inline
+from roadstar.core.compiling.decorators import inline, int64
 from roadstar.core.units import INFINITY
 from roadstar.graph.network import BACKWARD, FORWARD, Edges
-from roadstar.graph.sections import Run, run_around
+from roadstar.graph.sections import Run, rows_of, run_around
 
 
 class OpenRoads(NamedTuple):
@@ -26,15 +26,30 @@ def is_built(edges: Edges, dart: int) -> bool:
 
 @inline
 def open_run(roads: OpenRoads, vertex: int, dart: int, along: int) -> Run:
-    if roads.vertex_cost[vertex] >= INFINITY or roads.closed_vertices[vertex]:
+    if _is_wholly_closed(roads, vertex):
         return Run(0, 0)
     return run_around(roads.closed_sections, dart, along, roads.vertex_length[vertex])
+
+
+@inline
+def open_length(roads: OpenRoads, vertex: int, dart: int) -> int:
+    if _is_wholly_closed(roads, vertex):
+        return 0
+    length = int64(roads.vertex_length[vertex])
+    for row in rows_of(roads.closed_sections, dart):
+        length -= roads.closed_sections[row].stop - roads.closed_sections[row].start
+    return length
 
 
 @inline
 def open_directions(roads: OpenRoads, edge: int, offset: int) -> int:
     """At so many centimetres from the start of an edge."""
     return FORWARD * _is_open(roads, 2 * edge, offset) + BACKWARD * _is_open(roads, 2 * edge + 1, offset)
+
+
+@inline
+def _is_wholly_closed(roads: OpenRoads, vertex: int) -> bool:
+    return bool(roads.vertex_cost[vertex] >= INFINITY or roads.closed_vertices[vertex])
 
 
 @inline

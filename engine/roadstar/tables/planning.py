@@ -30,6 +30,9 @@ def plan_table(context: Context, query: TableQuery, *, strict: bool = True) -> T
         keeping_out, is_outside = _table(context, query, strict=False), np.outer(is_outside_row, is_outside_column)
         np.copyto(table.durations_s, keeping_out.durations_s, where=is_outside)
         np.copyto(table.distances_m, keeping_out.distances_m, where=is_outside)
+        outside = {*sources.indices[is_outside_row].tolist(), *targets.indices[is_outside_column].tolist()}
+        further = [warning for warning in keeping_out.warnings if warning.index in outside]
+        table.warnings = list(dict.fromkeys(table.warnings + further))
     return table
 
 

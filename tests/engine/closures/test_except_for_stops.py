@@ -65,3 +65,19 @@ def test_an_isochrone_takes_every_place_for_a_stop(ring, zone):
         return shapely.geometry.shape(feature["geometry"]).contains(shapely.Point(ring["c"]))
 
     assert reaches_c(zone) and not reaches_c(zone | {"except_for_stops": False})
+
+
+def test_a_heading_or_a_point_to_pass_through_is_no_reason_to_enter(estate):
+    town = estate()
+    avoid = {"areas": [town.box("h", -10, -10, 10, 10)], "except_for_stops": True}
+    assert town.route("g", "e", avoid=avoid, bearings=[(90, 20), None]) == "gfe"
+    assert town.route(town.at("g", east=50), "e", avoid=avoid, bearings=[(90, 20), None]) == "gfe"
+    assert "h" not in town.route("e", town.at("g", east=50), "l", avoid=avoid, pass_through=[1])
+
+
+def test_a_way_inside_that_is_too_long_to_count_is_named(draw):
+    town = draw("a---b---c", ["abc"], scale=2500)
+    avoid = {"areas": [town.box("b", 0, -10, 300_000, 10)], "except_for_stops": True}
+    assert town.route("a", "c", avoid=avoid) == "abc"
+    with pytest.raises(NoRouteError, match="too far inside"):
+        town.trip("a", "c", avoid=avoid, metric="distance")

@@ -75,3 +75,20 @@ def test_past_the_work_limit_the_closures_round_a_pocket_are_named(town):
         town._engine.route(query, Budget(settled=3000))
     with pytest.raises(SearchLimitError):
         town._engine.route(query, Budget(settled=3000, may_customise=False))
+
+
+def test_a_closure_that_only_moves_a_point_is_not_blamed(draw):
+    town = draw(
+        "p-a---b\n  |   |\n  c---d---e---f\n          |   |\n          g---h",
+        {"pa": {"toll": "yes"}, "abdca": {}, "de": {"oneway": "yes"}, "efhge": {}},
+    )
+    zone = town.box("h", -20, -20, 20, 20)
+    assert refusal(town.router, town["h"], town["a"], avoid={"areas": [zone]}).startswith("One-ways")
+    message = refusal(town.router, town["p"], town["h"], avoid={"classes": ["toll"], "ways": [town.way_ids["de"]]})
+    assert "the avoided way" in message and "toll" not in message
+
+
+def test_the_leg_that_is_blocked_is_named_and_not_one_that_moving_a_point_would_break(estate):
+    town = estate({"toll": "yes"})
+    message = refusal(town.router, town["i"], town["h"], town["a"], avoid={"classes": ["toll"]}, radiuses_m=[5, 500, 5])
+    assert message == "There is no route from points[1] to points[2], because of the avoided class toll."

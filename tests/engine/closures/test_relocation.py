@@ -101,3 +101,29 @@ def test_what_was_never_connected_is_not_moved(draw):
     town = draw("a-------b---c\n|       |\nd-------e   f---g", {"abeda": {}, "bc": {"toll": "yes"}, "fg": {}})
     table = town.router.table([town["a"]], [town["g"]], avoid={"classes": ["toll"]})
     assert (np.isnan(table.durations_s[0, 0]), table.warnings) == (True, [])
+
+
+def test_a_junction_whose_other_roads_are_closed_cannot_be_passed_through(estate):
+    town = estate()
+    route = town.trip(
+        "a",
+        "e",
+        "l",
+        pass_through=[1],
+        avoid={"ways": [town.way_ids["def"]], "areas": [town.box("e", -9, -60, 9, -40)]},
+    )
+    assert told(route.warnings) == [(1, "cut_off")]
+
+
+def test_a_dead_end_whose_only_way_in_is_closed_names_that_closure(estate):
+    town = estate()
+    route = town.router.with_traffic(town.speeds(hi=0)).route([town["a"], town["i"]])
+    assert "cut off from the network by a traffic closure on way 7" in route.warnings[0].detail
+
+
+@pytest.mark.parametrize("ways", [["abcdefgh"], ["ab", "bc", "cd", "de", "ef", "fg", "gh"]])
+def test_how_a_road_is_split_into_ways_does_not_matter(draw, ways):
+    town = draw("a---b---c---d---e---f---g---h", ways)
+    route = town.trip("a", "h", avoid={"areas": [town.box("g", -5, -5, 5, 5)]})
+    assert (route.distance_m, told(route.warnings)) == (approx(594.8, abs=0.1), [(1, "cut_off")])
+    assert "avoid.areas[0]" in route.warnings[0].detail

@@ -40,7 +40,12 @@ def test_an_isochrone_covers_the_open_parts_as_far_as_a_route_gets(ring, closed,
     router, options = closed
     reply = router.isochrone(ring["b"], limits_m=[150, 880], direction=direction, **options)
     small, large = (shapely.geometry.shape(feature["geometry"]) for feature in reply["features"])
-    places = {"before": ring.at("b", east=90), "after": ring.at("d", east=20), "round": ring.at("e", east=50)}
+    places = {
+        "before": ring.at("b", east=90),
+        "on": ring.at("c", east=30),
+        "after": ring.at("d", east=20),
+        "round": ring.at("e", east=50),
+    }
     assert [name for name, place in places.items() if small.contains(shapely.Point(place))] == ["before"]
     assert [name for name, place in places.items() if large.contains(shapely.Point(place))] == ["before", "round"]
 
