@@ -32,6 +32,7 @@ class PathProblem(NamedTuple):
     """To find the best path from any of some departures to any of some arrivals."""
 
     graph: WeightedGraph
+    edge_flags: Array
     closed_arcs: Array
     departures: Array
     arrivals: Array

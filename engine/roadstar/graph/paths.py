@@ -9,6 +9,7 @@ from roadstar.core.compiling.decorators import inline, int64, subroutine
 from roadstar.core.compiling.prefetch import prefetch
 from roadstar.core.errors import TooLargeError
 from roadstar.core.units import INFINITY
+from roadstar.graph.classes import NO_CLASS_DISTANCES, ClassDistances, Travelled, class_distances, summed
 from roadstar.graph.ends import NO_END, PathProblem, SearchStart, cheapest_at
 from roadstar.graph.network import arc_between
 
@@ -34,6 +35,7 @@ class Path(NamedTuple):
     skipped_duration: int  # of the first vertex, before the start
     skipped_distance: int
     departure: int  # which of the search's departures it takes
+    class_distances: ClassDistances
 
 
 class FoundPath(NamedTuple):
@@ -47,6 +49,7 @@ class FoundPath(NamedTuple):
     skipped_duration: int
     skipped_distance: int
     departure: int
+    class_distances: ClassDistances
     settled: int
     is_out_of_work: bool
 
@@ -59,6 +62,7 @@ class FoundPath(NamedTuple):
             self.skipped_duration,
             self.skipped_distance,
             self.departure,
+            self.class_distances,
         )
 
 
@@ -69,20 +73,22 @@ def complete_path(problem: PathProblem, start: SearchStart, result: SearchResult
         return _searched_path(problem, start, result)
     is_out_of_work = result.path_length == OUT_OF_WORK
     if is_out_of_work or start.direct_departure == NO_END:
-        return FoundPath(0, 0, INFINITY, 0, 0, 0, 0, NO_END, result.settled, is_out_of_work)
+        return FoundPath(0, 0, INFINITY, 0, 0, 0, 0, NO_END, NO_CLASS_DISTANCES, result.settled, is_out_of_work)
 
     departure = problem.departures[start.direct_departure]
     arrival = problem.arrivals[start.direct_arrival]
     problem.path[0] = departure.vertex
+    travelled = Travelled(problem.path[:1], int64(departure.distance), arrival.distance - departure.distance)
     return FoundPath(
         first=0,
         stop=1,
         cost=start.ends.bound,
         duration=arrival.duration - departure.duration,
-        distance=arrival.distance - departure.distance,
+        distance=travelled.distance,
         skipped_duration=int64(departure.duration),
-        skipped_distance=int64(departure.distance),
+        skipped_distance=travelled.skipped_distance,
         departure=start.direct_departure,
+        class_distances=class_distances(problem.graph.vertices, problem.edge_flags, travelled),
         settled=result.settled,
         is_out_of_work=False,
     )
@@ -100,6 +106,7 @@ def _searched_path(problem: PathProblem, start: SearchStart, result: SearchResul
     for vertex in path[1:last]:
         prefetch(turns.head[turns.first_out[vertex] :])
         prefetch(turns.duration[turns.first_out[vertex] :])
+        prefetch(vertices.dart[vertex:])
     duration = seed.duration + arrival.duration
     distance = seed.distance + arrival.distance
     for position in range(1, last):
@@ -111,15 +118,18 @@ def _searched_path(problem: PathProblem, start: SearchStart, result: SearchResul
     # A vertex that is travelled for no distance is left out. At the start, the turn after it still takes its time.
     stop = last + 1 if arrival.distance > 0 else last
     starts_with_turn = seed.distance == 0 and stop > 1
+    first = 1 if starts_with_turn else 0
+    travelled = Travelled(path[first:stop], 0 if starts_with_turn else int64(departure.distance), distance)
     return FoundPath(
-        first=1 if starts_with_turn else 0,
+        first=first,
         stop=stop,
         cost=result.cost,
         duration=duration,
         distance=distance,
         skipped_duration=-int64(seed.duration) if starts_with_turn else int64(departure.duration),
-        skipped_distance=0 if starts_with_turn else int64(departure.distance),
+        skipped_distance=travelled.skipped_distance,
         departure=int64(seed.departure),
+        class_distances=class_distances(vertices, problem.edge_flags, travelled),
         settled=result.settled,
         is_out_of_work=False,
     )
@@ -135,6 +145,7 @@ def standstill(end: Record) -> Path:
         skipped_duration=int(end["duration"]),
         skipped_distance=int(end["distance"]),
         departure=0,
+        class_distances=NO_CLASS_DISTANCES,
     )
 
 
@@ -152,4 +163,5 @@ def joined(paths: list[Path]) -> Path:
         cost=sum(path.cost for path in paths),
         duration=duration,
         distance=distance,
+        class_distances=summed([path.class_distances for path in paths]),
     )

@@ -10,6 +10,7 @@ from roadstar.graph.metric import WeightedGraph
 
 # A place inside a dart where the speed changes. Both count from the start of the dart.
 BREAKPOINT = record_type(distance=np.int32, duration=np.int32)
+_TICK_TOLERANCE = 1e-7  # So that a whole number of ticks, computed inexactly, is not rounded down.
 
 
 class SegmentTimes(NamedTuple):
@@ -42,7 +43,12 @@ def duration_along(times: SegmentTimes, dart: int, along: int, length: int, dura
             else:
                 to_distance, to_duration = int64(change.distance), int64(change.duration)
                 stop = middle
-    return from_duration + int((along - from_distance) * (to_duration - from_duration) / (to_distance - from_distance))
+    return from_duration + at_pace(along - from_distance, (to_duration - from_duration) / (to_distance - from_distance))
+
+
+@inline
+def at_pace(distance: int, pace: float) -> int:
+    return int(distance * pace + _TICK_TOLERANCE)
 
 
 def durations_along(graph: WeightedGraph, times: SegmentTimes, vertices: Array, distances: Array) -> Array:

@@ -39,5 +39,5 @@ class Context:
         return seeds[: list_seeds(self.graph.weighted, self.workspace.closed_arcs, departures, seeds)]
 
     def path_problem(self, departures: Array, arrivals: Array) -> PathProblem:
-        graph, workspace = self.graph.weighted, self.workspace
-        return PathProblem(graph, workspace.closed_arcs, departures, arrivals, workspace.seeds, workspace.path)
+        graph, flags, workspace = self.graph.weighted, self.graph.network.edges.flags, self.workspace
+        return PathProblem(graph, flags, workspace.closed_arcs, departures, arrivals, workspace.seeds, workspace.path)

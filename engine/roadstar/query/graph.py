@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import NamedTuple
 
 from roadstar.cch.measures import MeasuredHierarchy, with_measures
 from roadstar.cch.structure import Hierarchy
@@ -9,7 +10,7 @@ from roadstar.core.arrays import Array
 from roadstar.graph.closures import Overlay
 from roadstar.graph.metric import Metric, MetricName, WeightedGraph
 from roadstar.graph.network import Network
-from roadstar.graph.roads import Roads
+from roadstar.graph.roads import Points, Roads
 from roadstar.graph.sections import NO_SECTIONS
 from roadstar.graph.segment_times import EVEN_SPEEDS, SegmentTimes
 from roadstar.graph.surcharges import Surcharges
@@ -17,6 +18,15 @@ from roadstar.search.heuristics import GreatCircle, Landmarks, LowerBounds
 from roadstar.spatial.snaps import SnapGraph
 from roadstar.storage.graph import Graph, ProfileGraph
 from roadstar.traffic.metric import Traffic
+
+
+class LineGraph(NamedTuple):
+    """All that it takes to draw a path, and to time each of its points."""
+
+    points: Points
+    dart_point: Array
+    graph: WeightedGraph
+    times: SegmentTimes
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,6 +68,10 @@ class QueryGraph:
             rtree=self.profile.rtree,
             vertex_duration=self.metric.vertex_duration,
         )
+
+    @cached_property
+    def line_graph(self) -> LineGraph:
+        return LineGraph(self.roads.points, self.network.edges.dart_point, self.weighted, self.segment_times)
 
     @cached_property
     def measured_hierarchy(self) -> MeasuredHierarchy:

@@ -11,11 +11,9 @@ from roadstar.query.snapped_points import SnappedPoints
 from roadstar.routes.itinerary import BlockedError, find_paths
 
 
-def context_for(context: Context, query: RouteQuery) -> Context:
+def needs_entry(context: Context, query: RouteQuery) -> bool:
     """With `except_for_stops`, avoided roads stay closed unless some point needs them."""
-    if context.entering and must_enter(context, SnappedPoints(context, query, strict=False), _roles(query)).any():
-        return context.entering()
-    return context
+    return bool(must_enter(context, SnappedPoints(context, query, strict=False), _roles(query)).any())
 
 
 def connect(context: Context, query: RouteQuery, finder: PathFinder) -> tuple[SnappedPoints, list[Path]]:

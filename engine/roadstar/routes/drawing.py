@@ -7,24 +7,15 @@ import numpy as np
 from roadstar.core.arrays import Array, Record
 from roadstar.core.compiling.decorators import inline, int64, kernel
 from roadstar.core.compiling.prefetch import prefetch
-from roadstar.graph.metric import WeightedGraph
 from roadstar.graph.network import arc_between
 from roadstar.graph.paths import Path
-from roadstar.graph.roads import Points
-from roadstar.graph.segment_times import SegmentTimes, duration_along
+from roadstar.graph.segment_times import at_pace, duration_along, is_uneven
 from roadstar.graph.shapes import SHAPE
-from roadstar.query.graph import QueryGraph
+from roadstar.query.graph import LineGraph, QueryGraph
 from roadstar.spatial.snaps import Snap
 
 _USUAL_POINTS_PER_VERTEX = 12
 _Location = tuple[int, int]
-
-
-class _Map(NamedTuple):
-    points: Points
-    dart_point: Array
-    graph: WeightedGraph
-    times: SegmentTimes
 
 
 class _Progress(NamedTuple):
@@ -38,16 +29,15 @@ class _Progress(NamedTuple):
 def draw(graph: QueryGraph, path: Path, start: Snap, end: Snap) -> Array:
     ends = (start.lon, start.lat), (end.lon, end.lat)
     size = len(path.vertices) * _USUAL_POINTS_PER_VERTEX + 2
-    roads = _Map(graph.roads.points, graph.network.edges.dart_point, graph.weighted, graph.segment_times)
     while True:
         shape = np.empty(size, SHAPE)
-        size = _draw(roads, path, ends, shape)
+        size = _draw(graph.line_graph, path, ends, shape)
         if size <= len(shape):
             return shape[:size]
 
 
 @kernel
-def _draw(roads: _Map, path: Path, ends: tuple[_Location, _Location], shape: Array) -> int:
+def _draw(roads: LineGraph, path: Path, ends: tuple[_Location, _Location], shape: Array) -> int:
     """Give the number of points. If `shape` has room for fewer, its contents are useless."""
     points, dart_point, (turns, vertices, metric), times = roads
     for vertex in path.vertices:
@@ -65,6 +55,8 @@ def _draw(roads: _Map, path: Path, ends: tuple[_Location, _Location], shape: Arr
         dart = vertices.dart[vertex]
         first = int64(dart_point[dart])
         step = -1 if dart & 1 else 1
+        length, whole_duration = vertices.length[vertex], metric.vertex_duration[vertex]
+        pace, is_even = whole_duration / length, not is_uneven(times, dart)
         for point in range(first + step, dart_point[dart ^ 1] + step, step):
             along = abs(points.offset[point] - points.offset[first])
             if distance + along >= path.distance:
@@ -72,13 +64,13 @@ def _draw(roads: _Map, path: Path, ends: tuple[_Location, _Location], shape: Arr
             if distance + along <= 0:
                 before_start = point
                 continue
-            elapsed = duration_along(times, dart, along, vertices.length[vertex], metric.vertex_duration[vertex])
+            elapsed = at_pace(along, pace) if is_even else duration_along(times, dart, along, length, whole_duration)
             progress = _Progress(position, duration + elapsed, distance + along)
             location = points.location[point, 0], points.location[point, 1]
             _fill(shape[min(count, last_row)], location, point, progress)
             count += 1
-        duration += metric.vertex_duration[vertex]
-        distance += vertices.length[vertex]
+        duration += whole_duration
+        distance += length
 
     start, end = ends
     _fill(shape[0], start, before_start, _Progress(0, 0, 0))

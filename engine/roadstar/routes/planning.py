@@ -14,6 +14,7 @@ from roadstar.core.arrays import Array
 from roadstar.core.cancellation import checkpoint
 from roadstar.core.errors import TooLargeError
 from roadstar.core.units import CM_PER_METRE, COST_SCALE, TICKS_PER_SECOND
+from roadstar.graph.classes import in_metres, summed
 from roadstar.graph.lines import edge_lines
 from roadstar.graph.paths import Path, joined
 from roadstar.guidance.details import annotations, stretches
@@ -22,8 +23,7 @@ from roadstar.query.context import Context
 from roadstar.query.graph import QueryGraph
 from roadstar.query.path_finder import PathFinder
 from roadstar.routes.alternatives import find_alternatives
-from roadstar.routes.classes import class_distances_m
-from roadstar.routes.connecting import connect, context_for
+from roadstar.routes.connecting import connect, needs_entry
 from roadstar.routes.drawing import draw
 from roadstar.routes.simplification import simplified
 from roadstar.spatial.snaps import Snap
@@ -43,7 +43,8 @@ class _Trip:
 
 
 def plan_route(context: Context, query: RouteQuery) -> Route:
-    context = context_for(context, query)
+    if context.entering and needs_entry(context, query):
+        context = context.entering()
     finder = PathFinder(context, query)
     snapped, paths = connect(context, query, finder)
 
@@ -56,7 +57,8 @@ def plan_route(context: Context, query: RouteQuery) -> Route:
     trip = _Trip(query, snaps, waypoints, finder.search)
 
     route = _describe(context, trip, paths)
-    route.warnings = warnings_of(context, query, snapped)
+    if snapped.closed_snaps or snapped.relocations:
+        route.warnings = warnings_of(context, query, snapped)
     if query.alternatives and len(query.points) == 2 and paths[0].distance:
         others = find_alternatives(context, snapped, paths[0], query.alternatives)
         route.alternatives = [_describe(context, trip, [path]) for path in others]
@@ -68,13 +70,14 @@ def plan_route(context: Context, query: RouteQuery) -> Route:
 def _describe(context: Context, trip: _Trip, paths: list[Path]) -> Route:
     """A leg for each path, with what the query asks of it."""
     query = trip.query
-    legs = []
+    legs, on_classes = [], []
     duration = distance = cost = 0
     for path in paths:
         legs.append(Leg(path.duration / TICKS_PER_SECOND, path.distance / CM_PER_METRE, path.cost / COST_SCALE))
         duration += path.duration
         distance += path.distance
         cost += path.cost
+        on_classes.append(path.class_distances)
 
     shapes = []
     if query.steps or query.details or query.annotations:
@@ -89,7 +92,7 @@ def _describe(context: Context, trip: _Trip, paths: list[Path]) -> Route:
 
     duration_s, distance_m = duration / TICKS_PER_SECOND, distance / CM_PER_METRE
     route = Route(duration_s, distance_m, cost / COST_SCALE, legs, trip.waypoints, trip.search, shapes, query.geometry)
-    route.class_distances_m = class_distances_m(context.graph.network, paths)
+    route.class_distances_m = in_metres(summed(on_classes))
     return route
 
 
