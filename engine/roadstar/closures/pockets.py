@@ -10,10 +10,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from roadstar.cch.hub_labels import PointEnds
 from roadstar.cch.structure import DOWN, UP
 from roadstar.closures.explorer import Explorer
 from roadstar.closures.origins import ends_where_given, ends_where_snapped
-from roadstar.core.arrays import Array
+from roadstar.core.arrays import Array, offsets
 from roadstar.graph.sections import sections
 from roadstar.query.causes import Cause
 from roadstar.query.context import Context
@@ -161,6 +162,12 @@ class PocketFinder:
             first = closed[np.searchsorted(closed["dart"][:-1], darts.astype(np.int32))]
             stops = np.where(first["dart"] == darts, first["start"], stops)
         return sections(darts, 0, stops)
+
+
+def are_all_connected(context: Context, ends: Array, direction: int) -> bool:
+    """Whether each of these ends, by itself, leads to (UP) or is reached from more road than any pocket has."""
+    lengths = Explorer(context).open_lengths(PointEnds(direction, offsets(np.ones(len(ends))), ends), MAX_POCKET_CM)
+    return bool(len(ends) and lengths.min() >= MAX_POCKET_CM)
 
 
 def must_enter(context: Context, snapped: SnappedPoints, roles: Sequence[int] | Array) -> Array:

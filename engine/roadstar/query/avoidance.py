@@ -37,7 +37,8 @@ def find_avoided(avoid: Avoid, ways: Ways, edges: Edges, search: RangeSearch, wo
         avoidance = avoidance._replace(way_vertices=edges.vertices(distinct(way_edges)))
     if polygons := _find_polygons(avoid, edges, search, work_limit):
         whole_edges = distinct(np.concatenate([polygon.roads.edges for polygon in polygons]))
-        sections = united(*(polygon.roads.sections for polygon in polygons))
+        lists = [polygon.roads.sections for polygon in polygons]
+        sections = lists[0] if len(lists) == 1 else united(*lists)
         in_areas = Closure(edges.vertices(whole_edges), sections=sections)
         avoidance = avoidance._replace(polygons=polygons, in_areas=in_areas)
     return avoidance

@@ -13,7 +13,7 @@ from roadstar.api.queries import DEFAULT_RADIUS_M, Query
 from roadstar.api.results import Waypoint
 from roadstar.cch.hub_labels import PointEnds
 from roadstar.cch.structure import UP
-from roadstar.core.arrays import Array, members, offsets
+from roadstar.core.arrays import Array, members, offsets, spans
 from roadstar.core.errors import NoRoadNearbyError, SearchLimitError
 from roadstar.core.units import DEGREE
 from roadstar.graph.ends import END
@@ -96,16 +96,24 @@ class SnappedPoints:
         return bool(constraint["spread"] < ANY_SPREAD or constraint["side"] != ANY_SIDE)
 
     def with_relocations(self, relocations: Mapping[int, Relocation]) -> Self:
-        groups = np.split(self.ends[: self._first_end[-1]], self._first_end[1:-1])
         points = copy(self)
         points.relocations = relocations
         points.records = self.records.copy()
+        points.snaps = self.snaps.copy()
+
+        # The new ends follow the old, and each group is then gathered from where it lies.
+        starts, stops = self.first_end[:-1].copy(), self.first_end[1:].copy()
+        all_ends = [self.ends]
+        size = len(self.ends)
         for index, (found, *_) in relocations.items():
             points.records[index] = found.snaps[0, 0]
-            groups[2 * index : 2 * index + 2] = found.departures(), found.arrivals()
-        points.snaps = read_snaps(points.records)
-        points.ends = np.concatenate(groups, dtype=END)
-        points.first_end = offsets(np.array(list(map(len, groups))))
+            (points.snaps[index],) = read_snaps(found.snaps)
+            groups = slice(2 * index, 2 * index + 2)
+            starts[groups], stops[groups] = size + found.first_end[:-1], size + found.first_end[1:]
+            all_ends.append(found.ends)
+            size += len(found.ends)
+        points.ends = np.concatenate(all_ends, dtype=END).take(spans(starts, stops))
+        points.first_end = offsets(stops - starts)
         points._first_end = points.first_end.tolist()
         return points
 

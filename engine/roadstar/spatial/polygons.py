@@ -4,14 +4,14 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from roadstar.core.arrays import Array
-from roadstar.core.compiling.decorators import kernel
+from roadstar.core.arrays import Array, frozen
+from roadstar.core.compiling.decorators import inline, kernel
 from roadstar.core.errors import SearchLimitError
 from roadstar.core.sphere import wrapped
 from roadstar.core.units import DEGREE
 from roadstar.graph.network import Edges
 from roadstar.graph.roads import Points
-from roadstar.graph.sections import sections
+from roadstar.graph.sections import SECTION
 from roadstar.spatial.range_search import RangeSearch
 
 Rings: TypeAlias = list[list[list[float]]]
@@ -22,17 +22,17 @@ _MARGIN_CM = 20  # on each side of the outline, so that a road which only touche
 
 class Inside(NamedTuple):
     edges: Array  # wholly
-    sections: Array  # of others, in both directions and in no order
+    sections: Array  # of others, in both directions; united
     work: int
 
 
 class _Pieces(NamedTuple):
-    """Where an outline cuts edges, a piece runs from each cut to the next, or to the end of its edge."""
+    """The edges near a polygon, cut at its outline. A piece starts each edge, and another follows each cut."""
 
-    edge: Array
-    start: Array
-    stop: Array
-    sample: Array  # [piece, (lon, lat)]: a place on it
+    points: Points
+    dart_point: Array
+    edges: Array
+    cuts: Array  # CROSSING, in order along the edges
 
 
 class _Rays(NamedTuple):
@@ -46,22 +46,22 @@ class _Rays(NamedTuple):
 
 def roads_inside(polygon: Rings, edges: Edges, search: RangeSearch, limit: int) -> Inside:
     """A road changes sides only where it crosses the outline, so one place on each piece tells where that lies."""
-    points = search.points
     rings = [np.array([*ring, ring[0]]) for ring in polygon]
     sides = np.concatenate([np.hstack([ring[:-1], ring[1:]]) for ring in rings])
-    crossings = search.crossings(sides, limit)
-    pieces = _pieces_after(crossings.rows, points, edges)
+    cuts, crossing_work = search.crossings(sides, limit)
 
     west, south = rings[0].min(axis=0)
     east, north = rings[0].max(axis=0)
     nearby = search.edges_in(np.array([[west, south, east, north]]), limit)
-    lon, lat = np.concatenate([points.location[edges.dart_point[2 * nearby]], pieces.sample]).T / DEGREE
+    pieces = _Pieces(search.points, edges.dart_point, nearby, cuts.take(np.lexsort((cuts["share"], cuts["point"]))))
+    lon, lat = samples = np.empty((2, len(nearby) + len(cuts)))
+    _sample(pieces, samples)
     if west < -180 or east > 180:  # It was drawn across the antimeridian.
         lon = (lon - west) % 360 + west
 
     order = np.argsort(lat)
     rays = _rays_from(lon[order], lat[order], sides)
-    work = crossings.work + len(nearby) + int((rays.stop - rays.first).sum()) // _RAY_TESTS_PER_WORK
+    work = crossing_work + len(nearby) + int((rays.stop - rays.first).sum()) // _RAY_TESTS_PER_WORK
     if work > limit:
         raise SearchLimitError
     is_odd = np.zeros(len(order), np.bool_)
@@ -69,45 +69,71 @@ def roads_inside(polygon: Rings, edges: Edges, search: RangeSearch, limit: int) 
     is_inside = np.empty_like(is_odd)
     is_inside[order] = is_odd
 
-    start_inside = nearby[is_inside[: len(nearby)]]
-    cut = _sections_inside(pieces, is_inside[len(nearby) :], start_inside, _lengths(pieces.edge, points, edges))
-    return Inside(start_inside[~np.isin(start_inside, pieces.edge)], cut, work + _WORK_PER_POLYGON)
+    is_whole, sections = is_inside[: len(nearby)].copy(), np.empty(2 * len(cuts), SECTION)
+    count = _write_sections(pieces, is_inside, search.edge_marks, is_whole, sections)
+    return Inside(nearby[is_whole], frozen(sections[:count]), work + _WORK_PER_POLYGON)
 
 
-def _pieces_after(crossings: Array, points: Points, edges: Edges) -> _Pieces:
-    crossings = crossings[np.lexsort((crossings["share"], crossings["point"]))]
-    edge, point, share = crossings["edge"], crossings["point"], crossings["share"]
-    before, after = points.offset[point], points.offset[point + 1]
-    start = np.rint(before + share * (after - before)).astype(np.int32) - points.offset[edges.dart_point[2 * edge]]
-    stop = np.where(_repeats(edge), np.roll(start, -1), _lengths(edge, points, edges))
-
-    sample_share = (share + np.where(_repeats(point), np.roll(share, -1), 1)) / 2
-    origin = points.location[point].astype(np.float64)
-    sample = wrapped(origin + sample_share[:, None] * wrapped(points.location[point + 1] - origin))
-    return _Pieces(edge, start, stop, sample)
-
-
-def _sections_inside(pieces: _Pieces, is_inside: Array, start_inside: Array, lengths: Array) -> Array:
-    """One round each cut. It takes in the piece that follows, and at an edge's first cut the road before, if inside."""
-    is_first_cut = ~np.roll(_repeats(pieces.edge), 1)
-    start = np.where(is_first_cut & np.isin(pieces.edge, start_inside), 0, pieces.start)
-    stop = np.where(is_inside, pieces.stop, pieces.start)
-    start, stop = np.maximum(start - _MARGIN_CM, 0), np.minimum(stop + _MARGIN_CM, lengths)
-    forward = sections(2 * pieces.edge, start, stop)
-    backward = sections(2 * pieces.edge + 1, lengths - stop, lengths - start)
-    return np.concatenate([forward, backward], dtype=forward.dtype)
+@kernel
+def _sample(pieces: _Pieces, samples: Array) -> None:
+    """A longitude and a latitude on each piece. After a cut, it is half way to the next or to the segment's end."""
+    location, cuts = pieces.points.location, pieces.cuts
+    for axis in range(2):
+        for row, edge in enumerate(pieces.edges):
+            samples[axis, row] = location[pieces.dart_point[2 * edge], axis] / DEGREE
+        for row, cut in enumerate(cuts):
+            is_cut_again = row + 1 < len(cuts) and cuts[row + 1].point == cut.point
+            share = (cut.share + (cuts[row + 1].share if is_cut_again else 1.0)) / 2
+            start, end = location[cut.point, axis], location[cut.point + 1, axis]
+            samples[axis, len(pieces.edges) + row] = wrapped(start + share * wrapped(end - start)) / DEGREE
 
 
-def _repeats(values: Array) -> Array:
-    """Whether the next is the same."""
-    repeats = np.zeros(len(values), np.bool_)
-    repeats[:-1] = values[:-1] == values[1:]
-    return repeats
+@kernel
+def _write_sections(pieces: _Pieces, is_inside: Array, edge_marks: Array, is_whole: Array, sections: Array) -> int:
+    """Gives their number. It leaves `is_whole` set for the edges that start inside and are never cut."""
+    cuts = pieces.cuts
+    for row, edge in enumerate(pieces.edges):
+        edge_marks[edge] = is_inside[row]
+
+    count = first = 0
+    for stop in range(1, len(cuts) + 1):
+        edge = cuts[first].edge
+        if stop == len(cuts) or cuts[stop].edge != edge:
+            after_cuts = is_inside[len(pieces.edges) + first :]
+            count += _write_for_edge(pieces, cuts[first:stop], edge_marks[edge], after_cuts, sections[count:])
+            edge_marks[edge] = False
+            first = stop
+
+    for row, edge in enumerate(pieces.edges):
+        is_whole[row] = edge_marks[edge]
+        edge_marks[edge] = False
+    return count
 
 
-def _lengths(chosen: Array, points: Points, edges: Edges) -> Array:
-    lengths: Array = points.offset[edges.dart_point[2 * chosen + 1]] - points.offset[edges.dart_point[2 * chosen]]
-    return lengths
+@inline
+def _write_for_edge(pieces: _Pieces, cuts: Array, starts_inside: bool, after_cuts: Array, sections: Array) -> int:
+    """Each cut is closed, with its margin, and joins the section before it unless open road lies between."""
+    offset, dart = pieces.points.offset, 2 * cuts[0].edge
+    edge_start = offset[pieces.dart_point[dart]]
+    length = offset[pieces.dart_point[dart + 1]] - edge_start
+    count = 0
+    was_inside = starts_inside
+    for row, cut in enumerate(cuts):
+        along = int(np.rint(offset[cut.point] + cut.share * (offset[cut.point + 1] - offset[cut.point]))) - edge_start
+        start = 0 if was_inside else max(along - _MARGIN_CM, 0)
+        if not count or start > sections[count - 1].stop:
+            sections[count].dart = dart
+            sections[count].start = start
+            count += 1
+        was_inside = after_cuts[row]
+        is_last = row == len(cuts) - 1
+        sections[count - 1].stop = length if was_inside and is_last else min(along + _MARGIN_CM, length)
+
+    for row in range(count):
+        forward, backward = sections[count - 1 - row], sections[count + row]
+        backward.dart = dart + 1
+        backward.start, backward.stop = length - forward.stop, length - forward.start
+    return 2 * count
 
 
 def _rays_from(lon: Array, lat: Array, sides: Array) -> _Rays:

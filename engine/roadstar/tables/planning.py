@@ -4,7 +4,8 @@ import numpy as np
 
 from roadstar.api.queries import TableQuery
 from roadstar.api.results import Table
-from roadstar.closures.pockets import Role, must_enter
+from roadstar.cch.structure import DOWN, UP
+from roadstar.closures.pockets import Role, are_all_connected, must_enter
 from roadstar.closures.relocation import may_be_cut_off, relocated
 from roadstar.closures.warnings import warnings_of
 from roadstar.core.arrays import Array
@@ -13,6 +14,8 @@ from roadstar.query.context import Context
 from roadstar.query.snapped_points import SnappedPoints
 from roadstar.tables.cells import Cells
 from roadstar.tables.matrix import Side, cells_between
+
+_MAX_WITNESSES = 8
 
 
 def plan_table(context: Context, query: TableQuery, *, strict: bool = True) -> Table:
@@ -66,9 +69,14 @@ def _roles(side: Side, role: Role) -> Array:
 
 def _fill_by_relocating(context: Context, sources: Side, targets: Side, cells: Cells) -> tuple[Side, Side]:
     """As a route does, try each empty cell again with those of its points moved that are cut off."""
-    is_retried: Array = (cells.cost >= INFINITY) & may_be_cut_off(sources.records[:, None], targets.records)
-    sources = _relocated(context, sources, is_retried.max(axis=1), Role.LEAVES)
-    targets = _relocated(context, targets, is_retried.max(axis=0), Role.ARRIVES)
+    has_route: Array = cells.cost < INFINITY
+    is_retried: Array = ~has_route & may_be_cut_off(sources.records[:, None], targets.records)
+    if not is_retried.any():
+        return sources, targets
+    doubtful_rows = is_retried.max(axis=1) & ~_vouched_for(context, targets, has_route.T, UP)
+    doubtful_columns = is_retried.max(axis=0) & ~_vouched_for(context, sources, has_route, DOWN)
+    sources = _relocated(context, sources, doubtful_rows, Role.LEAVES)
+    targets = _relocated(context, targets, doubtful_columns, Role.ARRIVES)
 
     all_rows, all_columns = np.arange(len(sources.indices)), np.arange(len(targets.indices))
     for rows, columns in (_moved_of(sources), all_columns), (all_rows, _moved_of(targets)):
@@ -80,6 +88,19 @@ def _fill_by_relocating(context: Context, sources: Side, targets: Side, cells: C
         for earlier, retried in zip(cells, cells_between(context, some_sources, some_targets), strict=True):
             earlier[block] = np.where(is_retried[block], retried, earlier[block])
     return sources, targets
+
+
+def _vouched_for(context: Context, others: Side, has_route: Array, direction: int) -> Array:
+    """A source is not cut off if it reaches a target from which one can go on, and likewise the other way round.
+
+    One such witness spares an exploration for nearly every point.
+    """
+    for witness in np.argsort(-has_route.sum(axis=1))[:_MAX_WITNESSES].tolist():
+        index = others.indices[witness]
+        ends = others.snapped.arrivals(index) if direction == UP else others.snapped.departures(index)
+        if are_all_connected(context, ends, direction):
+            return np.asarray(has_route[witness])
+    return np.zeros(has_route.shape[1], np.bool_)
 
 
 def _relocated(context: Context, side: Side, is_chosen: Array, role: Role) -> Side:
