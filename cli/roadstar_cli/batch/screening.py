@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Iterator, Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -23,10 +23,30 @@ log = logging.getLogger("roadstar")
 _POINTS_AT_ONCE = 10_000
 
 
+class _Chunk(NamedTuple):
+    """Some rows, and their snaps, which hold until the next chunk is taken."""
+
+    rows: Array
+    context: Context
+    query: TableQuery
+    snapped: SnappedPoints
+
+    @property
+    def has_road(self) -> Array:
+        found: Array = self.snapped.records["edge"] != NO_EDGE
+        return found
+
+
 def screen(points: PointFile, engine: Engine, options: Mapping[str, Any]) -> int:
     """Log each row that needs attention, and count those that can have no routes."""
-    faults = points.faults | _off_road(points.locations, engine, options)
-    warnings = _moved(points.locations, engine, options) | _id_warnings(points) | faults
+    has_road = np.zeros(len(points.locations), bool)
+    moved: dict[int, str] = {}
+    for chunk in _snapped_chunks(points.locations, engine, options):
+        has_road[chunk.rows] = chunk.has_road
+        moved |= _moved(chunk)
+
+    faults = points.faults | _off_road(points.locations, has_road, engine, options)
+    warnings = moved | _id_warnings(points) | faults
     for index in sorted(warnings):
         log.warning("%s, %s, id %r: %s", points.path, points.place(index), points.ids[index][:40], warnings[index])
     if len(faults) == len(points.ids):
@@ -45,11 +65,11 @@ def _id_warnings(points: PointFile) -> dict[int, str]:
     return warnings
 
 
-def _off_road(locations: Array, engine: Engine, options: Mapping[str, Any]) -> dict[int, str]:
+def _off_road(locations: Array, has_road: Array, engine: Engine, options: Mapping[str, Any]) -> dict[int, str]:
     query = parse(TableQuery, {**options, "sources": [(0, 0)]})
     no_road = f"no usable {engine.profile(query.profile).name} road"
     no_road += "" if query.radius_m is None else f" within {query.radius_m:,g} m"
-    lost = np.flatnonzero(~np.isnan(locations[:, 0]) & ~_snaps(locations, engine, options))
+    lost = np.flatnonzero(~np.isnan(locations[:, 0]) & ~has_road)
     look_swapped = _snaps(locations[lost, ::-1], engine, options)
     return {
         index: f"{tuple(locations[index].tolist())} has {no_road}."
@@ -60,27 +80,26 @@ def _off_road(locations: Array, engine: Engine, options: Mapping[str, Any]) -> d
 
 def _snaps(locations: Array, engine: Engine, options: Mapping[str, Any]) -> Array:
     snaps = np.zeros(len(locations), bool)
-    for rows, context, query in _queries(locations, engine, options):
-        snaps[rows] = SnappedPoints(context, query, strict=False).records["edge"] != NO_EDGE
+    for chunk in _snapped_chunks(locations, engine, options):
+        snaps[chunk.rows] = chunk.has_road
     return snaps
 
 
-def _moved(locations: Array, engine: Engine, options: Mapping[str, Any]) -> dict[int, str]:
-    moved = {}
-    for rows, context, query in _queries(locations, engine, options):
-        snapped = relocated(context, SnappedPoints(context, query, strict=False), [STOPS] * len(rows))
-        for warning in warnings_of(context, query, snapped):
-            moved[rows.item(warning.index)] = warning.detail.replace(query.point_name(warning.index), "it", 1)
-    return moved
+def _moved(chunk: _Chunk) -> dict[int, str]:
+    rows, context, query, snapped = chunk
+    warnings = warnings_of(context, query, relocated(context, snapped, [STOPS] * len(rows)))
+    return {
+        rows.item(warning.index): warning.detail.replace(query.point_name(warning.index), "it", 1)
+        for warning in warnings
+    }
 
 
-def _queries(
-    locations: Array, engine: Engine, options: Mapping[str, Any]
-) -> Iterator[tuple[Array, Context, TableQuery]]:
+def _snapped_chunks(locations: Array, engine: Engine, options: Mapping[str, Any]) -> Iterator[_Chunk]:
     """The rows that are on earth, some at a time."""
     on_earth = np.flatnonzero(np.abs(locations[:, 1]) <= 90)
     for first in range(0, len(on_earth), _POINTS_AT_ONCE):
         rows = on_earth[first : first + _POINTS_AT_ONCE]
         query = parse(TableQuery, {**options, "sources": locations[rows].tolist()})
         context = engine.context(query)
-        yield rows, context.entering() if context.entering else context, query
+        context = context.entering() if context.entering else context
+        yield _Chunk(rows, context, query, SnappedPoints(context, query, strict=False))

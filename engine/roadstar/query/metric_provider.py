@@ -37,8 +37,12 @@ _SIZES_SINCE_FORMAT_2 = ("axle_load_t", "hazmat")
 class _VehicleObstacles(NamedTuple):
     """What a vehicle's sizes close, set against the profile's own vehicle."""
 
-    obstacles: Obstacles = Obstacles()
+    obstacles: Obstacles
     replaces_default: bool = False  # It does more than add closures to the default's, so these are all that it meets.
+
+    @property
+    def closure(self) -> Closure:
+        return Closure(self.obstacles.vertices, self.obstacles.arcs)
 
 
 class _Recipe(NamedTuple):
@@ -87,7 +91,7 @@ class MetricProvider:
             return self._customised(_Recipe(vehicle, avoidance.class_flags, in_areas, on_ways, may_enter), budget)
 
         # Many requests share the rest. Where it needs a metric, one serves them all, whatever each avoids on top.
-        too_large = Closure(vehicle.obstacles.vertices, vehicle.obstacles.arcs)
+        too_large = vehicle.closure
         if shared.class_flags or vehicle.replaces_default or too_large.size + self._still_to_close.size > overlay_room:
             return _with_overlay(self._customised(shared, budget), combined(in_areas, on_ways))
         return _with_overlay(self._usual, combined(in_areas, on_ways, too_large, self._still_to_close))
@@ -103,7 +107,7 @@ class MetricProvider:
         if replaces_default:
             metric = vehicle_metric(network, usual.metric_name, metric.vertex_duration, obstacles)
 
-        closed = combined(recipe.on_ways, Closure(obstacles.vertices, obstacles.arcs), self._closed_by_traffic)
+        closed = combined(recipe.on_ways, recipe.vehicle.closure, self._closed_by_traffic)
         avoided = combined(of_classes(network, recipe.class_flags), recipe.in_areas)
         surcharges = None
         if recipe.may_enter:

@@ -62,14 +62,14 @@ class SnappedPoints:
         constraints = constraints_of(query, left_hand_traffic=graph.left_hand_traffic)
         coordinates = np.fromiter(chain.from_iterable(query.all_points), float).reshape(-1, 2)
         self.request = SnapRequest(coordinates, constraints, _POLICIES[query.snapping], context.budget.settled)
-        choices, self._closed_records, self.first_end, self.ends = snap(context, self.request)
+        choices, closed_records, self.first_end, self.ends = snap(context, self.request)
         self.records = choices.ravel()
         self.snaps = read_snaps(self.records)
         self._first_end = self.first_end.tolist()
         self.closed_snaps: dict[int, Snap] = {}  # of the points that lie on a closed road
         for index, found in enumerate(self.snaps):
             if found.is_moved:
-                (self.closed_snaps[index],) = read_snaps(self._closed_records[index])
+                (self.closed_snaps[index],) = read_snaps(closed_records[index])
             if strict and found.edge == NO_EDGE:
                 raise _no_road_nearby(context, query, self, index)
 
