@@ -20,8 +20,8 @@ lint: $(VENV)/.installed-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-# OSRM and Valhalla, for the benchmarks. Their wheels need Python 3.12 or newer.
-peers: $(VENV)/.installed-peers
+# OSRM and Valhalla, for the benchmarks. Their bindings need Python 3.12 or newer; OSRM's programs do not.
+peers: $(VENV)/.installed-peers $(VENV)/osrm
 
 # The client generators, whose tests skip without them. They need npm, and a Python environment of their own.
 generators: $(GENERATORS)/.installed
@@ -41,6 +41,10 @@ $(VENV)/.installed: pyproject.toml constraints.txt | $(BIN)/python
 $(VENV)/.installed-%: pyproject.toml constraints.txt | $(BIN)/python
 	$(INSTALL) '.[$*]'
 	@touch $@ $(VENV)/.installed
+
+$(VENV)/osrm: | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --python-version 3.12 --only-binary :all: --no-deps --target $@ \
+		$$(grep -o '^osrm-bindings[^ ]*' constraints.txt)
 
 $(GENERATORS)/.installed: | $(BIN)/python
 	$(BIN)/python -m venv $(GENERATORS)

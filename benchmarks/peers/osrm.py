@@ -1,23 +1,23 @@
 """OSRM from the `osrm-bindings` wheel: prepare a map once, then query or serve it."""
 
 import json
+import sys
 from collections.abc import Sequence
 from dataclasses import asdict
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
 from benchmarks.measure import Usage, run_measured
 
+PACKAGE = Path(sys.prefix, "osrm", "osrm")  # where `make peers` unpacks the wheel, for any version of Python
 PROFILES = {"car": "car.lua", "bike": "bicycle.lua", "foot": "foot.lua"}
 STAGES = {"CH": ["contract"], "MLD": ["partition", "customize"]}
 
 
 def package_file(*parts: str) -> Path:
-    spec = find_spec("osrm")
-    if spec is None or spec.origin is None:
-        raise SystemExit("OSRM is missing: run `make peers`, with Python 3.12 or newer.")
-    return Path(spec.origin).parent.joinpath(*parts)
+    if not PACKAGE.exists():
+        raise SystemExit("OSRM is missing: run `make peers`.")
+    return PACKAGE.joinpath(*parts)
 
 
 def program(name: str) -> Path:
