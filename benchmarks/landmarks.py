@@ -1,6 +1,7 @@
 """How much ALT settles with the built landmarks, and with two simpler kinds of table."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -11,6 +12,7 @@ from benchmarks.setting import each_map, graph_of, routable_trips
 from roadstar.api.queries import RouteQuery
 from roadstar.core.arrays import Array, frozen, owners
 from roadstar.engine import Engine
+from roadstar.query.bounds import Bounds, Deferred
 from roadstar.query.graph import QueryGraph
 from roadstar.routes.planning import plan_route
 from roadstar_preprocessing.indexes.landmarks import find_candidates
@@ -19,7 +21,7 @@ from roadstar_preprocessing.indexes.shortest_path_trees import FAR
 
 def farthest_table(built: QueryGraph, node_of_vertex: Array) -> Array:
     """Each landmark is as far as can be from those before it. Vertices that share a node share a row."""
-    network, (table, unit) = built.network, built.landmarks
+    network, (table, unit) = built.network, built.bounds.landmarks.get()
     tail, head = node_of_vertex[owners(network.turns.first_out)], node_of_vertex[network.turns.head]
     cost, size = built.metric.arc_cost // unit, node_of_vertex.max() + 1
     order = np.argsort(cost)
@@ -45,12 +47,14 @@ if __name__ == "__main__":
         queries = [RouteQuery(points=trip, heuristic="landmarks") for trip in routable_trips(folder, 300)]
         context = Engine.open(folder).context(queries[0])
         built, roads = context.graph, context.graph.network
+        landmarks = built.bounds.landmarks.get()
         tables = {
-            "avoid selection, per vertex (built)": built.landmarks.table,
+            "avoid selection, per vertex (built)": landmarks.table,
             "farthest selection, per vertex": farthest_table(built, np.arange(len(roads.vertices.dart))),
             "farthest selection, per junction": farthest_table(built, roads.edges.dart_junction[roads.vertices.dart]),
         }
         for name, rows in tables.items():
-            varied = replace(context, graph=replace(built, landmarks=built.landmarks._replace(table=rows)))
+            bounds = Bounds(built.bounds.great_circle, Deferred(partial(landmarks._replace, table=rows)))
+            varied = replace(context, graph=replace(built, bounds=bounds))
             settled = [plan_route(varied, query).search.settled for query in queries]
             report(f"settled: {name}", np.mean(settled))

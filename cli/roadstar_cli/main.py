@@ -40,6 +40,7 @@ def build(
     profile: Annotated[
         list[str] | None, Option(help="car, bike, foot, truck or TOML files, with commas; car by default.")
     ] = None,
+    metrics: Annotated[str, Option(help="What routes can minimise. Time alone takes less room.")] = "time,distance",
     landmarks: Annotated[int, Option(help="How many landmarks ALT gets.")] = 16,
     left_hand_traffic: Annotated[
         bool | None,
@@ -53,15 +54,18 @@ def build(
     if (source is None) == (place is None):
         raise InvalidRequestError("Give either a MAP or --place.")
     import roadstar_preprocessing as preprocessing
+    from roadstar.core.heap import use_one_heap
     from roadstar.storage.manifest import read_manifest
     from roadstar_cli.display import describe, showing_stages
 
+    use_one_heap()
     _clean_up_when_stopped()
     with showing_stages() as progress:
         preprocessing.build(
             preprocessing.Place(str(place)) if source is None else source,
             output,
             profile=",".join(profile or ["car"]),
+            metrics=metrics,
             landmarks=landmarks,
             left_hand_traffic=left_hand_traffic,
             speeds_from=speeds_from,

@@ -5,7 +5,6 @@ from collections.abc import Mapping, Sequence
 from copy import copy
 from dataclasses import replace
 from functools import partial
-from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -13,9 +12,10 @@ from roadstar.api.avoidance import Avoid
 from roadstar.api.queries import IsochroneQuery, NearestQuery, PointQuery, Query, RouteQuery, TableQuery
 from roadstar.api.results import NearbyRoads, Route, Table
 from roadstar.core.errors import InvalidRequestError, quoted
-from roadstar.graph.metric import METRIC_NAMES, MetricName
+from roadstar.graph.metric import MetricName
 from roadstar.isochrones.planning import plan_isochrones
 from roadstar.nearest.planning import plan_nearest
+from roadstar.query.allowance import AllowanceSpentError
 from roadstar.query.avoidance import find_avoided
 from roadstar.query.budget import UNLIMITED, Budget
 from roadstar.query.context import Context
@@ -45,7 +45,12 @@ class Engine:
         self._workspaces = threading.local()
         self.traffic: Mapping[str, Traffic] = {}
         self._cache = MetricCache(cached_metrics)
-        self._providers = {key: self._provider(*key) for key in product(graph.profiles, METRIC_NAMES)}
+        self._built = {
+            (name, metric): as_built(graph, profile, metric)
+            for name, profile in graph.profiles.items()
+            for metric in profile.metrics
+        }
+        self._providers = {key: self._provider(*key) for key in self._built}
 
     @classmethod
     def open(cls, directory: Path, cached_metrics: int = CACHED_METRICS) -> "Engine":
@@ -70,7 +75,10 @@ class Engine:
         return plan_route(self.context(query, budget), query)
 
     def table(self, query: TableQuery, budget: Budget = UNLIMITED, *, strict: bool = True) -> Table:
-        return plan_table(self.context(query, budget), query, strict=strict)
+        try:
+            return plan_table(self.context(query, budget), query, strict=strict)
+        except AllowanceSpentError:
+            return self.table(query, budget, strict=strict)
 
     def nearest(self, query: NearestQuery, budget: Budget = UNLIMITED) -> NearbyRoads:
         return plan_nearest(self.context(query, budget), query)
@@ -98,7 +106,11 @@ class Engine:
         """It holds until this thread asks for another, since they share its workspace."""
         profile = self.profile(query.profile)
         workspace = self._workspace(profile)
-        provider = self._providers[profile.name, query.metric]
+        provider = self._providers.get((profile.name, query.metric))
+        if provider is None:
+            raise InvalidRequestError(
+                f"metric: this graph was built without {query.metric}. Build it again with `--metrics time,distance`."
+            )
         if query.avoid is None and query.vehicle is None and provider.plain:
             workspace.set_overlay(None)
             return Context(provider.plain, workspace, budget)
@@ -132,5 +144,4 @@ class Engine:
         return workspaces[profile.name]
 
     def _provider(self, profile: str, metric: MetricName) -> MetricProvider:
-        built = as_built(self.graph, self.graph.profiles[profile], metric)
-        return MetricProvider(built, self.traffic.get(profile), self._cache)
+        return MetricProvider(self._built[profile, metric], self.traffic.get(profile), self._cache)

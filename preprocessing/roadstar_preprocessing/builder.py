@@ -10,11 +10,13 @@ from pathlib import Path
 
 import numpy as np
 
-from roadstar.core.errors import GraphError, InvalidRequestError, MapError
+from roadstar.core.errors import GraphError, InvalidRequestError, MapError, quoted
+from roadstar.core.heap import trim_heap
+from roadstar.graph.metric import METRIC_NAMES
 from roadstar.storage.comparison import losses
 from roadstar.storage.manifest import Manifest, read_manifest
 from roadstar.storage.schema import SCHEMA
-from roadstar.storage.writing import writing_graph
+from roadstar.storage.writing import GraphWriter, writing_graph
 from roadstar_preprocessing.countries.default_access import default_access_keys, with_default_access
 from roadstar_preprocessing.countries.driving_side import DRIVING_SIDE_KEY, DrivingSides, driving_sides
 from roadstar_preprocessing.countries.lookup import countries_at
@@ -27,7 +29,7 @@ from roadstar_preprocessing.profiles.schema import Profile
 from roadstar_preprocessing.progress import Progress
 from roadstar_preprocessing.readers.extract import NOT_IN_DEGREES, Extract
 from roadstar_preprocessing.readers.sources import Source, read_source, source_name
-from roadstar_preprocessing.stages import ProfileStages
+from roadstar_preprocessing.stages import Indexes, ProfileStages
 
 log = logging.getLogger("roadstar")
 ATTRIBUTION = "Map data © OpenStreetMap contributors, under the Open Database Licence"
@@ -39,6 +41,7 @@ def build(
     directory: str | PathLike[str],
     *,
     profile: str | PathLike[str] | Iterable[str | PathLike[str]] = "car",
+    metrics: str | Iterable[str] = METRIC_NAMES,
     landmarks: int = 16,
     left_hand_traffic: bool | None = None,
     speeds_from: str | None = None,
@@ -49,16 +52,17 @@ def build(
 
     `source` is a file, an http(s) address, a `Place` or an OSMnx graph. `profile` names one or more
     built-in profiles or TOML files. An earlier graph in `directory` stays until the new one is whole.
+    `metrics="time"` leaves out the distance metric, which is about a third of a graph.
 
     The side that traffic keeps is found from where each road lies, unless `left_hand_traffic` sets it for all.
     `speeds_from` is "travel_time" or "speed_kph": the first profile then takes its speeds from an OSMnx graph's edges.
     """
-    if not 0 <= landmarks <= MAX_LANDMARKS:
-        raise InvalidRequestError(f"landmarks: choose from 0 to {MAX_LANDMARKS}, not {landmarks}")
+    indexes = _chosen_indexes(metrics, landmarks)
     profiles = load_profiles(profile)
     progress = progress or Progress()
     with writing_graph(Path(directory)) as writer:
         extract = read_source(source, _tag_keys(profiles), progress, speeds_from)
+        trim_heap()
         progress.stage("Laying out roads")
         countries = countries_at(way_locations(extract))
         sides = driving_sides(extract, countries, left_hand_traffic)
@@ -70,8 +74,8 @@ def build(
         layout = _lay_out(source_name(source), extract, all_rules, sides)
         restrictions, dropped, notes = extract.restrictions, extract.dropped, extract.notes
         del extract  # It is as large as the roads.
-        writer.write(SCHEMA.roads, layout.roads)
-        stages = ProfileStages(layout, restrictions, sides.main_side == "left", landmarks, writer, progress)
+        layout = _on_disk(layout, writer)
+        stages = ProfileStages(layout, restrictions, sides.main_side == "left", indexes, writer, progress)
         metadata = {rules.profile.name: stages.run(rules) for rules in all_rules}
 
         progress.stage("Saving")
@@ -93,6 +97,26 @@ def build(
         _warn_of_losses(writer.directory, manifest)
         writer.commit(manifest)
     return Path(directory)
+
+
+def _chosen_indexes(metrics: str | Iterable[str], landmarks: int) -> Indexes:
+    if not 0 <= landmarks <= MAX_LANDMARKS:
+        raise InvalidRequestError(f"landmarks: choose from 0 to {MAX_LANDMARKS}, not {landmarks}")
+    names = (metrics if isinstance(metrics, str) else ",".join(metrics)).replace(",", " ").split()
+    for name in names:
+        if name not in METRIC_NAMES:
+            raise InvalidRequestError(f"metrics: choose from {' and '.join(METRIC_NAMES)}, not {quoted(name)}")
+    if "time" not in names:
+        raise InvalidRequestError("metrics: time must be one of them. It is the default, and traffic builds on it.")
+    return Indexes([name for name in METRIC_NAMES if name in names], landmarks)
+
+
+def _on_disk(layout: Layout, writer: GraphWriter) -> Layout:
+    return layout._replace(
+        roads=writer.write_and_map(SCHEMA.roads, layout.roads),
+        point_node=writer.on_scratch_disk(layout.point_node),
+        point_tags=writer.on_scratch_disk(layout.point_tags),
+    )
 
 
 def _tag_keys(profiles: Sequence[Profile]) -> frozenset[str]:

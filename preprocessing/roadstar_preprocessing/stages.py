@@ -1,21 +1,30 @@
 """The stages that each profile goes through: its network, and then its indexes."""
 
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from dataclasses import dataclass
+from typing import NamedTuple
 
+import numpy as np
+
+from roadstar.cch.contraction import ChordalGraph, contract
 from roadstar.cch.customisation import customise
-from roadstar.core.threads import in_parallel
-from roadstar.graph.metric import METRIC_NAMES, MetricName, build_metric
+from roadstar.cch.structure import Topology
+from roadstar.cch.weights import ContractedNetwork
+from roadstar.core.heap import trim_heap
+from roadstar.graph.metric import Costs, MetricName, build_metric
 from roadstar.graph.network import Network
 from roadstar.graph.vehicles import obstacles_to, vehicle_metric
+from roadstar.search.great_circle import least_cost_per_metre
 from roadstar.storage.manifest import HeuristicScales, ProfileMetadata
 from roadstar.storage.schema import SCHEMA
 from roadstar.storage.writing import GraphWriter
-from roadstar_preprocessing.indexes.contraction import contract
-from roadstar_preprocessing.indexes.great_circle import least_cost_per_metre
+from roadstar_preprocessing.indexes.dissection import Ranking, rank_darts
+from roadstar_preprocessing.indexes.elimination_tree import find_topology
 from roadstar_preprocessing.indexes.landmarks import find_candidates, landmark_table
+from roadstar_preprocessing.indexes.partition import single_cell
 from roadstar_preprocessing.indexes.rtree import pack_rtree
 from roadstar_preprocessing.network.assembly import assemble_network
-from roadstar_preprocessing.network.junctions import build_junction_graph
+from roadstar_preprocessing.network.junctions import JunctionGraph, build_junction_graph
 from roadstar_preprocessing.network.layout import Layout
 from roadstar_preprocessing.network.restrictions import find_bans
 from roadstar_preprocessing.network.rules import Rules
@@ -23,24 +32,45 @@ from roadstar_preprocessing.progress import Progress
 from roadstar_preprocessing.readers.extract import Relation
 
 
+class Indexes(NamedTuple):
+    """Which of them to build."""
+
+    metrics: list[MetricName]  # time first
+    landmarks: int
+
+    def landmarks_for(self, metric: MetricName) -> int:
+        """Distances follow the map more closely than times do, and so half as many bound them well."""
+        return self.landmarks if metric == "time" else (self.landmarks + 1) // 2
+
+
 @dataclass
 class ProfileStages:
-    """Each stage stores what it makes, and lets go of what no later one needs."""
+    """Each stage stores what it makes, and later ones read that from disk. So memory holds one stage's work."""
 
     layout: Layout
     restrictions: list[Relation]
     left_hand_traffic: bool
-    landmarks: int
+    indexes: Indexes
     writer: GraphWriter
     progress: Progress
 
     def run(self, rules: Rules) -> ProfileMetadata:
         profile = rules.profile
         vehicle = profile.vehicle.model_dump(exclude_none=True)
-        network, restriction_count = self._network(rules)
-        self._rtree(profile.name, network)
-        self._hierarchy(profile.name, network, vehicle)
-        heuristic_scales = self._heuristics(profile.name, network)
+        # Turns and landmarks are each a chain of steps for one core. All that they do not need goes on beside them.
+        with ThreadPoolExecutor(1) as background:
+            self._begin(f"{profile.name}: junctions and turns")
+            graph = build_junction_graph(self.layout, rules)
+            ranking = background.submit(rank_darts, single_cell(self.layout.roads.points, graph))
+            trim_heap()
+            network, restriction_count = self._network(graph, rules)
+            del graph
+            rtree = background.submit(self._rtree, profile.name, network)
+            heuristic_scales = self._heuristics(profile.name, network, background)
+            self._begin(f"{profile.name}: spatial index")
+            rtree.result()
+            topology = self._topology(profile.name, network, ranking)
+        self._shortcuts(profile.name, network, topology, vehicle)
         return ProfileMetadata(
             travel_mode=profile.travel_mode,
             junctions=len(network.edges.junction_first_dart) - 1,
@@ -49,7 +79,7 @@ class ProfileStages:
             arcs=len(network.turns.head),
             components=int(network.edges.component.max()) + 1,
             restrictions=restriction_count,
-            landmarks=self.landmarks,
+            landmarks=self.indexes.landmarks,
             max_ends=network.edges.max_vertices_at_a_junction(),
             vehicle=vehicle,
             heuristic_scales=heuristic_scales,
@@ -57,43 +87,51 @@ class ProfileStages:
             definition=profile.model_dump(exclude_unset=True),
         )
 
-    def _network(self, rules: Rules) -> tuple[Network, int]:
+    def _begin(self, stage: str) -> None:
+        trim_heap()
+        self.progress.stage(stage)
+
+    def _network(self, graph: JunctionGraph, rules: Rules) -> tuple[Network, int]:
         """The network, and how many restrictions it obeys."""
-        name = rules.profile.name
-        self.progress.stage(f"{name}: junctions and turns")
-        graph = build_junction_graph(self.layout, rules)
         bans = find_bans(self.restrictions, self.layout.roads, graph, rules.dropped)
         network = assemble_network(graph, rules, bans, self.left_hand_traffic)
-        self.writer.write(SCHEMA.network.of(profile=name), network)
-        return network, bans.relations
+        return self.writer.write_and_map(SCHEMA.network.of(profile=rules.profile.name), network), bans.relations
 
     def _rtree(self, name: str, network: Network) -> None:
-        self.progress.stage(f"{name}: spatial index")
         self.writer.write(SCHEMA.rtree.of(profile=name), pack_rtree(self.layout.roads.points, network.edges))
 
-    def _hierarchy(self, name: str, network: Network, vehicle: dict[str, float]) -> None:
-        self.progress.stage(f"{name}: hierarchy order")
-        topology = contract(self.layout.roads.points, network)
-        self.writer.write(SCHEMA.topology.of(profile=name), topology)
-
-        self.progress.stage(f"{name}: shortcuts")
-        obstacles = obstacles_to(network, vehicle)
-        for metric_name in METRIC_NAMES:
-            place = {"profile": name, "metric": metric_name}
-            metric = vehicle_metric(network, metric_name, network.vertices.duration, obstacles)
-            self.writer.write(SCHEMA.metric.of(**place), metric)
-            self.writer.write(SCHEMA.shortcuts.of(**place), customise(topology, network, metric.arc_cost))
-
-    def _heuristics(self, name: str, network: Network) -> dict[MetricName, HeuristicScales]:
+    def _heuristics(self, name: str, network: Network, background: Executor) -> dict[MetricName, HeuristicScales]:
         """With nothing closed, so that they bound the costs of any vehicle."""
-        self.progress.stage(f"{name}: landmarks")
-        candidates = find_candidates(network)
+        self._begin(f"{name}: landmarks")
+        points, vertices = self.layout.roads.points, network.vertices
+        candidates = find_candidates(network) if self.indexes.landmarks else None
 
         def prepare(metric_name: MetricName) -> HeuristicScales:
-            metric = build_metric(network, metric_name, network.vertices.duration)
-            table, unit = landmark_table(network, metric, candidates, self.landmarks)
+            metric = build_metric(network, metric_name, vertices.duration)
+            cost_per_metre = least_cost_per_metre(points, network.edges, vertices.dart, metric.vertex_cost)
+            table, unit = np.empty((len(vertices.dart), 0), np.uint16), 1
+            if candidates:
+                table, unit = landmark_table(network, metric, candidates, self.indexes.landmarks_for(metric_name))
             self.writer.write(SCHEMA.landmarks.of(profile=name, metric=metric_name), table)
-            cost_per_metre = least_cost_per_metre(self.layout.roads.points, network, metric)
-            return HeuristicScales(cost_per_metre=cost_per_metre, landmark_unit=unit)
+            return HeuristicScales(cost_per_metre=cost_per_metre if cost_per_metre < np.inf else 0, landmark_unit=unit)
 
-        return dict(zip(METRIC_NAMES, in_parallel(prepare, METRIC_NAMES), strict=True))
+        first, *others = self.indexes.metrics
+        pending = {metric: background.submit(prepare, metric) for metric in others}
+        return {first: prepare(first)} | {metric: scales.result() for metric, scales in pending.items()}
+
+    def _topology(self, name: str, network: Network, ranking: Future[Ranking]) -> Topology:
+        self._begin(f"{name}: hierarchy order")
+        topology = find_topology(network, ranking.result())
+        return self.writer.write_and_map(SCHEMA.topology.of(profile=name), topology)
+
+    def _shortcuts(self, name: str, network: Network, topology: Topology, vehicle: dict[str, float]) -> None:
+        self._begin(f"{name}: shortcuts")
+        chordal = ChordalGraph._make(map(self.writer.on_scratch_disk, contract(topology, network.turns)))
+        contracted = ContractedNetwork(topology, network.turns, chordal)
+        obstacles = obstacles_to(network, vehicle)
+        for metric_name in self.indexes.metrics:
+            place = {"profile": name, "metric": metric_name}
+            costs = Costs.of(vehicle_metric(network, metric_name, network.vertices.duration, obstacles))
+            costs = self.writer.write_and_map(SCHEMA.costs.of(**place), costs)
+            trim_heap()
+            self.writer.write(SCHEMA.shortcuts.of(**place), customise(contracted, costs.arc_cost))

@@ -107,6 +107,8 @@ def _periodic_tasks(service: Service, access_log: AccessLog | None) -> list[Peri
         tasks.append(PeriodicTask(access_log.flush, every_s=0.25, at_exit=True))
     if store:
         tasks.append(PeriodicTask(live.expire_traffic, every_s=0.25, at_start=True))
+    if settings.admin_token:
+        tasks.append(PeriodicTask(live.prepare_for_traffic, every_s=1, at_start=True))
     if store and settings.traffic_feed:
         feed = Feed(settings, store, live.engine, service.metrics.feed_failures.inc)
         tasks.append(PeriodicTask(feed.poll, every_s=settings.traffic_interval_s, at_start=True))

@@ -16,13 +16,14 @@ from pathlib import Path
 import uvicorn
 from starlette.types import ASGIApp
 
+from roadstar.core.heap import use_one_heap
 from roadstar.engine import Engine
 from roadstar.samples.trips import example_trip
 from roadstar_service.app import create_app
 from roadstar_service.errors import StartupError
 from roadstar_service.http.protocol import BoundedProtocol
 from roadstar_service.operations.logs import log_as_json
-from roadstar_service.operations.memory import keep_collections_short, use_one_heap
+from roadstar_service.operations.memory import keep_collections_short
 from roadstar_service.operations.metrics import SHARED_FOLDER_VARIABLE
 from roadstar_service.operations.warming import warm_up
 from roadstar_service.settings import Settings

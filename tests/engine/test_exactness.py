@@ -121,10 +121,11 @@ def test_passing_through_points_is_exact(case):
             assert (sum(path.cost for path in paths) if paths else math.inf) == oracle.cost(*snaps), choice
 
 
-@pytest.mark.parametrize(("rows", "columns"), [(1, 9), (18, 3), (17, 19)])
+@pytest.mark.parametrize(("rows", "columns"), [(1, 13), (18, 3), (17, 19), (3, 4)])
 def test_table_cells_equal_routes(case, rows, columns, monkeypatch):
     monkeypatch.setattr(hub_labels, "_USUAL_HUBS", 1)
     monkeypatch.setattr(matrix, "_FAR_POINTS_AT_ONCE", 7)
+    monkeypatch.setattr(metric_provider, "_MAX_SEARCHED_CELLS", 12)
     world, options, _ = case
     sources = [world.point() for _ in range(rows)]
     destinations = [sources[0], *(world.point() for _ in range(columns - 1))]

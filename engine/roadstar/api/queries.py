@@ -58,6 +58,11 @@ class Query(Options):
         return False
 
     @property
+    def cell_count(self) -> int | None:
+        """For a table, how many separate searches would answer it."""
+        return None
+
+    @property
     def has_point_options(self) -> bool:
         return not (self.radiuses_m is None and self.bearings is None and self.approaches is None)
 
@@ -154,6 +159,10 @@ class TableQuery(Query):
 
     def point_name(self, index: int) -> str:
         return f"sources[{index}]" if index < len(self.sources) else f"destinations[{index - len(self.sources)}]"
+
+    @property
+    def cell_count(self) -> int:
+        return len(self.sources) * len(self.destinations or self.sources)
 
     @property
     def needs_shortcuts(self) -> bool:

@@ -8,11 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from roadstar.cch.structure import Hierarchy, is_single_turn
-from roadstar.core.arrays import Array
+from roadstar.cch.structure import Hierarchy, is_single_turn, second_half
+from roadstar.core.arrays import Array, Record
 from roadstar.core.compiling.decorators import inline, int64
 from roadstar.graph.metric import WeightedGraph
-from roadstar.graph.network import arc_between
 
 # A duration is packed above a distance, so that one addition sums both. No shortcut has no length, so 0 is unknown.
 _DURATION_SHIFT = 32
@@ -44,18 +43,20 @@ def measure_shortcut(measured: MeasuredHierarchy, wanted: int, stack: Array) -> 
         shortcut = stack[depth - 1]
         halves = measured.hierarchy.shortcuts.halves[shortcut]
         if is_single_turn(halves):
-            known[shortcut] = _measure_turn(measured.graph, ~halves.first, halves.second)
+            known[shortcut] = _measure_turn(measured.graph, halves)
             depth -= 1
-        elif known[halves.first] and known[halves.second]:
-            known[shortcut] = known[halves.first] + known[halves.second]
+        elif known[halves.first] and known[second_half(halves)]:
+            known[shortcut] = known[halves.first] + known[second_half(halves)]
             depth -= 1
         else:
-            stack[depth] = halves.second if known[halves.first] else halves.first
+            stack[depth] = second_half(halves) if known[halves.first] else halves.first
             depth += 1
     return Measures(known[wanted] >> _DURATION_SHIFT, known[wanted] & _DISTANCE_MASK)
 
 
 @inline
-def _measure_turn(graph: WeightedGraph, tail: int, head: int) -> int:
-    duration = graph.metric.vertex_duration[tail] + graph.turns.duration[arc_between(graph.turns, tail, head)]
+def _measure_turn(graph: WeightedGraph, halves: Record) -> int:
+    entry = graph.turns.first_in[~halves.first] + halves.offset
+    tail = graph.turns.in_tail[entry]
+    duration = graph.metric.vertex_duration[tail] + graph.turns.duration[graph.turns.in_arc[entry]]
     return int(int64(duration) << _DURATION_SHIFT | graph.vertices.length[tail])

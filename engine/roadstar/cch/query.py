@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from roadstar.cch.structure import DOWN, UP, Hierarchy, is_single_turn
+from roadstar.cch.structure import DOWN, UP, Hierarchy, is_single_turn, second_half
 from roadstar.cch.upward_search import (
     NO_PREDECESSOR,
     UpwardSearch,
@@ -80,9 +80,9 @@ def _unpack(hierarchy: Hierarchy, meeting: int, scratch: HierarchyScratch) -> in
             rank = backward[rank].predecessor
         while not is_single_turn(halves[shortcut]):
             top -= 1
-            path[top] = halves[shortcut].second
+            path[top] = second_half(halves[shortcut])
             prefetch(halves[path[top] :])
             shortcut = halves[shortcut].first
-        path[length] = halves[shortcut].second
+        path[length] = ~halves[shortcut].first
         length += 1
     return length

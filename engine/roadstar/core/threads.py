@@ -9,9 +9,14 @@ from functools import cache
 from pathlib import Path
 from typing import TypeVar
 
+import numpy as np
+
+from roadstar.core.arrays import Array
+
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
+_ROWS_AT_ONCE = 1 << 16
 _CGROUPS = Path("/sys/fs/cgroup")
 _OWN_CGROUPS = Path("/proc/self/cgroup")
 _QUOTA_FILES = (["cpu.max"], ["cpu.cfs_quota_us", "cpu.cfs_period_us"])  # of cgroups v2, and of v1
@@ -25,6 +30,12 @@ def usable_cores() -> int:
 def in_parallel(work: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
     with ThreadPoolExecutor(usable_cores()) as pool:
         return list(pool.map(work, items))
+
+
+def in_pieces(work: Callable[..., Array], *arrays: Array) -> Array:
+    """`work(*arrays)`, a few rows at a time on each core, with the results joined. Temporary arrays stay small."""
+    starts = range(0, max(1, len(arrays[0])), _ROWS_AT_ONCE)
+    return np.concatenate(in_parallel(lambda row: work(*(each[row : row + _ROWS_AT_ONCE] for each in arrays)), starts))
 
 
 @cache

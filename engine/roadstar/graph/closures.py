@@ -79,4 +79,6 @@ def with_closed(network: Network, metric: Metric, vertices: Array, arcs: Array =
 def through_costs(network: Network, metric: Metric, closed_sections: Array) -> Array:
     if not len(closed_sections):
         return metric.arc_cost
-    return with_closed(network, metric, vertices_with(network, closed_sections)).arc_cost
+    arc_cost = metric.arc_cost.copy()
+    arc_cost[members(network.turns.first_out, vertices_with(network, closed_sections))] = INFINITY
+    return frozen(arc_cost)

@@ -20,6 +20,17 @@ class Metric(NamedTuple):
     vertex_duration: Array  # int32: ticks, as reported
 
 
+class Costs(NamedTuple):
+    """What a graph stores of a metric. Its durations are the network's."""
+
+    vertex_cost: Array
+    arc_cost: Array
+
+    @classmethod
+    def of(cls, metric: Metric) -> "Costs":
+        return cls(metric.vertex_cost, metric.arc_cost)
+
+
 class WeightedGraph(NamedTuple):
     """The turn graph under one metric: all that it takes to measure a path."""
 
@@ -28,14 +39,14 @@ class WeightedGraph(NamedTuple):
     metric: Metric
 
 
-def time_costs(network: Network, durations: Array) -> Array:
-    costs: Array = np.ceil(durations * network.vertices.preference.astype(np.float64))
+def time_costs(durations: Array, preferences: Array) -> Array:
+    costs: Array = np.ceil(durations * preferences.astype(np.float64))
     return costs.clip(1, INFINITY)
 
 
 def build_metric(network: Network, name: MetricName, durations: Array) -> Metric:
     """The metric for the given travel time of each vertex, with nothing closed."""
-    vertex_cost = time_costs(network, durations) if name == "time" else network.vertices.length
+    vertex_cost = time_costs(durations, network.vertices.preference) if name == "time" else network.vertices.length
     arc_cost = np.repeat(vertex_cost.astype(np.int64), np.diff(network.turns.first_out))
     penalties = network.penalties
     if name == "time":

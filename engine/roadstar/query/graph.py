@@ -14,10 +14,12 @@ from roadstar.graph.roads import Points, Roads
 from roadstar.graph.sections import NO_SECTIONS
 from roadstar.graph.segment_times import EVEN_SPEEDS, SegmentTimes
 from roadstar.graph.surcharges import Surcharges
-from roadstar.search.heuristics import GreatCircle, Landmarks, LowerBounds
+from roadstar.query.allowance import Allowance
+from roadstar.query.bounds import NO_GREAT_CIRCLE, NO_LANDMARKS, Bounds
+from roadstar.search.heuristics import GREAT_CIRCLE, LANDMARKS, Heuristic, LowerBounds
 from roadstar.spatial.snaps import SnapGraph
 from roadstar.storage.graph import Graph, ProfileGraph
-from roadstar.traffic.metric import Traffic
+from roadstar.traffic.metric import LiveCosts, Traffic
 
 
 class LineGraph(NamedTuple):
@@ -40,13 +42,18 @@ class QueryGraph:
     metric: Metric
     through_cost: Array  # the metric's arc costs, but closed after a vertex that has a closed section
     hierarchy: Hierarchy  # customised for those
-    great_circle: GreatCircle
-    landmarks: Landmarks
-    traffic: Traffic | None = None
+    bounds: Bounds
+    traffic: LiveCosts | None = None
     segment_times: SegmentTimes = EVEN_SPEEDS
     surcharges: Surcharges | None = None
     overlay: Overlay | None = None  # Closed on top of all that. The hierarchy is then only a lower bound.
     closed_sections: Array = field(default_factory=lambda: NO_SECTIONS)  # the overlay's too
+    allowance: Allowance | None = None  # for a small table's searches round the overlay
+
+    def heuristic(self, kind: int, *, may_wait: bool = True) -> Heuristic:
+        great_circle = self.bounds.great_circle.get(may_wait=may_wait) if kind == GREAT_CIRCLE else NO_GREAT_CIRCLE
+        landmarks = self.bounds.landmarks.get(may_wait=may_wait) if kind == LANDMARKS else NO_LANDMARKS
+        return Heuristic(kind, LowerBounds(great_circle, landmarks, self.hierarchy))
 
     @cached_property
     def network(self) -> Network:
@@ -55,10 +62,6 @@ class QueryGraph:
     @cached_property
     def weighted(self) -> WeightedGraph:
         return WeightedGraph(self.network.turns, self.network.vertices, self.metric)
-
-    @cached_property
-    def lower_bounds(self) -> LowerBounds:
-        return LowerBounds(self.great_circle, self.landmarks, self.hierarchy)
 
     @cached_property
     def snap_graph(self) -> SnapGraph:
@@ -80,9 +83,7 @@ class QueryGraph:
 
 
 def as_built(graph: Graph, profile: ProfileGraph, metric_name: MetricName) -> QueryGraph:
-    network = profile.network
     indexes = profile.metrics[metric_name]
-    scales = profile.metadata.heuristic_scales[metric_name]
     return QueryGraph(
         roads=graph.roads,
         profile=profile,
@@ -91,26 +92,21 @@ def as_built(graph: Graph, profile: ProfileGraph, metric_name: MetricName) -> Qu
         metric=indexes.metric,
         through_cost=indexes.metric.arc_cost,
         hierarchy=Hierarchy(profile.topology.tree, indexes.shortcuts),
-        great_circle=GreatCircle(
-            scales.cost_per_metre, network.vertices.dart, network.edges.dart_point, graph.roads.points.location
-        ),
-        landmarks=Landmarks(indexes.landmarks, float(scales.landmark_unit)),
+        bounds=Bounds.as_built(graph.roads.points, profile, metric_name),
     )
 
 
 def under_traffic(built: QueryGraph, traffic: Traffic) -> QueryGraph:
     """The distance metric takes only its durations."""
-    graph = replace(built, traffic=traffic, segment_times=traffic.segment_times)
+    live = traffic.costs
+    graph = replace(built, traffic=live, segment_times=live.segment_times)
     if built.metric_name == "distance":
-        return replace(graph, metric=built.metric._replace(vertex_duration=traffic.metric.vertex_duration))
-    # A road that is faster than it was built would break the stored bounds, so they shrink to match.
-    share = traffic.cheapest_share.item()
+        return replace(graph, metric=built.metric._replace(vertex_duration=live.metric.vertex_duration))
     return replace(
         graph,
-        metric=traffic.metric,
-        through_cost=traffic.through_cost if len(traffic.closed_sections) else traffic.metric.arc_cost,
-        closed_sections=traffic.closed_sections,
+        metric=live.metric,
+        through_cost=live.through_cost,
+        closed_sections=live.closed_sections,
         hierarchy=built.hierarchy._replace(shortcuts=traffic.shortcuts),
-        great_circle=built.great_circle._replace(cost_per_metre=built.great_circle.cost_per_metre * share),
-        landmarks=built.landmarks._replace(unit=built.landmarks.unit * share),
+        bounds=built.bounds.under(live, built.roads.points, built.network),
     )

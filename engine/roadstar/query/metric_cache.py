@@ -27,6 +27,9 @@ class MetricCache:
                     cache._entries[key] = entry
         return cache
 
+    def __contains__(self, key: Key) -> bool:
+        return key in self._entries
+
     def get(self, key: Key, make: Callable[[], QueryGraph], *, may_wait: bool) -> QueryGraph:
         """Threads that want the same missing metric wait for the first of them to make it."""
         with self._lock:

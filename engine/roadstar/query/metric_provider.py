@@ -2,35 +2,41 @@
 
 A few closed roads are an overlay on the usual costs, and A* finds its way round them: the hierarchy
 stays a valid heuristic, because closing only raises costs. Many closed roads would blunt it, and
-tables cannot use it at all. Those get a metric customised for them.
+large tables cannot use it at all. Those get a metric customised for them. Snapping never needs one.
 """
 
 from copy import copy
 from dataclasses import replace
-from functools import lru_cache, partial
+from functools import cache, lru_cache, partial
 from typing import NamedTuple
 
 import numpy as np
 
-from roadstar.api.queries import Query
+from roadstar.api.queries import NearestQuery, Query
 from roadstar.cch.customisation import customise
+from roadstar.cch.structure import Shortcuts
+from roadstar.core.arrays import Array
 from roadstar.core.errors import InvalidRequestError
 from roadstar.graph.closures import Closure, combined, overlay_of, through_costs, with_closed
 from roadstar.graph.network import Network
 from roadstar.graph.sections import sections, united
 from roadstar.graph.surcharges import RATES, Surcharges
 from roadstar.graph.vehicles import Obstacles, obstacles_to, vehicle_metric
+from roadstar.query.allowance import Allowance
 from roadstar.query.avoidance import Avoidance, of_classes
 from roadstar.query.budget import Budget
 from roadstar.query.graph import QueryGraph, under_traffic
-from roadstar.query.metric_cache import MetricCache
+from roadstar.query.metric_cache import Key, MetricCache
 from roadstar.storage.graph import ProfileGraph
 from roadstar.traffic.metric import Traffic
 
 # An overlay may close this many vertices, or one in so many of the graph's if that is more.
 _MAX_OVERLAY_VERTICES = 10_000
 _MAX_OVERLAY_ONE_IN = 100
+_MAX_SEARCHED_CELLS = 100
+_MIN_ALLOWANCE = 20_000  # Otherwise it is the graph's vertices: settling each once takes a part of a customisation.
 _REMEMBERED_VEHICLES = 64
+_REMEMBERED_ALLOWANCES = 256
 _SIZES_SINCE_FORMAT_2 = ("axle_load_t", "hazmat")
 
 
@@ -49,7 +55,7 @@ class _Recipe(NamedTuple):
     """What sets a customised metric apart from the usual one."""
 
     vehicle: _VehicleObstacles
-    class_flags: int
+    class_flags: int = 0
     in_areas: Closure = Closure()
     on_ways: Closure = Closure()
     may_enter: bool = False  # The classes and the areas are dear, and not closed.
@@ -64,43 +70,92 @@ class _Recipe(NamedTuple):
 class MetricProvider:
     """The query graphs of one profile and metric, under one state of traffic."""
 
-    def __init__(self, built: QueryGraph, traffic: Traffic | None, cache: MetricCache) -> None:
-        self._cache = cache
+    def __init__(self, built: QueryGraph, traffic: Traffic | None, metrics: MetricCache) -> None:
+        self._cache = metrics
         self._usual = built if traffic is None else under_traffic(built, traffic)
-        self._closed_by_traffic = Closure() if traffic is None else traffic.closure
+        self._closed_by_traffic = Closure() if traffic is None else traffic.costs.closure
         # Traffic customises the time metric only, so under the other its closures are still to be applied.
         self._still_to_close = self._closed_by_traffic if built.metric_name == "distance" else Closure()
         self.plain = None if self._still_to_close.size else self._usual  # for a query with no avoidance or vehicle
         self._vehicle_obstacles = lru_cache(_REMEMBERED_VEHICLES)(
             lambda sizes: _compare_with_default(built.profile, dict(sizes))
         )
+        self._closed_to_classes = cache(partial(of_classes, built.network))
+        allowance = max(_MIN_ALLOWANCE, built.profile.metadata.vertices)
+        self._allowance = lru_cache(_REMEMBERED_ALLOWANCES)(lambda _: Allowance(allowance))
 
-    def with_cache(self, cache: MetricCache) -> "MetricProvider":
+    def with_cache(self, metrics: MetricCache) -> "MetricProvider":
         provider = copy(self)
-        provider._cache = cache
+        provider._cache = metrics
         return provider
 
     def query_graph(self, query: Query, avoidance: Avoidance, budget: Budget, *, may_enter: bool) -> QueryGraph:
         sizes = query.vehicle.model_dump(exclude_none=True) if query.vehicle else {}
         vehicle = self._vehicle_obstacles(tuple(sizes.items()))
-        shared = _Recipe(vehicle, avoidance.class_flags)
-        in_areas, on_ways = avoidance.in_areas, Closure(avoidance.way_vertices)
+        may_enter &= bool(avoidance.class_flags or avoidance.in_areas.size)
+        recipe = _Recipe(vehicle, avoidance.class_flags, avoidance.in_areas, Closure(avoidance.way_vertices), may_enter)
+        if isinstance(query, NearestQuery):
+            return self._for_snapping(recipe, budget)
+        if query.cell_count and query.cell_count <= _MAX_SEARCHED_CELLS and (graph := self._for_few_cells(recipe)):
+            return graph
+
+        own = combined(recipe.in_areas, recipe.on_ways)
         overlay_room = _overlay_room(query, self._usual.network)
-        may_enter &= bool(avoidance.class_flags or in_areas.size)
-        if may_enter or in_areas.size + on_ways.size > overlay_room:
-            return self._customised(_Recipe(vehicle, avoidance.class_flags, in_areas, on_ways, may_enter), budget)
+        if may_enter or own.size > overlay_room:
+            return self._customised(recipe, budget)
 
         # Many requests share the rest. Where it needs a metric, one serves them all, whatever each avoids on top.
         too_large = vehicle.closure
-        if shared.class_flags or vehicle.replaces_default or too_large.size + self._still_to_close.size > overlay_room:
-            return _with_overlay(self._customised(shared, budget), combined(in_areas, on_ways))
-        return _with_overlay(self._usual, combined(in_areas, on_ways, too_large, self._still_to_close))
+        if recipe.class_flags or vehicle.replaces_default or too_large.size + self._still_to_close.size > overlay_room:
+            return _with_overlay(self._customised(_Recipe(vehicle, recipe.class_flags), budget), own)
+        return _with_overlay(self._usual, combined(own, too_large, self._still_to_close))
+
+    def _for_snapping(self, recipe: _Recipe, budget: Budget) -> QueryGraph:
+        """It asks only what is closed. So surcharges do not matter, and nor does the hierarchy."""
+        if recipe.may_enter:
+            recipe = _Recipe(recipe.vehicle, on_ways=recipe.on_ways)
+        if self._key(recipe) in self._cache:
+            return self._customised(recipe, budget)
+        graph = self._usual
+        if recipe.vehicle.replaces_default:
+            own_vehicle = _Recipe(recipe.vehicle)
+            key = self._key(own_vehicle, has_shortcuts=False)
+            graph = self._cache.get(key, partial(self._with_costs, own_vehicle), may_wait=budget.may_customise)
+        return _with_overlay(graph, self._all_closed_by(recipe))
+
+    def _for_few_cells(self, recipe: _Recipe) -> QueryGraph | None:
+        key = self._key(recipe)
+        if recipe.may_enter or recipe.vehicle.replaces_default or key in self._cache:
+            return None
+        allowance, closure = self._allowance(hash(key)), self._all_closed_by(recipe)
+        if not closure.size:
+            return self._usual
+        return replace(_with_overlay(self._usual, closure), allowance=allowance) if allowance.settled > 0 else None
+
+    def _all_closed_by(self, recipe: _Recipe) -> Closure:
+        classes = self._closed_to_classes(recipe.class_flags)
+        return combined(classes, recipe.in_areas, recipe.on_ways, recipe.vehicle.closure, self._still_to_close)
+
+    def _key(self, recipe: _Recipe, *, has_shortcuts: bool = True) -> Key:
+        return self._usual.profile.name, (self._usual.metric_name, recipe.key, has_shortcuts)
 
     def _customised(self, recipe: _Recipe, budget: Budget) -> QueryGraph:
-        key = self._usual.profile.name, (self._usual.metric_name, recipe.key)
-        return self._cache.get(key, partial(self._customise, recipe), may_wait=budget.may_customise)
+        return self._cache.get(self._key(recipe), partial(self._customise, recipe), may_wait=budget.may_customise)
 
     def _customise(self, recipe: _Recipe) -> QueryGraph:
+        graph = self._with_costs(recipe)
+        return replace(graph, hierarchy=graph.hierarchy._replace(shortcuts=self._shortcuts(recipe, graph.through_cost)))
+
+    def _shortcuts(self, recipe: _Recipe, arc_cost: Array) -> Shortcuts:
+        """A few ways or areas differ with each request, so they are worth the memory of a customisation to amend."""
+        customiser, name = self._usual.profile.customiser, self._usual.metric_name
+        is_ad_hoc = recipe.in_areas.size or recipe.on_ways.size
+        if is_ad_hoc and customiser.is_small_change(int(np.count_nonzero(arc_cost != self._usual.through_cost))):
+            return customiser.shortcuts_for(name, arc_cost)
+        return customiser.amended(name, arc_cost) or customise(customiser.network(), arc_cost)
+
+    def _with_costs(self, recipe: _Recipe) -> QueryGraph:
+        """Its hierarchy is still the usual one."""
         usual, network = self._usual, self._usual.network
         obstacles, replaces_default = recipe.vehicle
         metric = usual.metric
@@ -108,7 +163,7 @@ class MetricProvider:
             metric = vehicle_metric(network, usual.metric_name, metric.vertex_duration, obstacles)
 
         closed = combined(recipe.on_ways, recipe.vehicle.closure, self._closed_by_traffic)
-        avoided = combined(of_classes(network, recipe.class_flags), recipe.in_areas)
+        avoided = combined(self._closed_to_classes(recipe.class_flags), recipe.in_areas)
         surcharges = None
         if recipe.may_enter:
             whole = sections(network.vertices.dart[avoided.vertices], 0, network.vertices.length[avoided.vertices])
@@ -120,12 +175,7 @@ class MetricProvider:
         metric = with_closed(network, metric, closed.vertices, closed.arcs)
         through_cost = through_costs(network, metric, closed.sections)
         return replace(
-            usual,
-            metric=metric,
-            through_cost=through_cost,
-            closed_sections=closed.sections,
-            surcharges=surcharges,
-            hierarchy=usual.hierarchy._replace(shortcuts=customise(usual.profile.topology, network, through_cost)),
+            usual, metric=metric, through_cost=through_cost, closed_sections=closed.sections, surcharges=surcharges
         )
 
 

@@ -10,7 +10,7 @@ from roadstar.query.context import Context
 from roadstar.query.graph import QueryGraph
 from roadstar.query.path_kernels import path_by_best_first, path_by_bidirectional, path_by_hierarchy
 from roadstar.search.best_first import GREEDY, Priority
-from roadstar.search.heuristics import HEURISTIC_KINDS, Heuristic
+from roadstar.search.heuristics import HEURISTIC_KINDS
 from roadstar.search.inputs import SearchGraph, SearchScratch
 
 _MAX_ONE_SIDED = 30_000  # vertices that A* may settle round an overlay, before it tries from both ends
@@ -63,7 +63,7 @@ class PathFinder:
             work = min(work, _MAX_ONE_SIDED)
 
         graph = SearchGraph(problem.graph.turns, self._context.graph.through_cost, workspace.closed_arcs)
-        heuristic = Heuristic(heuristic_kind, self._context.graph.lower_bounds)
+        heuristic = self._context.graph.heuristic(heuristic_kind, may_wait=self._context.budget.may_customise)
         settled = workspace.settled[:work]
         scratch = SearchScratch(workspace.forward, workspace.backward, settled, workspace.searched_path)
         if search.algorithm == "bidirectional":

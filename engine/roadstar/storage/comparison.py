@@ -15,5 +15,8 @@ def losses(earlier: Manifest, later: Manifest) -> Iterator[str]:
     if earlier.driving_side != later.driving_side:
         side = earlier.driving_side
         yield f"its traffic keeps {later.driving_side}, and not {side}; see `--{side}-hand-traffic`"
-    if earlier.profiles[earlier_default].landmarks and not later.profiles[later_default].landmarks:
+    was, now = earlier.profiles[earlier_default], later.profiles[later_default]
+    if was.landmarks and not now.landmarks:
         yield "it has no landmarks; see `--landmarks`"
+    for metric in set(was.metrics).difference(now.metrics):
+        yield f"it has no {metric} metric; see `--metrics`"

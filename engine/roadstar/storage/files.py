@@ -1,5 +1,6 @@
 """Writing files so that damage can be found, and finding it."""
 
+import io
 import os
 import time
 import zlib
@@ -35,11 +36,11 @@ class Stamp(NamedTuple):
 def write_array(path: Path, array: Array) -> FileMetadata:
     path.parent.mkdir(parents=True, exist_ok=True)
     array = np.ascontiguousarray(array)
+    header, contents = io.BytesIO(), array.reshape(-1).view(np.uint8).data
+    np.lib.format.write_array_header_1_0(header, np.lib.format.header_data_from_array_1_0(array))
     with path.open("wb") as file:
-        # np.save would hide the cause of a failed write, such as a full disk.
-        np.lib.format.write_array_header_1_0(file, np.lib.format.header_data_from_array_1_0(array))
-        file.write(array.reshape(-1).view(np.uint8).data)
-    return FileMetadata(bytes=path.stat().st_size, crc32=_checksum(path))
+        file.writelines([header.getvalue(), contents])  # np.save would hide the cause of a failed write.
+    return FileMetadata(bytes=path.stat().st_size, crc32=zlib.crc32(contents, zlib.crc32(header.getvalue())))
 
 
 def check_files(folder: Path, files: Mapping[str, FileMetadata], sound: Mapping[str, Stamp]) -> dict[str, Stamp]:

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from roadstar.cch.customisation import Customiser
 from roadstar.cch.structure import Shortcuts, Topology
 from roadstar.core.arrays import Array
 from roadstar.graph.metric import Metric, MetricName
@@ -26,11 +27,16 @@ class ProfileGraph(NamedTuple):
     network: Network
     rtree: RTree
     topology: Topology
-    metrics: dict[MetricName, MetricIndexes]
+    metrics: dict[MetricName, MetricIndexes]  # those that were built, of which time is always one
+    customiser: Customiser
 
     @property
     def vehicle(self) -> dict[str, float]:
         return self.metadata.vehicle
+
+    @property
+    def time_metric(self) -> Metric:
+        return self.metrics["time"].metric
 
 
 class Graph(NamedTuple):

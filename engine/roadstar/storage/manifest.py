@@ -35,12 +35,16 @@ class ProfileMetadata(BaseModel):
     arcs: int
     components: int
     restrictions: int
-    landmarks: int
+    landmarks: int  # for the time metric
     max_ends: Annotated[int, Field(alias="most_ends", ge=1)]  # the most vertices that meet at one junction
     vehicle: dict[str, float]  # the sizes of a request that gives none
     heuristic_scales: Annotated[dict[MetricName, HeuristicScales], Field(alias="bounds")]
     dropped: dict[str, int]  # what was left out or not understood, by reason
     definition: dict[str, Any] | None = None  # the profile as it was built, with all that it extends
+
+    @property
+    def metrics(self) -> list[MetricName]:
+        return list(self.heuristic_scales)
 
 
 class Manifest(BaseModel):

@@ -4,7 +4,7 @@ A file's name and type belong to the format, and a field's name to the source, s
 What an older schema lacks is filled in on reading: a named tuple's field by its default, and a record's by zero.
 """
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 from typing import Any, Self
@@ -12,7 +12,8 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import DTypeLike
 
-from roadstar.core.arrays import Array, frozen
+from roadstar.core.arrays import Array, Bundle, frozen
+from roadstar.core.threads import in_parallel
 from roadstar.storage.files import FileMetadata, write_array
 
 
@@ -32,6 +33,7 @@ class File(Part):
     dtype: DTypeLike
     ndim: int = 1
     record: np.dtype[Any] | None = None  # today's type for its elements, if they are records
+    is_writable: bool = False  # Whoever maps it then gets their own copy of each page that they write to.
 
     def fault_in(self, array: Array) -> str | None:
         if array.dtype == self.dtype and array.ndim == self.ndim:
@@ -49,11 +51,12 @@ class Folder(Part):
     kind: Callable[..., Any]
     fields: Mapping[str, "File | Folder"]
     layer: str | None = None
+    derived: Collection[str] = ()  # the fields that `kind` works out from the others
 
 
 @dataclass(frozen=True)
 class PartReader:
-    """Maps arrays read-only. It raises OSError, EOFError or ValueError if one is not as the schema says."""
+    """Maps arrays into memory. It raises OSError, EOFError or ValueError if one is not as the schema says."""
 
     root: Path
     layers: Collection[str] = ()
@@ -71,7 +74,7 @@ class PartReader:
         path = self.root / f"{file.name}.npy"
         if self.verified is not None and path not in self.verified:
             raise ValueError(f"{path.name} has no checksum")
-        array = np.asarray(np.load(path, mmap_mode="r"))
+        array = np.asarray(np.load(path, mmap_mode="c" if file.is_writable else "r"))
         if fault := file.fault_in(array):
             raise ValueError(fault)
         if file.record is None:
@@ -93,20 +96,30 @@ class PartWriter:
         self.layers: set[str] = set()
 
     def write(self, part: File | Folder, value: Any) -> None:
-        self._write(part, value, PurePosixPath())
+        arrays = dict(self._arrays(part, value, PurePosixPath()))
+        written = in_parallel(lambda name: self._write_file(self.root / name, arrays[name]), arrays)
+        self.files.update(zip(arrays, written, strict=True))
 
-    def _write(self, part: File | Folder, value: Any, parent: PurePosixPath) -> None:
+    def write_and_map(self, part: File | Folder, value: Bundle) -> Bundle:
+        """The value as it is on disk, so that its memory can be freed."""
+        self.write(part, value)
+        mapped: Bundle = PartReader(self.root, self.layers).read(part)
+        return mapped
+
+    def _write_file(self, path: Path, array: Array) -> FileMetadata:
+        return write_array(path, array)
+
+    def _arrays(self, part: File | Folder, value: Any, parent: PurePosixPath) -> Iterator[tuple[str, Array]]:
         if isinstance(part, File):
             if fault := part.fault_in(value):
                 raise TypeError(fault)
-            name = str(parent / f"{part.name}.npy")
-            self.files[name] = write_array(self.root / name, value)
+            yield str(parent / f"{part.name}.npy"), value
             return
         if part.layer:
             if value is None:
                 return
             self.layers.add(part.layer)
-        if unstored := set(value._fields) - set(part.fields):
+        if unstored := set(value._fields).difference(part.fields, part.derived):
             raise TypeError(f"The schema has no place for {', '.join(sorted(unstored))} of {type(value).__name__}")
         for field, child in part.fields.items():
-            self._write(child, getattr(value, field), parent / part.name)
+            yield from self._arrays(child, getattr(value, field), parent / part.name)

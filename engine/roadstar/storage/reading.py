@@ -2,8 +2,10 @@
 
 from pathlib import Path
 
+from roadstar.cch.customisation import Customiser
 from roadstar.core.errors import GraphError
-from roadstar.graph.metric import METRIC_NAMES, MetricName
+from roadstar.graph.metric import Metric, MetricName
+from roadstar.graph.network import Network
 from roadstar.storage.files import damaged
 from roadstar.storage.graph import Graph, MetricIndexes, ProfileGraph
 from roadstar.storage.manifest import MANIFEST_NAME, Manifest, read_manifest
@@ -11,6 +13,7 @@ from roadstar.storage.mapped import MappedFiles
 from roadstar.storage.parts import PartReader
 from roadstar.storage.schema import GRAPH_SCHEMAS
 from roadstar.storage.verified import verify_files
+from roadstar.storage.version_1 import with_narrow_halves
 
 
 def open_graph(directory: Path, *, checksums: bool = False) -> Graph:
@@ -53,21 +56,26 @@ def _map_graph(folder: Path, manifest: Manifest, files: MappedFiles) -> Graph:
     schema = GRAPH_SCHEMAS[manifest.format_version]
     read = PartReader(folder, manifest.layers, {folder / name for name in manifest.files}).read
 
-    def map_metric(profile: str, metric: MetricName) -> MetricIndexes:
+    def map_metric(network: Network, profile: str, metric: MetricName) -> MetricIndexes:
+        vertex_cost, arc_cost = read(schema.costs.of(profile=profile, metric=metric))
+        shortcuts = read(schema.shortcuts.of(profile=profile, metric=metric))
         return MetricIndexes(
-            metric=read(schema.metric.of(profile=profile, metric=metric)),
-            shortcuts=read(schema.shortcuts.of(profile=profile, metric=metric)),
+            metric=Metric(vertex_cost, arc_cost, network.vertices.duration),
+            shortcuts=with_narrow_halves(shortcuts, network.turns) if manifest.format_version == 1 else shortcuts,
             landmarks=read(schema.landmarks.of(profile=profile, metric=metric)),
         )
 
     def map_profile(profile: str) -> ProfileGraph:
+        metadata = manifest.profiles[profile]
+        network, topology = read(schema.network.of(profile=profile)), read(schema.topology.of(profile=profile))
         return ProfileGraph(
             name=profile,
-            metadata=manifest.profiles[profile],
-            network=read(schema.network.of(profile=profile)),
+            metadata=metadata,
+            network=network,
             rtree=read(schema.rtree.of(profile=profile)),
-            topology=read(schema.topology.of(profile=profile)),
-            metrics={metric: map_metric(profile, metric) for metric in METRIC_NAMES},
+            topology=topology,
+            metrics={metric: map_metric(network, profile, metric) for metric in metadata.metrics},
+            customiser=Customiser(topology, network.turns),
         )
 
     try:

@@ -3,16 +3,18 @@
 A released version never changes its files. When a field is renamed in the source, only its key here follows.
 """
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
-from roadstar.cch.structure import HALVES, SHORTCUT_ARC, EliminationTree, Shortcuts, Topology
-from roadstar.graph.metric import Metric
+from roadstar.cch.structure import HALVES, SHORTCUT_ARC, EliminationTree, Topology, in_consecutive_runs
+from roadstar.graph.metric import Costs
 from roadstar.graph.network import Edges, LocalLimits, Network, Penalties, SizeLimits, Turns, Vertices
 from roadstar.graph.roads import Points, Roads, Texts, Ways
 from roadstar.spatial.rtree import RTree
 from roadstar.storage.parts import File, Folder
+from roadstar.storage.version_1 import WIDE_HALVES
 
 
 class GraphSchema(NamedTuple):
@@ -22,7 +24,7 @@ class GraphSchema(NamedTuple):
     network: Folder
     rtree: Folder
     topology: Folder
-    metric: Folder
+    costs: Folder
     shortcuts: Folder
     landmarks: File
 
@@ -109,21 +111,19 @@ _ELIMINATION_TREE_1 = {
     "vertex": File("vertex", np.uint32),
     "parent": File("parent", np.int32),
 }
+# Version 1 also has `first_higher` and `higher` here, and `vertex_duration` with the costs. All can be derived.
 _TOPOLOGY_1: dict[str, File | Folder] = {
     "tree": Folder("tree", EliminationTree, _ELIMINATION_TREE_1),
-    "first_higher": File("first_higher", np.uint32),
-    "higher": File("higher", np.uint32),
     "cells": File("cells", np.uint32, ndim=2),
 }
-_METRIC_1 = {
+_COSTS_1 = {
     "vertex_cost": File("vertex_cost", np.int32),
     "arc_cost": File("arc_cost", np.int32),
-    "vertex_duration": File("vertex_duration", np.int32),
 }
 _SHORTCUTS_1 = {
     "first": File("first", np.uint32),
     "arcs": File("link", np.dtype([("head", np.uint32), ("cost", np.int32)]), record=SHORTCUT_ARC),
-    "halves": File("halves", np.dtype([("first", np.int32), ("second", np.int32)]), record=HALVES),
+    "halves": File("halves", np.dtype([("first", np.int32), ("second", np.int32)]), record=WIDE_HALVES),
 }
 
 _VERSION_1 = GraphSchema(
@@ -131,8 +131,8 @@ _VERSION_1 = GraphSchema(
     network=Folder("base/networks/{profile}", Network, _NETWORK_1),
     rtree=Folder("indexes/{profile}/segments", RTree, _RTREE_1),
     topology=Folder("indexes/{profile}/topology", Topology, _TOPOLOGY_1),
-    metric=Folder("indexes/{profile}/{metric}/costs", Metric, _METRIC_1),
-    shortcuts=Folder("indexes/{profile}/{metric}/shortcuts", Shortcuts, _SHORTCUTS_1),
+    costs=Folder("indexes/{profile}/{metric}/costs", Costs, _COSTS_1),
+    shortcuts=Folder("indexes/{profile}/{metric}/shortcuts", in_consecutive_runs, _SHORTCUTS_1, derived=("stop",)),
     landmarks=File("indexes/{profile}/{metric}/landmarks", np.uint16, ndim=2),
 )
 
@@ -145,7 +145,14 @@ _NETWORK_2: dict[str, File | Folder] = {
     "local_limits": Folder("local_limits", LocalLimits, _LOCAL_LIMITS_2),
     "toll_arcs": File("toll_arcs", np.uint32),
 }
-_VERSION_2 = _VERSION_1._replace(network=Folder("base/networks/{profile}", Network, _NETWORK_2))
+_SHORTCUTS_2 = {
+    **_SHORTCUTS_1,
+    "halves": File("halves", np.dtype([("first", np.int32), ("offset", np.uint16)]), record=HALVES),
+}
+_VERSION_2 = _VERSION_1._replace(
+    network=replace(_VERSION_1.network, fields=_NETWORK_2),
+    shortcuts=replace(_VERSION_1.shortcuts, fields=_SHORTCUTS_2),
+)
 
 GRAPH_SCHEMAS = {1: _VERSION_1, 2: _VERSION_2}
 

@@ -4,13 +4,16 @@ import re
 import secrets
 import shutil
 from collections.abc import Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import filelock
+import numpy as np
 
+from roadstar.core.arrays import Array
 from roadstar.core.errors import GraphError
-from roadstar.storage.files import flush_to_disk
+from roadstar.storage.files import FileMetadata, flush_to_disk, write_array
 from roadstar.storage.manifest import BUILD_FOLDER_PATTERN, FORMAT_NAME, MANIFEST_NAME, Manifest
 from roadstar.storage.parts import PartWriter
 from roadstar.storage.verified import record_as_written
@@ -24,11 +27,29 @@ class GraphWriter(PartWriter):
     def __init__(self, directory: Path) -> None:
         super().__init__(directory / f"build-{secrets.token_hex(8)}")
         self.directory = directory
+        self._flusher = ThreadPoolExecutor(1)
+        self._flushes: list[Future[None]] = []
+
+    def _write_file(self, path: Path, array: Array) -> FileMetadata:
+        """The disk can take it while the build goes on."""
+        metadata = super()._write_file(path, array)
+        self._flushes.append(self._flusher.submit(flush_to_disk, path))
+        return metadata
+
+    def on_scratch_disk(self, array: Array) -> Array:
+        """A read-only copy, whose pages the system may drop and read again. The graph does not keep it."""
+        path = self.root / "scratch.npy"
+        write_array(path, array)
+        mapped = np.asarray(np.load(path, mmap_mode="r"))
+        path.unlink()
+        return mapped
 
     def commit(self, manifest: Manifest) -> None:
         manifest.crc32 = manifest.checksum()
         draft = self.root / MANIFEST_NAME
         draft.write_text(manifest.model_dump_json(indent=1, by_alias=True), encoding="utf-8")
+        for flush in self._flushes:
+            flush.result()  # The system reports a failed write only once.
         for path in [*self.root.rglob("*"), self.root]:
             flush_to_disk(path)
         record_as_written(self.root, manifest)

@@ -9,6 +9,7 @@ from roadstar.core.arrays import Array, owners
 from roadstar.core.compiling.decorators import kernel
 from roadstar.core.units import CM_PER_METRE, TICKS_PER_SECOND
 from roadstar.graph.ends import is_ahead
+from roadstar.query.snapped_points import SnappedPoints
 from roadstar.spatial.snaps import NO_EDGE, NO_JUNCTION
 
 
@@ -18,6 +19,18 @@ class Cells(NamedTuple):
     cost: Array
     duration_s: Array
     distance_m: Array
+
+
+class Side(NamedTuple):
+    """The sources of a table, or its targets."""
+
+    snapped: SnappedPoints
+    indices: Array
+
+    @property
+    def records(self) -> Array:
+        records: Array = self.snapped.records[self.indices]
+        return records
 
 
 class _OwnedEnds(NamedTuple):

@@ -1,7 +1,5 @@
 """The cells between two sets of snapped points: label both, join the labels, and add the direct paths."""
 
-from typing import NamedTuple
-
 import numpy as np
 
 from roadstar.cch.hub_labels import PointEnds, label_points
@@ -12,33 +10,29 @@ from roadstar.core.compiling.decorators import kernel
 from roadstar.graph.ends import END, goals_among, write_seeds
 from roadstar.graph.metric import WeightedGraph
 from roadstar.query.context import Context
-from roadstar.query.snapped_points import SnappedPoints
-from roadstar.tables.cells import Cells, new_cells, take_direct_paths, zero_shared_junctions
+from roadstar.tables.cells import Cells, Side, new_cells, take_direct_paths, zero_shared_junctions
 from roadstar.tables.joining import Placement, join
+from roadstar.tables.searching import searched_cells
 
 _FAR_POINTS_AT_ONCE = 512  # Their labels then stay in the processor's cache.
 
 
-class Side(NamedTuple):
-    """The sources of a table, or its targets."""
-
-    snapped: SnappedPoints
-    indices: Array
-
-    @property
-    def records(self) -> Array:
-        records: Array = self.snapped.records[self.indices]
-        return records
-
-
 def cells_between(context: Context, sources: Side, targets: Side) -> Cells:
+    if context.graph.allowance:
+        cells = searched_cells(context, sources, targets, context.graph.allowance)
+    else:
+        cells = _labelled_cells(context, sources, targets)
+    zero_shared_junctions(sources.records, targets.records, cells)
+    return cells
+
+
+def _labelled_cells(context: Context, sources: Side, targets: Side) -> Cells:
     departures = sources.snapped.ends_of(sources.indices, UP)
     arrivals = targets.snapped.ends_of(targets.indices, DOWN)
     goals = _goals_of(arrivals) if len(context.graph.closed_sections) else arrivals
     cells = new_cells(len(sources.indices), len(targets.indices))
     _join_labels(context, _seeds_of(context, departures), goals, cells)
     take_direct_paths(departures, arrivals, cells)
-    zero_shared_junctions(sources.records, targets.records, cells)
     return cells
 
 

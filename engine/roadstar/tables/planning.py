@@ -12,8 +12,8 @@ from roadstar.core.arrays import Array
 from roadstar.core.units import INFINITY
 from roadstar.query.context import Context
 from roadstar.query.snapped_points import SnappedPoints
-from roadstar.tables.cells import Cells
-from roadstar.tables.matrix import Side, cells_between
+from roadstar.tables.cells import Cells, Side
+from roadstar.tables.matrix import cells_between
 
 _MAX_WITNESSES = 8
 
@@ -28,9 +28,10 @@ def plan_table(context: Context, query: TableQuery, *, strict: bool = True) -> T
     is_outside_column = ~must_enter(context, targets.snapped, _roles(targets, Role.ARRIVES))[targets.indices]
     if is_outside_row.all() and is_outside_column.all():
         return _table(context, query, strict=strict)
-    table = _table(context.entering(), query, strict=strict)
-    if is_outside_row.any() and is_outside_column.any():
-        keeping_out, is_outside = _table(context, query, strict=False), np.outer(is_outside_row, is_outside_column)
+    keeping_out = _table(context, query, strict=False) if is_outside_row.any() and is_outside_column.any() else None
+    table = _table(context.entering(), query, strict=strict)  # From here on, the workspace is that context's.
+    if keeping_out:
+        is_outside = np.outer(is_outside_row, is_outside_column)
         np.copyto(table.durations_s, keeping_out.durations_s, where=is_outside)
         np.copyto(table.distances_m, keeping_out.distances_m, where=is_outside)
         outside = {*sources.indices[is_outside_row].tolist(), *targets.indices[is_outside_column].tolist()}

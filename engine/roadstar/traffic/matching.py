@@ -5,10 +5,12 @@ from typing import NamedTuple
 import numpy as np
 
 from roadstar.core.arrays import Array, distinct, occurrences
+from roadstar.core.compiling.decorators import kernel
 from roadstar.graph.network import Edges
 from roadstar.graph.roads import Roads
-from roadstar.spatial.rtree import RTree
 from roadstar.traffic.reports import SEGMENT
+
+_FILTER_SLOTS_PER_NODE = 16
 
 
 class WayMatches(NamedTuple):
@@ -27,10 +29,10 @@ class SegmentMatches(NamedTuple):
     stop: Array
 
 
-def is_matched(roads: Roads, edges: Edges, rtree: RTree, reports: Array) -> Array:
+def is_matched(roads: Roads, edges: Edges, reports: Array) -> Array:
     """For each report, whether it names a road and a direction that can be travelled."""
     matched = np.zeros(len(reports), np.bool_)
-    for matches in (match_ways(roads, edges, reports), match_segments(roads, edges, rtree, reports)):
+    for matches in (match_ways(roads, edges, reports), match_segments(roads, edges, reports)):
         has_vertex = edges.dart_first_vertex[matches.dart + 1] > edges.dart_first_vertex[matches.dart]
         matched[matches.report[has_vertex]] = True
     return matched
@@ -46,7 +48,7 @@ def match_ways(roads: Roads, edges: Edges, reports: Array) -> WayMatches:
     return WayMatches(dart[is_named_direction], report[is_named_direction])
 
 
-def match_segments(roads: Roads, edges: Edges, rtree: RTree, reports: Array) -> SegmentMatches:
+def match_segments(roads: Roads, edges: Edges, reports: Array) -> SegmentMatches:
     about_segments = np.flatnonzero(reports["directions"] == SEGMENT)
     if not len(about_segments):
         return SegmentMatches(*[about_segments] * len(SegmentMatches._fields))
@@ -56,12 +58,8 @@ def match_segments(roads: Roads, edges: Edges, rtree: RTree, reports: Array) -> 
     nodes = distinct(np.concatenate([from_node, to_node]))
     report_key = np.searchsorted(nodes, from_node) * len(nodes) + np.searchsorted(nodes, to_node)
 
-    point_number = np.searchsorted(nodes[:-1], roads.points.node_id)
-    is_named = nodes[point_number] == roads.points.node_id
-    segments = np.flatnonzero(is_named[rtree.point] & is_named[rtree.point + 1])
-    point = rtree.point[segments]
-    edge = rtree.edge[segments].astype(np.int64)
-    start, end = point_number[point], point_number[point + 1]
+    point, edge = _segments_between(roads, edges, nodes)
+    start, end = (np.searchsorted(nodes, roads.points.node_id[points]) for points in (point, point + 1))
 
     # Each of those segments is a candidate twice: along its way, and against it.
     key = np.concatenate([start * len(nodes) + end, end * len(nodes) + start])
@@ -76,3 +74,31 @@ def match_segments(roads: Roads, edges: Edges, rtree: RTree, reports: Array) -> 
     dart_start = offset[edges.dart_point[dart[hits]]]
     starts, stops = (np.abs(offset[points[hits]] - dart_start) for points in (first_point, last_point))
     return SegmentMatches(dart[hits], about_segments[which_report], starts, stops)
+
+
+def _segments_between(roads: Roads, edges: Edges, nodes: Array) -> tuple[Array, Array]:
+    """The first point and the edge of each segment whose two ends are among these nodes, which are sorted."""
+    node_id = roads.points.node_id
+    may_be_named = np.zeros(1 << (len(nodes) * _FILTER_SLOTS_PER_NODE).bit_length(), np.bool_)
+    may_be_named[nodes & len(may_be_named) - 1] = True
+    point = np.empty(len(node_id), np.uint32)
+    point = point[: _filter_segments(node_id, may_be_named, point)]
+    for end in (0, 1):
+        ids = node_id[point + end]
+        point = point[nodes[np.searchsorted(nodes[:-1], ids)] == ids]
+
+    # The ends of the edges rise. So a segment lies on an edge if the last end up to it is a start.
+    dart = np.searchsorted(edges.dart_point, point, "right") - 1
+    return point[dart % 2 == 0].astype(np.int64), dart[dart % 2 == 0] // 2
+
+
+@kernel
+def _filter_segments(node_id: Array, may_be_named: Array, points: Array) -> int:
+    """By the low bits of the ids, which rule out nearly all at the speed of memory."""
+    mask = len(may_be_named) - 1
+    count = 0
+    for point in range(len(node_id) - 1):
+        if may_be_named[node_id[point] & mask] and may_be_named[node_id[point + 1] & mask]:
+            points[count] = point
+            count += 1
+    return count

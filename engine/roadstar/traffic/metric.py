@@ -1,23 +1,19 @@
-"""The time metric under some reports."""
+"""The time metric under some reports. But for a few copies, the work grows with the reports and not with the map."""
 
-from collections.abc import Mapping
 from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from roadstar.cch.customisation import customise
-from roadstar.cch.structure import Shortcuts, Topology
-from roadstar.core.arrays import Array, frozen
-from roadstar.graph.closures import Closure, through_costs, with_closed
+from roadstar.cch.customisation import Customiser
+from roadstar.cch.structure import Shortcuts
+from roadstar.core.arrays import Array, frozen, members
+from roadstar.core.units import INFINITY
+from roadstar.graph.closures import Closure, through_costs
 from roadstar.graph.metric import Metric, time_costs
 from roadstar.graph.network import Network
 from roadstar.graph.roads import Roads
 from roadstar.graph.segment_times import SegmentTimes
-from roadstar.graph.vehicles import obstacles_to, vehicle_metric
-from roadstar.spatial.rtree import RTree
-from roadstar.traffic.durations import live_durations
-
-_SHARE_MARGIN = 1 - 1e-9  # So that rounding cannot lift a scaled bound above a cost.
+from roadstar.traffic.durations import LiveDurations, live_durations
 
 
 class IndexedNetwork(Protocol):
@@ -26,45 +22,70 @@ class IndexedNetwork(Protocol):
     @property
     def network(self) -> Network: ...
     @property
-    def rtree(self) -> RTree: ...
+    def time_metric(self) -> Metric: ...
     @property
-    def topology(self) -> Topology: ...
-    @property
-    def vehicle(self) -> Mapping[str, float]: ...
+    def customiser(self) -> Customiser: ...
 
 
-class Traffic(NamedTuple):
-    """The distance metric borrows its durations and closures."""
+class LiveCosts(NamedTuple):
+    """The distance metric borrows their durations and closures."""
 
     metric: Metric
-    through_cost: Array  # empty where they are the metric's own
-    shortcuts: Shortcuts
+    own_through_cost: Array  # empty where they are the metric's arc costs
     segment_times: SegmentTimes
     closed_vertices: Array
     closed_sections: Array
-    cheapest_share: Array  # one number: the least ratio of a cost to what was built, or 1
+    faster_vertices: Array  # than they were built
+
+    @property
+    def through_cost(self) -> Array:
+        return self.own_through_cost if len(self.closed_sections) else self.metric.arc_cost
 
     @property
     def closure(self) -> Closure:
         return Closure(self.closed_vertices, sections=self.closed_sections)
 
 
-def apply_reports(roads: Roads, profile: IndexedNetwork, reports: Array) -> Traffic:
-    network = profile.network
-    live = live_durations(roads, network, profile.rtree, reports)
-    cost_ratios = time_costs(network, live.ticks) / time_costs(network, network.vertices.duration)
-    cheapest_share = min(1.0, float(cost_ratios.min())) * _SHARE_MARGIN
+class Traffic(NamedTuple):
+    costs: LiveCosts
+    shortcuts: Shortcuts
 
-    metric = vehicle_metric(network, "time", live.ticks, obstacles_to(network, profile.vehicle))
-    metric = with_closed(network, metric, live.closed_vertices)
+
+def apply_reports(roads: Roads, profile: IndexedNetwork, reports: Array) -> Traffic:
+    costs = live_costs(roads, profile, reports)
+    return Traffic(costs, profile.customiser.shortcuts_for("time", costs.through_cost))
+
+
+def live_costs(roads: Roads, profile: IndexedNetwork, reports: Array) -> LiveCosts:
+    network = profile.network
+    live = live_durations(roads, network, reports)
+    metric = _retimed(network, profile.time_metric, live)
     through_cost = through_costs(network, metric, live.closed_sections)
-    traffic = Traffic(
+    costs = LiveCosts(
         metric=metric,
-        through_cost=through_cost if len(live.closed_sections) else through_cost[:0],
-        shortcuts=customise(profile.topology, network, through_cost),
+        own_through_cost=through_cost if len(live.closed_sections) else through_cost[:0],
         segment_times=live.segment_times,
         closed_vertices=live.closed_vertices,
         closed_sections=live.closed_sections,
-        cheapest_share=np.array([cheapest_share]),
+        faster_vertices=live.vertices[live.ticks < network.vertices.duration[live.vertices]],
     )
-    return frozen(traffic)
+    return frozen(costs)
+
+
+def _retimed(network: Network, built: Metric, live: LiveDurations) -> Metric:
+    """What is closed to the profile's vehicle stays closed."""
+    vertices, first_out = live.vertices, network.turns.first_out
+    metric = Metric._make(array.copy() for array in built)
+    metric.vertex_duration[vertices] = live.ticks
+
+    old_cost = built.vertex_cost[vertices]
+    new_cost = time_costs(live.ticks, network.vertices.preference[vertices])
+    metric.vertex_cost[vertices] = np.where(old_cost < INFINITY, new_cost, INFINITY)
+
+    exits = members(first_out, vertices)
+    exit_cost = built.arc_cost[exits] + (new_cost - old_cost).repeat(first_out[vertices + 1] - first_out[vertices])
+    metric.arc_cost[exits] = np.where(built.arc_cost[exits] < INFINITY, np.minimum(exit_cost, INFINITY), INFINITY)
+
+    metric.vertex_cost[live.closed_vertices] = INFINITY
+    metric.arc_cost[members(first_out, live.closed_vertices)] = INFINITY
+    return frozen(metric)

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from roadstar.graph.metric import METRIC_NAMES
 from roadstar.query.graph import as_built
 from roadstar.storage.files import damaged
 from roadstar.storage.reading import open_graph
@@ -19,7 +18,7 @@ def verify(directory: Path) -> Iterator[str]:
         if part := unsound_part(graph.roads, profile):
             raise damaged(directory, f"the {part} of {name} are out of range or out of order")
         yield f"{name}: structure of {profile.metadata.vertices:,} vertices and {profile.metadata.arcs:,} arcs"
-        for metric in METRIC_NAMES:
+        for metric in profile.metrics:
             if fault := heuristic_fault(as_built(graph, profile, metric)):
                 raise damaged(directory, f"for {name} by {metric}, {fault}")
             yield f"{name}, {metric}: every heuristic is consistent on every arc, for {SAMPLED_TARGETS} targets"

@@ -22,7 +22,7 @@ def heuristic_fault(graph: QueryGraph) -> str | None:
     for target in np.random.default_rng(0).integers(size, size=SAMPLED_TARGETS).tolist():
         targets = Targets(TO_GOALS, ends_at([target]), potentials)
         for name, kind in HEURISTIC_KINDS.items():
-            _estimate_all(Heuristic(kind, graph.lower_bounds), targets, estimates)
+            _estimate_all(graph.heuristic(kind), targets, estimates)
             through_arc = graph.metric.arc_cost + estimates[turns.head]
             if estimates[target] or (estimates[tail] > through_arc).any():
                 return f"the {name} heuristic is not consistent towards vertex {target}"

@@ -68,18 +68,20 @@ def _turns(profile: ProfileGraph) -> Checks:
 
 def _hierarchy(profile: ProfileGraph) -> Checks:
     metadata, size = profile.metadata, profile.metadata.vertices
-    tree, first_higher, higher = profile.topology.tree, profile.topology.first_higher, profile.topology.higher
+    tree, in_degree = profile.topology.tree, np.diff(profile.network.turns.first_in)
     yield "ranks", _is_within(tree.rank, size, size) and np.array_equal(tree.vertex[tree.rank], np.arange(size))
     yield "ranks", _is_within(tree.parent, size, size, least=-1)
     yield "ranks", bool(((tree.parent < 0) | (tree.parent > np.arange(size))).all())
-    yield "ranks", _is_ragged(first_higher, size, len(higher)) and _is_within(higher, len(higher), size)
-    for metric, (first, arcs, halves), landmarks in profile.metrics.values():
+    yield "ranks", _is_within(profile.topology.cells, len(profile.topology.cells), size + 1)
+    for metric, (first, _, arcs, halves), landmarks in profile.metrics.values():
         yield "costs", _is_within(metric.vertex_cost, size, INFINITY + 1, least=1)
         yield "costs", _is_within(metric.arc_cost, metadata.arcs, INFINITY + 1, least=1)
-        yield "landmarks", landmarks.shape == (size, 2 * metadata.landmarks)
+        yield "landmarks", len(landmarks) == size and landmarks.shape[1] <= 2 * metadata.landmarks
         yield "shortcuts", _is_ragged(first, 2 * size, len(arcs)) and _is_within(arcs["head"], len(halves), size)
-        joins_earlier_ones = np.maximum(halves["first"], halves["second"]) < np.arange(len(halves))
-        yield "shortcuts", bool(np.where(halves["first"] < 0, halves["second"] < size, joins_earlier_ones).all())
+        half, offset = halves["first"], halves["offset"]
+        is_turn = (~half < size) & (offset < in_degree.take(~half, mode="clip"))
+        joins_earlier_ones = (offset <= half) & (half < np.arange(len(halves)))
+        yield "shortcuts", bool(np.where(half < 0, is_turn, joins_earlier_ones).all())
 
 
 def _is_ragged(first: Array, runs: int, items: int) -> bool:

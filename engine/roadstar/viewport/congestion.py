@@ -8,7 +8,7 @@ from roadstar.graph.network import Network
 from roadstar.graph.roads import Points
 from roadstar.graph.sections import covers
 from roadstar.graph.segment_times import durations_along
-from roadstar.traffic.metric import Traffic
+from roadstar.traffic.metric import LiveCosts
 from roadstar.viewport.layers import Pieces
 
 CONDITIONS = ("closed", "jammed", "slow")
@@ -18,7 +18,7 @@ _FREE = len(CONDITIONS)
 _ROUNDING_TICKS = 1  # A segment may be so short that this would make a jam of it.
 
 
-def pieces_by_condition(points: Points, network: Network, traffic: Traffic) -> dict[str, Pieces]:
+def pieces_by_condition(points: Points, network: Network, traffic: LiveCosts) -> dict[str, Pieces]:
     edges, vertices = network.edges, network.vertices
     is_closed = np.zeros(len(vertices.dart), np.bool_)
     is_closed[traffic.closed_vertices] = True
@@ -41,7 +41,7 @@ def pieces_by_condition(points: Points, network: Network, traffic: Traffic) -> d
 
 
 def _conditions(
-    points: Points, network: Network, traffic: Traffic, is_closed: Array, dart: Array, point: Array
+    points: Points, network: Network, traffic: LiveCosts, is_closed: Array, dart: Array, point: Array
 ) -> Array:
     """Of the segments that start at these points, each along a dart."""
     vertex = network.edges.dart_first_vertex[dart]

@@ -10,7 +10,7 @@ import numpy as np
 from roadstar.core.arrays import Array
 from roadstar.graph.roads import ROAD_CLASSES, Roads
 from roadstar.storage.graph import ProfileGraph
-from roadstar.traffic.metric import Traffic
+from roadstar.traffic.metric import LiveCosts
 from roadstar.viewport.congestion import pieces_by_condition
 from roadstar.viewport.layers import Layer, Lines, Pieces, Viewport
 
@@ -61,7 +61,7 @@ class ViewportIndex:
             ]
         return Drawing(features, selection.is_complete)
 
-    def traffic(self, profile: ProfileGraph, traffic: Traffic | None, viewport: Viewport) -> Drawing:
+    def traffic(self, profile: ProfileGraph, traffic: LiveCosts | None, viewport: Viewport) -> Drawing:
         """A feature for each condition."""
         if traffic is None:
             return Drawing([], is_complete=True)
@@ -82,7 +82,7 @@ class ViewportIndex:
                 self._road_layers[profile.name, name] = Layer(self._roads.points, pieces)
             yield name, self._road_layers[profile.name, name]
 
-    def _layers_by_condition(self, profile: ProfileGraph, traffic: Traffic) -> dict[str, Layer]:
+    def _layers_by_condition(self, profile: ProfileGraph, traffic: LiveCosts) -> dict[str, Layer]:
         by_condition = pieces_by_condition(self._roads.points, profile.network, traffic)
         return {name: Layer(self._roads.points, pieces) for name, pieces in by_condition.items()}
 

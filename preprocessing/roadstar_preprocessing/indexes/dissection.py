@@ -8,13 +8,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from roadstar.core.arrays import Array, Record, members, offsets, record_type
+from roadstar.core.arrays import Array, Record, record_type
 from roadstar.core.compiling.decorators import inline, int64, kernel
 from roadstar.core.threads import in_parallel
-from roadstar.graph.network import Edges
-from roadstar.graph.roads import Points
 from roadstar_preprocessing.indexes.cuts import choose_cut
-from roadstar_preprocessing.indexes.partition import Partition, single_cell, slots_of
+from roadstar_preprocessing.indexes.partition import Partition, slots_of
 
 _TASKS = 16  # A cell is one thread's task, to the end, once it is this many times smaller than the graph.
 _STACK_SIZE = 64  # The smaller side is cut first, so the stack grows with the logarithm.
@@ -38,13 +36,13 @@ class _Removal(NamedTuple):
 
 
 class Ranking(NamedTuple):
-    vertices: Array  # from the lowest rank to the highest
-    cells: Array  # ranges of ranks that no arc joins
+    darts: Array  # from the lowest rank to the highest
+    cells: Array  # ranges of them that no arc joins
 
 
-def rank_vertices(points: Points, edges: Edges) -> Ranking:
-    partition = single_cell(points, edges)
-    junction_count, dart_count = len(edges.junction_first_dart) - 1, len(edges.junction_dart)
+def rank_darts(partition: Partition) -> Ranking:
+    """From a single cell."""
+    junction_count, dart_count = len(partition.first_slot), len(partition.slot_dart)
     ranked_darts = np.empty(dart_count, np.uint32)
     task_ranks: list[tuple[int, int]] = []
 
@@ -60,12 +58,7 @@ def rank_vertices(points: Points, edges: Edges) -> Ranking:
     pending = [_Cell(0, junction_count, 0, dart_count)]
     while pending:
         pending = [side for sides in in_parallel(dissect, pending) for side in sides]
-
-    first_vertex_rank = offsets(np.diff(edges.dart_first_vertex)[ranked_darts])
-    return Ranking(
-        vertices=members(edges.dart_first_vertex, ranked_darts).astype(np.uint32),
-        cells=first_vertex_rank[np.array(sorted(task_ranks), np.int64).reshape(-1, 2)],
-    )
+    return Ranking(ranked_darts, np.array(sorted(task_ranks), np.int64).reshape(-1, 2))
 
 
 @kernel

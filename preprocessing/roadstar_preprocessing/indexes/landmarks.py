@@ -12,9 +12,10 @@ import numpy as np
 
 from roadstar.core.arrays import Array, frozen, offsets, owners
 from roadstar.core.compiling.decorators import kernel
+from roadstar.core.heap import trim_heap
 from roadstar.graph.metric import Metric
 from roadstar.graph.network import NO_VERTEX, Network
-from roadstar.search.heuristics import landmark_bound
+from roadstar.search.landmarks import landmark_bound
 from roadstar_preprocessing.indexes.shortest_path_trees import FAR, Adjacency, ShortestPathTree, grow, new_tree
 from roadstar_preprocessing.network.components import strong_components
 
@@ -34,10 +35,9 @@ class Candidates(NamedTuple):
 
     def with_greatest(self, values: Array) -> Array:
         """One in each component."""
-        values = values[self.vertices]
-        greatest = np.maximum.reduceat(values, self.first[:-1])
-        hits = np.flatnonzero(values == np.repeat(greatest, np.diff(self.first)))
-        return self.vertices[hits[np.searchsorted(hits, self.first[:-1])]]
+        chosen = np.empty(len(self.first) - 1, np.uint32)
+        _choose_greatest(self, values.astype(np.int64, copy=False), chosen)
+        return chosen
 
 
 class _AvoidState(NamedTuple):
@@ -79,6 +79,7 @@ def landmark_table(network: Network, metric: Metric, candidates: Candidates, cou
     forward = _rounded_down(network, metric, unit)
     backward = frozen(Adjacency(turns.first_in, turns.in_tail, forward.cost[turns.in_arc]))
 
+    trim_heap()
     table = np.zeros((size, 2 * count), np.uint16)
     state = _new_state(size, candidates)
     for column in range(count):
@@ -150,6 +151,15 @@ def _measure_subtrees(table: Array, tree: ShortestPathTree, reached: int, state:
         size[parent] = _COVERED if min(size[parent], size[vertex]) < 0 else size[parent] + size[vertex]
         if largest_child[parent] == NO_VERTEX or size[vertex] > size[largest_child[parent]]:
             largest_child[parent] = vertex
+
+
+@kernel
+def _choose_greatest(candidates: Candidates, values: Array, chosen: Array) -> None:
+    for component in range(len(chosen)):
+        best = candidates.vertices[candidates.first[component]]
+        for vertex in candidates.vertices[candidates.first[component] : candidates.first[component + 1]]:
+            best = vertex if values[vertex] > values[best] else best
+        chosen[component] = best
 
 
 @kernel

@@ -7,8 +7,8 @@ import numpy as np
 from roadstar.core.arrays import Array
 from roadstar.core.compiling.decorators import inline
 from roadstar.core.sphere import RADIANS_PER_UNIT, wrapped
-from roadstar.graph.network import Edges
 from roadstar.graph.roads import Points
+from roadstar_preprocessing.network.junctions import JunctionGraph
 
 DIRECTIONS = 4
 
@@ -30,9 +30,9 @@ class Partition(NamedTuple):
     trail: Array  # [position]
 
 
-def single_cell(points: Points, edges: Edges) -> Partition:
-    first_slot, darts = edges.junction_first_dart, edges.junction_dart
-    lon, lat = points.location[edges.dart_point[darts[first_slot[:-1]]]].T.astype(np.float64)
+def single_cell(points: Points, graph: JunctionGraph) -> Partition:
+    first_slot, darts = graph.junction_first_dart, graph.junction_dart
+    lon, lat = points.location[graph.dart_point[darts[first_slot[:-1]]]].T.astype(np.float64)
     east = wrapped(lon - lon[0]) * np.cos(lat.mean() * RADIANS_PER_UNIT)
     angles = np.arange(DIRECTIONS) * np.pi / DIRECTIONS
     orders = [np.argsort(east * np.cos(angle) + lat * np.sin(angle)) for angle in angles]
@@ -42,7 +42,7 @@ def single_cell(points: Points, edges: Edges) -> Partition:
         first_slot=first_slot[:-1],
         stop_slot=first_slot[1:].copy(),
         slot_dart=darts.copy(),
-        slot_neighbour=edges.dart_junction[darts ^ 1],
+        slot_neighbour=graph.dart_junction[darts ^ 1],
         is_first_side=np.zeros(size, np.bool_),
         flow=np.zeros(len(darts), np.int8),
         role=np.zeros(size, np.int8),

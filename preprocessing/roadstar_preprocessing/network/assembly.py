@@ -3,6 +3,7 @@
 import numpy as np
 
 from roadstar.core.arrays import Array, frozen, grouped, members, offsets, owners
+from roadstar.core.heap import trim_heap
 from roadstar.core.units import CM_PER_METRE, INFINITY, TICKS_PER_SECOND
 from roadstar.graph.network import SIZE_SCALE, Edges, LocalLimits, Network, Penalties, SizeLimits, Turns, Vertices
 from roadstar_preprocessing.network.components import isolation_m, weak_components
@@ -19,12 +20,14 @@ _LONE_DECK_M = 250  # How much nearer than any other scrap such a platform must 
 
 def assemble_network(graph: JunctionGraph, rules: Rules, bans: Bans, left_hand_traffic: bool) -> Network:
     dart_turns = find_turns(graph, rules, bans, left_hand_traffic)
+    trim_heap()
     long_bans = [sequence for sequence in bans.sequences if len(sequence) > 2 and graph.dart_is_open[sequence[-1]]]
     histories = legal_histories(long_bans)
     dart_first_vertex, history_vertex = _number_vertices(graph.dart_is_open, histories)
     vertex_dart = owners(dart_first_vertex)
     vertex_edge = vertex_dart // 2
     turns, arc_turn = _connect_vertices(dart_turns, dart_first_vertex, vertex_dart, history_vertex)
+    trim_heap()
     component = weak_components(turns, vertex_edge, len(graph.edge_way))
     edges = Edges(
         way=graph.edge_way,

@@ -4,15 +4,20 @@ import numpy as np
 
 from roadstar.core.arrays import Array
 from roadstar.core.compiling.decorators import kernel
+from roadstar.core.threads import in_pieces
 
 _BITS = 24
 
 
 def curve_order(locations: Array) -> Array:
+    return np.argsort(in_pieces(_distances, locations), kind="stable")
+
+
+def _distances(locations: Array) -> Array:
     cells = ((locations.astype(np.int64) + 2**31) >> (32 - _BITS)).astype(np.int32)
     distances = np.empty(len(cells), np.int64)
     _distances_along_curve(cells, distances)
-    return np.argsort(distances, kind="stable")
+    return distances
 
 
 @kernel

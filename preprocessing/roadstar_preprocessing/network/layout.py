@@ -4,8 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from roadstar.core.arrays import Array, frozen, offsets, owners, spans
+from roadstar.core.arrays import Array, distinct, frozen, offsets, owners, spans
 from roadstar.core.sphere import metres_between
+from roadstar.core.threads import in_pieces
 from roadstar.core.units import CM_PER_METRE, DEGREE
 from roadstar.graph.roads import Points, Roads, Texts, Ways
 from roadstar_preprocessing.network.curve import curve_order
@@ -44,7 +45,7 @@ def lay_out_roads(extract: Extract, tag_set_is_used: Array, way_keeps_other_side
     starts = np.flatnonzero(~continues[kept])
     stops = np.append(starts[1:], len(kept))[: len(starts)]
     starts, stops = starts[stops - starts > 1], stops[stops - starts > 1]
-    extract.dropped["ways with fewer than two nodes"] += int(is_used.sum()) - len(np.unique(node_way[kept[starts]]))
+    extract.dropped["ways with fewer than two nodes"] += int(is_used.sum()) - len(distinct(node_way[kept[starts]]))
     if not len(starts):
         return None
 
@@ -81,11 +82,16 @@ def _join_across_antimeridian(location: Array) -> Array:
 
 
 def _offsets_along(location: Array, first_point: Array) -> Array:
-    # Rounding up keeps every edge at least as long as the great circle between its ends.
-    lengths = np.maximum(1, np.ceil(metres_between(*location[:-1].T, *location[1:].T) * CM_PER_METRE))
+    lengths = in_pieces(_lengths_between, location[:-1], location[1:])
     running = np.append(0, np.cumsum(lengths, dtype=np.int64))
     offset: Array = running - np.repeat(running[first_point[:-1]], np.diff(first_point))
     return offset.astype(np.int32)
+
+
+def _lengths_between(starts: Array, ends: Array) -> Array:
+    """Rounding up keeps every edge at least as long as the great circle between its ends."""
+    lengths: Array = np.maximum(1, np.ceil(metres_between(*starts.T, *ends.T) * CM_PER_METRE))
+    return lengths.astype(np.int32)
 
 
 def _describe_ways(extract: Extract, way: Array, first_point: Array) -> tuple[Ways, Texts]:

@@ -3,17 +3,18 @@
 from array import array
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
 from roadstar.core.arrays import Array, offsets, record_type
+from roadstar.core.threads import in_pieces
 from roadstar.core.units import DEGREE
 
 Tags: TypeAlias = Mapping[str, str]
 Tag: TypeAlias = tuple[str, str]
-Description: TypeAlias = tuple[int, list[int]]  # The position of a tag set, and those of the labels.
+Description: TypeAlias = tuple[int, ...]  # The position of a tag set, and then those of the labels.
 
 LABEL_KEYS = ("name", "ref", "destination")
 CROSSING_ROUTES = ("ferry", "shuttle_train")
@@ -89,6 +90,10 @@ def _variants(values: Mapping[str, Sequence[str]]) -> list[Tags]:
     return [*roads, *(road | {key: value} for road in roads for key, value in others)]
 
 
+def _positions_in(sorted_ids: Array, ids: Array) -> Array:
+    return np.searchsorted(sorted_ids, ids).astype(np.uint32)
+
+
 class ExtractBuilder:
     """Takes all ways first and then any nodes, of which it keeps those on the ways."""
 
@@ -107,17 +112,17 @@ class ExtractBuilder:
     def describe(self, tags: Tags) -> Description:
         kept = tuple(sorted(tag for tag in tags.items() if tag[0] in self.keys))
         labels = [self._labels.setdefault(tags.get(key, ""), len(self._labels)) for key in LABEL_KEYS]
-        return self._tag_sets.setdefault(kept, len(self._tag_sets)), labels
+        return self._tag_sets.setdefault(kept, len(self._tag_sets)), *labels
 
     def describe_merged(self, values: Mapping[str, Sequence[str]]) -> Description:
         """For an object that was merged from several, and so may have several values for a key."""
         # The separator is in no real value, so that a merged object shares its tag set with no other kind.
-        tag_set, _ = self.describe({key: "\0".join(values[key]) for key in values.keys() & self.keys})
-        _, labels = self.describe({key: values[key][0] for key in values.keys() & LABEL_KEYS})
+        tag_set, *_ = self.describe({key: "\0".join(values[key]) for key in values.keys() & self.keys})
+        _, *labels = self.describe({key: values[key][0] for key in values.keys() & LABEL_KEYS})
         kept = {key: listed for key, listed in values.items() if key in self.keys}
         if tag_set not in self._merged_tag_sets and any(len(listed) > 1 for listed in kept.values()):
             self._merged_tag_sets[tag_set] = _variants(kept)
-        return tag_set, labels
+        return tag_set, *labels
 
     def add_way(self, way_id: int, node_ids: Iterable[int], description: Description) -> None:
         before = len(self._way_nodes)
@@ -125,7 +130,14 @@ class ExtractBuilder:
         self._way_id.append(way_id)
         self._way_size.append(len(self._way_nodes) - before)
         self._way_tags.append(description[0])
-        self._way_labels.extend(description[1])
+        self._way_labels.extend(description[1:])
+
+    def add_ways(self, ids: Array, sizes: Array, node_ids: Array, descriptions: Array) -> None:
+        columns = self._way_id, self._way_size, self._way_nodes, self._way_tags, self._way_labels
+        for column, values in zip(
+            columns, (ids, sizes, node_ids, descriptions[:, 0], descriptions[:, 1:]), strict=True
+        ):
+            column.frombytes(np.ascontiguousarray(values, column.typecode).reshape(-1).view(np.uint8).data)
 
     def add_relation(self, tags: Tags, members: Sequence[Member]) -> None:
         if is_restriction(tags):
@@ -139,7 +151,7 @@ class ExtractBuilder:
         wanted &= is_on_earth
         self._node_location[rows[wanted]] = np.rint(np.column_stack([nodes["lon"], nodes["lat"]])[wanted] * DEGREE)
 
-    def tag_nodes(self, ids: list[int], describe_node: Callable[[int], Description]) -> None:
+    def tag_nodes(self, ids: list[int] | Array, describe_node: Callable[[int], Description]) -> None:
         """Ask for the description of each node that is on a way, by its position in `ids`."""
         rows, wanted = self._find(np.array(ids, np.int64))
         self._node_tags[rows[wanted]] = [describe_node(position)[0] for position in np.flatnonzero(wanted).tolist()]
@@ -148,7 +160,7 @@ class ExtractBuilder:
         return Extract(
             way_id=np.asarray(self._way_id),
             way_first_node=offsets(np.asarray(self._way_size)),
-            way_nodes=np.searchsorted(self._node_id, self._way_nodes).astype(np.uint32),
+            way_nodes=in_pieces(partial(_positions_in, self._node_id), np.asarray(self._way_nodes)),
             way_tags=np.asarray(self._way_tags),
             way_labels=np.asarray(self._way_labels).reshape(-1, len(LABEL_KEYS)),
             node_id=self._node_id,

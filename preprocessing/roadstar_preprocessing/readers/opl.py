@@ -1,30 +1,29 @@
 """Streaming PBF and XML through pyosmium, which prints them as OPL: one object a line."""
 
-import io
+import fcntl
 import os
 import re
 import signal
 import subprocess
 import sys
 from collections.abc import Collection, Generator
-from contextlib import closing
+from contextlib import closing, suppress
 from functools import lru_cache
+from itertools import chain, compress
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
-from roadstar.core.arrays import Array
+from roadstar.core.arrays import Array, offsets, owners
 from roadstar.core.errors import MapError
 from roadstar.core.threads import usable_cores
 from roadstar_preprocessing.readers.elements import DELETED, WITHOUT_NODE_IDS, history_file
-from roadstar_preprocessing.readers.extract import OTHER_ROAD_TAGS, PLACED_NODE, Extract, ExtractBuilder, Member, Tags
+from roadstar_preprocessing.readers.extract import OTHER_ROAD_TAGS, Extract, ExtractBuilder, Member, Tags
+from roadstar_preprocessing.readers.opl_scanner import NODE, RELATION, WAY, scan
 
-_BLOCK_BYTES = 1 << 22
+_BLOCK_BYTES = 1 << 20
 _ESCAPE = re.compile(r"%([0-9a-f]+)%")
-_TAGGED_NODE = re.compile(rb"n(-?\d+) v\d+ dV T(\S+)")
-_DELETED_OR_UNPLACED_NODE = re.compile(rb"^\S+ \S+ (?:dD .*|.* x y)\n", re.MULTILINE)
-_PLACED_NODE_REF = re.compile(rb"n(-?\d+)x(-?[\d.]+)y(-?[\d.]+)")
-_NO_NODE_IDS = re.compile(rb"N(?:n0x[^,]*,?)*")  # As from Overpass's `out tags`, with or without `geom`.
 
 
 class RefusedError(Exception):
@@ -40,9 +39,7 @@ def read_with_pyosmium(
     parser = _OplParser(path, deleted, builder)
     with closing(_transcript(path, copy or path, file_format)) as blocks:
         for block in blocks:
-            nodes_start = 0 if block.startswith(b"n") else block.find(b"\nn") + 1 or len(block)
-            parser.read_ways_and_relations(block[:nodes_start])
-            parser.read_nodes(block[nodes_start:])
+            parser.read(block)
     parser.finish()
     return builder.finish()
 
@@ -61,6 +58,8 @@ def _transcript(path: Path, contents: Path, file_format: str) -> Generator[bytes
     variables = {"OSMIUM_POOL_THREADS": str(max(1, usable_cores() - 2))} | dict(os.environ)
     with subprocess.Popen(command, env=variables, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
         assert process.stdout and process.stderr
+        with suppress(AttributeError, OSError):  # On Linux, it can then print the next block while one is parsed.
+            fcntl.fcntl(process.stdout, fcntl.F_SETPIPE_SZ, _BLOCK_BYTES)
         try:
             while (block := process.stdout.read(_BLOCK_BYTES) + process.stdout.readline()).endswith(b"\n"):
                 yield block
@@ -95,55 +94,86 @@ def _member(field: bytes) -> Member:
     return Member(name[0], int(name[1:]), _unescaped(role))
 
 
+class _Ways(NamedTuple):
+    lines: Array
+    node_ids: Array
+    descriptions: Array
+
+
 class _OplParser:
+    """It takes all ways and relations first, and then the nodes."""
+
     def __init__(self, path: Path, deleted: Collection[bytes], builder: ExtractBuilder) -> None:
-        self._path, self._deleted, self._builder = path, deleted, builder
+        self._path, self._builder = path, builder
         self._describe = lru_cache(maxsize=1 << 16)(lambda field: builder.describe(_tags(field)))
-        self._versions: dict[bytes, bytes] = {}
+        self._deleted = {kind: [int(name[1:]) for name in deleted if name[0] == kind] for kind in (NODE, WAY, RELATION)}
+        self._ways: list[_Ways] = []
+        self._relations: list[tuple[Array, list[bytes]]] = []
         self._placed_on_ways: list[Array] = []
-        self._deleted_nodes = [int(name[1:]) for name in deleted if name.startswith(b"n")]
 
-    def read_ways_and_relations(self, block: bytes) -> None:
-        for line in block.splitlines():
-            name, version, visibility, tags, parts = line.split(b" ")
-            if visibility != b"dD" and _NO_NODE_IDS.fullmatch(parts):
-                self._builder.dropped[WITHOUT_NODE_IDS] += 1
-                continue
-            if not self._is_first_mention(name, version) or visibility == b"dD" or name in self._deleted:
-                continue
-            if name.startswith(b"r"):
-                if b"restriction" in tags and len(parts) > 1:
-                    self._builder.add_relation(_tags(tags[1:]), [_member(part) for part in parts[1:].split(b",")])
-                continue
-            refs = parts.replace(b"xy", b"")
-            if b"x" in refs:  # Overpass's `out geom` puts the coordinates on the ways.
-                self._placed_on_ways.append(np.array(_PLACED_NODE_REF.findall(refs), PLACED_NODE))
-                refs = re.sub(rb"x[^,]*", b"", refs)
-            node_ids = map(int, refs[2:].split(b",n"))
-            self._builder.add_way(int(name[1:]), node_ids, self._describe(tags[1:]))
-
-    def read_nodes(self, block: bytes) -> None:
-        if b" dD " in block or b" x y\n" in block:
-            block = _DELETED_OR_UNPLACED_NODE.sub(b"", block)
-        if not block:
-            return
-        table = io.StringIO(block.translate(None, b"nxy").decode("latin-1"))
-        self._locate(np.loadtxt(table, PLACED_NODE, comments=None, delimiter=" ", usecols=(0, 4, 5), ndmin=1))
-        tagged = _TAGGED_NODE.findall(block)
-        self._builder.tag_nodes([int(node_id) for node_id, _ in tagged], lambda row: self._describe(tagged[row][1]))
+    def read(self, block: bytes) -> None:
+        lines, nodes = scan(block)
+        node_kind = lines["kind"].repeat(lines["node_count"])
+        if len(ways := lines[lines["kind"] == WAY]):
+            self._read_ways(block, ways, nodes[node_kind == WAY])
+        if len(relations := lines[lines["kind"] == RELATION]):
+            texts = [block[start:stop] for start, stop in relations[["tags", "stop"]].tolist()]
+            self._relations.append((relations, texts))
+        if (first := int(np.count_nonzero(lines["kind"] != NODE))) < len(lines):
+            self._add_ways_and_relations()
+            self._read_nodes(block, lines[first:], nodes[first - len(lines) :])
 
     def finish(self) -> None:
-        if self._placed_on_ways:
-            self._locate(np.concatenate(self._placed_on_ways))
+        self._add_ways_and_relations()
+        for nodes in self._placed_on_ways:
+            self._locate(nodes)
+
+    def _read_ways(self, block: bytes, lines: Array, nodes: Array) -> None:
+        spans = zip(lines["tags"].tolist(), (lines["parts"] - 1).tolist(), strict=True)
+        descriptions = np.array([self._describe(block[start:stop]) for start, stop in spans], np.uint32)
+        self._ways.append(_Ways(lines, nodes["id"].copy(), descriptions))
+        if (is_placed := ~np.isnan(nodes["lon"])).any():  # Overpass's `out geom` puts the coordinates on the ways.
+            self._placed_on_ways.append(nodes[is_placed])
+
+    def _read_nodes(self, block: bytes, lines: Array, nodes: Array) -> None:
+        is_placed = ~lines["is_deleted"] & ~np.isnan(nodes["lon"])
+        self._locate(nodes if is_placed.all() else nodes[is_placed])
+        tagged = lines[is_placed & (lines["tags"] < lines["parts"] - 1)]
+        starts, stops = tagged["tags"], tagged["parts"] - 1
+        self._builder.tag_nodes(tagged["id"], lambda row: self._describe(block[starts[row] : stops[row]]))
+
+    def _add_ways_and_relations(self) -> None:
+        if self._ways:
+            ways = _Ways._make(map(np.concatenate, zip(*self._ways, strict=True)))
+            self._ways.clear()
+            self._add_ways(ways)
+        if self._relations:
+            lines, texts = zip(*self._relations, strict=True)
+            self._relations.clear()
+            for text in compress(chain(*texts), self._are_current(np.concatenate(lines), RELATION)):
+                tags, _, members = text.partition(b" M")
+                if b"restriction" in tags and members:
+                    self._builder.add_relation(_tags(tags), list(map(_member, members.split(b","))))
+
+    def _add_ways(self, ways: _Ways) -> None:
+        sizes = ways.lines["node_count"]
+        is_kept = ways.lines["is_deleted"].copy()  # A history file shows in these too.
+        is_kept[owners(offsets(sizes))[ways.node_ids != 0]] = True  # Overpass's `out tags` gives no node ids.
+        self._builder.dropped[WITHOUT_NODE_IDS] += int(np.count_nonzero(~is_kept))
+        is_kept[is_kept] = self._are_current(ways.lines[is_kept], WAY)
+        node_ids = ways.node_ids[is_kept.repeat(sizes)]
+        self._builder.add_ways(ways.lines["id"][is_kept], sizes[is_kept], node_ids, ways.descriptions[is_kept])
+
+    def _are_current(self, lines: Array, kind: int) -> Array:
+        """Overpass repeats objects, the second time perhaps with no version. The first mention counts."""
+        _, first_mention, which = np.unique(lines["id"], return_index=True, return_inverse=True)
+        version, first_version = lines["version"], lines["version"][first_mention[which]]
+        if ((version != first_version) & (version > 0) & (first_version > 0)).any():
+            raise history_file(self._path)
+        is_current: Array = first_mention[which] == np.arange(len(lines))
+        is_current &= ~lines["is_deleted"] & ~np.isin(lines["id"], self._deleted[kind])
+        return is_current
 
     def _locate(self, nodes: Array) -> None:
-        self._builder.locate_nodes(nodes[~np.isin(nodes["id"], self._deleted_nodes)])
-
-    def _is_first_mention(self, name: bytes, version: bytes) -> bool:
-        """Overpass repeats objects, the second time perhaps with no version."""
-        earlier = self._versions.get(name)
-        if earlier is None:
-            self._versions[name] = version
-        elif earlier != version and b"v0" not in (earlier, version):
-            raise history_file(self._path)
-        return earlier is None
+        deleted = self._deleted[NODE]
+        self._builder.locate_nodes(nodes[~np.isin(nodes["id"], deleted)] if deleted else nodes)

@@ -90,7 +90,8 @@ def _draw(engine: Engine, parameters: RoadsParameters) -> Reply:
     box = parameters.bbox
     viewport = Viewport(box.west, box.south, box.east, box.north, parameters.width_px)
     drawings = [] if parameters.traffic_only else [engine.viewports.roads(profile, viewport)]
-    drawings.append(engine.viewports.traffic(profile, engine.traffic.get(profile.name), viewport))
+    traffic = engine.traffic.get(profile.name)
+    drawings.append(engine.viewports.traffic(profile, traffic.costs if traffic else None, viewport))
     features = [feature for drawing in drawings for feature in drawing.features]
     is_complete = all(drawing.is_complete for drawing in drawings)
     return json_reply({"type": "FeatureCollection", "features": features, "complete": is_complete})

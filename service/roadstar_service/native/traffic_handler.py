@@ -67,7 +67,7 @@ class TrafficHandler:
         reports = in_force if reports is None else reports
         matched = np.zeros(len(reports), np.bool_)
         for profile in map(engine.profile, names):
-            matched |= is_matched(engine.graph.roads, profile.network.edges, profile.rtree, reports)
+            matched |= is_matched(engine.graph.roads, profile.network.edges, reports)
         unmatched = np.flatnonzero(~matched)
         feed = read_note(self.store.folder / FEED_NOTE)
         return json_reply(

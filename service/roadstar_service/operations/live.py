@@ -29,7 +29,7 @@ class View(NamedTuple):
 
 
 class LiveEngine:
-    """Call `follow_graph`, `check_files` and `expire_traffic` now and then."""
+    """Call `follow_graph`, `check_files`, `expire_traffic` and `prepare_for_traffic` now and then."""
 
     def __init__(self, directory: Path, engine: Engine, store: TrafficStore | None, metrics: Metrics) -> None:
         self._directory = directory
@@ -98,6 +98,8 @@ class LiveEngine:
             if engine.graph is not graph:
                 return
             if not damage and graph.files.have_changed(self._stamps):
+                for profile in graph.profiles.values():
+                    profile.customiser.forget()
                 self._view = View(Engine(graph, engine.cached_metrics).with_traffic(engine.traffic), snapshot)
                 self._stamps = stamps
             if damage != self.damage:
@@ -117,7 +119,13 @@ class LiveEngine:
             self._store.update(engine.graph, expired, _if_expired, is_news=False)  # Another worker may get there first.
         except StateError as error:
             log.warning("Reports expire in this worker's memory only. %s", error)
-            self._replace(snapshot, snapshot.without_expired(engine.graph, expired))
+            self._replace(snapshot, self._store.without_expired(engine.graph, snapshot, expired))
+
+    def prepare_for_traffic(self) -> None:
+        engine, snapshot = self.view()
+        profile = engine.profile(None).name
+        if self._store and snapshot and profile not in snapshot.traffic and not self.damage:
+            self._store.prepare(engine.graph, profile)
 
     def _swap_graph(self) -> None:
         serving = self._view.engine

@@ -3,7 +3,7 @@
 current -> state-7.json        the version, and a folder for each profile
 reports-1a2b/posted.npy        what the API and the feed said: this is what must last
 reports-1a2b/fed.npy
-reports-1a2b/build-9f8e/       costs and shortcuts for one graph, derived again when missing
+derived/                       costs and shortcuts, which are derived again when missing
 """
 
 import mmap
@@ -11,7 +11,7 @@ import secrets
 import shutil
 import time
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
@@ -22,13 +22,14 @@ from roadstar.core.errors import GraphError
 from roadstar.storage.files import check_files, flush_to_disk
 from roadstar.storage.graph import Graph
 from roadstar.storage.parts import PartReader, PartWriter
-from roadstar.traffic.metric import Traffic, apply_reports
+from roadstar.traffic.metric import Traffic
 from roadstar_service.errors import StateError
-from roadstar_service.traffic.derived import read_derived, write_derived
+from roadstar_service.traffic.derived import DerivedTraffic, NamedReports
 from roadstar_service.traffic.schema import TRAFFIC_SCHEMAS, ReportLists, State, now_text
 
 Change: TypeAlias = Callable[[ReportLists], ReportLists | None]
 _COUNTER_BYTES = 8
+_NO_REPORTS = NamedReports("no-reports", ReportLists().in_force())
 _READ_ERRORS = (OSError, ValueError, EOFError)
 
 
@@ -39,18 +40,13 @@ class Snapshot(NamedTuple):
     reports: dict[str, ReportLists]
     traffic: dict[str, Traffic]
 
-    def without_expired(self, graph: Graph, profiles: Iterable[str]) -> "Snapshot":
-        """In memory alone, for when nothing can be saved."""
-        reports = {profile: self.reports[profile].unexpired(time.time()) for profile in profiles}
-        traffic = {profile: _derive(graph, profile, lists) for profile, lists in reports.items()}
-        return self._replace(reports=self.reports | reports, traffic=self.traffic | traffic)
-
 
 class TrafficStore:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self._link = folder / "current"
         self._lock = filelock.FileLock(folder / "lock")
+        self._derived = DerivedTraffic(folder / "derived", self._lock)
         self._format_version = max(TRAFFIC_SCHEMAS)
         try:
             folder.mkdir(parents=True, exist_ok=True)
@@ -100,6 +96,19 @@ class TrafficStore:
         except OSError as error:
             raise StateError(f"The update could not be saved, and was not applied: {error.strerror}.") from error
 
+    def prepare(self, graph: Graph, profile: str) -> None:
+        """For a profile with no reports, so that a first small update has a customisation to amend."""
+        self._derived.traffic(graph, profile, _NO_REPORTS)
+
+    def without_expired(self, graph: Graph, snapshot: Snapshot, profiles: Iterable[str]) -> Snapshot:
+        """In memory alone, for when nothing can be saved."""
+        reports = {profile: snapshot.reports[profile].unexpired(time.time()) for profile in profiles}
+        traffic = {
+            profile: self._derived.traffic(graph, profile, NamedReports(_new_name(), lists.in_force()))
+            for profile, lists in reports.items()
+        }
+        return snapshot._replace(reports=snapshot.reports | reports, traffic=snapshot.traffic | traffic)
+
     def _update(self, graph: Graph, profiles: Iterable[str], change: Change, is_news: bool) -> None:
         with self._reading():
             state = self._read_state(self.current_name())
@@ -114,7 +123,7 @@ class TrafficStore:
             self._write_reports(state, profile, reports.unexpired(time.time()))
             if profile in state.folders:
                 reports = self._read_reports(state, profile)  # Mapped, so that their memory is free for what follows.
-                write_derived(self._derived_folder(graph, state, profile), _derive(graph, profile, reports))
+                self._derived.traffic(graph, profile, NamedReports(state.folders[profile], reports.in_force()))
         if has_changed:
             state.received_at = now_text() if is_news else state.received_at or state.updated_at
             state.updated_at = now_text()
@@ -127,12 +136,8 @@ class TrafficStore:
             snapshot.traffic[profile] = earlier.traffic[profile]
             return
         reports = snapshot.reports[profile] = self._read_reports(state, profile)
-        folder = self._derived_folder(graph, state, profile)
-        traffic = read_derived(folder)
-        if traffic is None:
-            with self._lock:  # Another worker may be deriving it.
-                traffic = read_derived(folder) or _derive_and_share(graph, profile, reports, folder)
-        snapshot.traffic[profile] = traffic
+        named = NamedReports(state.folders[profile], reports.in_force())
+        snapshot.traffic[profile] = self._derived.traffic(graph, profile, named)
 
     def _migrate(self) -> None:
         """Save a state of an earlier format in today's. The earlier one stays current until all of that is done."""
@@ -181,16 +186,13 @@ class TrafficStore:
         state.files.pop(profile, None)
         if reports.is_empty:
             return
-        writer = PartWriter(self.folder / f"reports-{secrets.token_hex(8)}")
+        writer = PartWriter(self.folder / _new_name())
         writer.write(TRAFFIC_SCHEMAS[self._format_version], reports)
         for path in [*writer.root.rglob("*"), writer.root]:
             flush_to_disk(path)
         state.folders[profile] = writer.root.name
         state.layers[profile] = sorted(writer.layers)
         state.files[profile] = writer.files
-
-    def _derived_folder(self, graph: Graph, state: State, profile: str) -> Path:
-        return self.folder / state.folders[profile] / graph.manifest.folder
 
     def _publish_next(self, state: State) -> None:
         self._publish(state.model_copy(update={"format_version": self._format_version, "version": state.version + 1}))
@@ -218,17 +220,5 @@ class TrafficStore:
                 shutil.rmtree(path, ignore_errors=True)
 
 
-def _derive(graph: Graph, profile: str, reports: ReportLists) -> Traffic:
-    try:
-        with graph.files.sound_throughout():
-            return apply_reports(graph.roads, graph.profiles[profile], reports.in_force())
-    except GraphError as error:
-        raise StateError("Traffic cannot be applied, because the graph's files have been written to.") from error
-
-
-def _derive_and_share(graph: Graph, profile: str, reports: ReportLists, folder: Path) -> Traffic:
-    """Mapped, all workers share it. On a full disk, each keeps its own."""
-    traffic = _derive(graph, profile, reports)
-    with suppress(OSError):
-        write_derived(folder, traffic)
-    return read_derived(folder) or traffic
+def _new_name() -> str:
+    return f"reports-{secrets.token_hex(8)}"

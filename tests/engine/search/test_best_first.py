@@ -28,7 +28,7 @@ def search(graph, heuristic, priority, ends, scratch):
 @pytest.fixture
 def a_star(town):
     """Gives the cost from S to G, the path, the order of settling, and all that was queued."""
-    bounds = town._engine.context(RouteQuery(points=[(0, 0), (0, 0)])).graph.lower_bounds
+    bounds = town._engine.context(RouteQuery(points=[(0, 0), (0, 0)])).graph.heuristic(LANDMARKS).bounds
 
     def run(costs, estimates, work=99):
         names, arcs = list(estimates), sorted(costs, key=lambda arc: list(estimates).index(arc[0]))

@@ -15,7 +15,7 @@ def under(town, *documents):
     reports = merged(*(read_document(document.encode(), now=0).reports for document in documents))
     roads, profile = engine.graph.roads, engine.profile(None)
     router = Router(engine.with_traffic({"car": apply_reports(roads, profile, reports)}))
-    return router, is_matched(roads, profile.network.edges, profile.rtree, reports).tolist()
+    return router, is_matched(roads, profile.network.edges, reports).tolist()
 
 
 def seconds(town, router, *trips, **options):
@@ -87,7 +87,7 @@ def test_an_update_keeps_the_metrics_of_other_profiles(draw):
     town = draw("a---b---c", {"ab": {}, "bc": {"toll": "yes"}}, profile="car,truck")
 
     def metric_without_tolls(router, profile):
-        query = TableQuery(sources=[town["a"]], profile=profile, avoid={"classes": ["toll"]})
+        query = TableQuery(sources=[town["a"]] * 11, profile=profile, avoid={"classes": ["toll"]})
         return router._engine.context(query).graph.metric
 
     before = {profile: metric_without_tolls(town.router, profile) for profile in ("car", "truck")}

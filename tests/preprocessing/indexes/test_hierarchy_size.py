@@ -30,13 +30,13 @@ def ways_from_the_top(graph):
 
 
 def sizes(profile):
-    """For each vertex: its ancestors, which a query visits; its arcs in the topology; and its shortcuts by time."""
+    """For each vertex: its ancestors, which a query visits; its arcs when contracted; and its shortcuts by time."""
     parent = profile.topology.tree.parent.tolist()
     depth = [0] * len(parent)
     for rank in reversed(range(len(parent))):
         depth[rank] = 1 + (depth[parent[rank]] if parent[rank] >= 0 else 0)
     shortcuts = profile.metrics["time"].shortcuts.arcs
-    return np.mean(depth), len(profile.topology.higher) / len(parent), len(shortcuts) / len(parent)
+    return np.mean(depth), len(profile.customiser.network().chordal.higher) / len(parent), len(shortcuts) / len(parent)
 
 
 def test_two_towns_are_cut_at_their_bridges_though_these_are_off_centre(tmp_path):

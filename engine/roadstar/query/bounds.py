@@ -1,0 +1,83 @@
+"""The great circle and the landmarks of one metric, under one state of traffic.
+
+Few requests name either, so what they need is worked out by the first that does.
+"""
+
+import threading
+from collections.abc import Callable
+from typing import Generic, TypeVar
+
+import numpy as np
+
+from roadstar.core.arrays import frozen, members
+from roadstar.core.errors import SearchLimitError
+from roadstar.graph.metric import MetricName, build_metric, time_costs
+from roadstar.graph.network import Network
+from roadstar.graph.roads import Points
+from roadstar.search.great_circle import GreatCircle, least_cost_per_metre, vertex_positions
+from roadstar.search.landmarks import Landmarks, repaired
+from roadstar.storage.graph import ProfileGraph
+from roadstar.traffic.metric import LiveCosts
+
+Value = TypeVar("Value")
+
+NO_GREAT_CIRCLE = frozen(GreatCircle(np.empty((0, 3)), 0.0))
+NO_LANDMARKS = frozen(Landmarks(np.empty((0, 0), np.uint16), 0.0))
+_SHARE_MARGIN = 1 - 1e-9  # So that rounding cannot lift a scaled bound above a cost.
+
+
+class Deferred(Generic[Value]):
+    def __init__(self, make: Callable[[], Value], *, is_quick: bool = False) -> None:
+        self._make = make
+        self._is_quick = is_quick
+        self._value: Value | None = None
+        self._lock = threading.Lock()
+
+    def get(self, *, may_wait: bool = True) -> Value:
+        if self._value is not None:
+            return self._value
+        if not (may_wait or self._is_quick):
+            raise SearchLimitError("This request needs a heuristic that has yet to be prepared.")
+        with self._lock:
+            value = self._value = self._value or self._make()
+        return value
+
+
+class Bounds:
+    def __init__(self, great_circle: Deferred[GreatCircle], landmarks: Deferred[Landmarks]) -> None:
+        self.great_circle = great_circle
+        self.landmarks = landmarks
+
+    @classmethod
+    def as_built(cls, points: Points, profile: ProfileGraph, metric: MetricName) -> "Bounds":
+        scales = profile.metadata.heuristic_scales[metric]
+        return cls(
+            Deferred(lambda: GreatCircle(vertex_positions(points, profile.network), scales.cost_per_metre)),
+            Deferred(lambda: Landmarks(profile.metrics[metric].landmarks, float(scales.landmark_unit)), is_quick=True),
+        )
+
+    def under(self, live: LiveCosts, points: Points, network: Network) -> "Bounds":
+        """Slower and closed roads leave every bound true. A faster one may not."""
+        if not len(live.faster_vertices):
+            return self
+        return Bounds(
+            Deferred(lambda: _great_circle_under(live, self.great_circle.get(), points, network)),
+            Deferred(lambda: _landmarks_under(live, self.landmarks.get(), network)),
+        )
+
+
+def _great_circle_under(live: LiveCosts, built: GreatCircle, points: Points, network: Network) -> GreatCircle:
+    faster, vertices = live.faster_vertices, network.vertices
+    costs = time_costs(live.metric.vertex_duration[faster], vertices.preference[faster])
+    cost_per_metre = least_cost_per_metre(points, network.edges, vertices.dart[faster], costs)
+    return built._replace(cost_per_metre=min(built.cost_per_metre, cost_per_metre))
+
+
+def _landmarks_under(live: LiveCosts, built: Landmarks, network: Network) -> Landmarks:
+    """With nothing closed, as they were built, so that they bound the costs of any vehicle."""
+    faster, vertices = live.faster_vertices, network.vertices
+    metric = build_metric(network, "time", live.metric.vertex_duration)
+    if landmarks := repaired(built, network.turns, metric.arc_cost, members(network.turns.first_out, faster)):
+        return landmarks
+    shares = metric.vertex_cost[faster] / time_costs(vertices.duration[faster], vertices.preference[faster])
+    return built._replace(unit=built.unit * float(shares.min()) * _SHARE_MARGIN)
