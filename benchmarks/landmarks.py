@@ -15,8 +15,8 @@ from roadstar.engine import Engine
 from roadstar.query.bounds import Bounds, Deferred
 from roadstar.query.graph import QueryGraph
 from roadstar.routes.planning import plan_route
-from roadstar_preprocessing.indexes.landmarks import find_candidates
-from roadstar_preprocessing.indexes.shortest_path_trees import FAR
+from roadstar_preprocessing.indexes.dial import FAR
+from roadstar_preprocessing.indexes.landmark_selection import find_candidates
 
 
 def farthest_table(built: QueryGraph, node_of_vertex: Array) -> Array:
@@ -49,7 +49,7 @@ if __name__ == "__main__":
         built, roads = context.graph, context.graph.network
         landmarks = built.bounds.landmarks.get()
         tables = {
-            "avoid selection, per vertex (built)": landmarks.table,
+            "selection by trial, per vertex (built)": landmarks.table,
             "farthest selection, per vertex": farthest_table(built, np.arange(len(roads.vertices.dart))),
             "farthest selection, per junction": farthest_table(built, roads.edges.dart_junction[roads.vertices.dart]),
         }

@@ -1,6 +1,6 @@
 """The stages that each profile goes through: its network, and then its indexes."""
 
-from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -8,19 +8,22 @@ import numpy as np
 
 from roadstar.cch.contraction import ChordalGraph, contract
 from roadstar.cch.customisation import customise
-from roadstar.cch.structure import Topology
+from roadstar.cch.measures import with_measures
+from roadstar.cch.structure import Hierarchy, Topology
 from roadstar.cch.weights import ContractedNetwork
 from roadstar.core.heap import trim_heap
-from roadstar.graph.metric import Costs, MetricName, build_metric
+from roadstar.graph.metric import Costs, Metric, MetricName, WeightedGraph, build_metric
 from roadstar.graph.network import Network
 from roadstar.graph.vehicles import obstacles_to, vehicle_metric
 from roadstar.search.great_circle import least_cost_per_metre
+from roadstar.search.landmarks import Landmarks
 from roadstar.storage.manifest import HeuristicScales, ProfileMetadata
 from roadstar.storage.schema import SCHEMA
 from roadstar.storage.writing import GraphWriter
 from roadstar_preprocessing.indexes.dissection import Ranking, rank_darts
 from roadstar_preprocessing.indexes.elimination_tree import find_topology
-from roadstar_preprocessing.indexes.landmarks import find_candidates, landmark_table
+from roadstar_preprocessing.indexes.landmark_selection import Candidates, find_candidates, select_landmarks
+from roadstar_preprocessing.indexes.landmarks import landmark_table
 from roadstar_preprocessing.indexes.partition import single_cell
 from roadstar_preprocessing.indexes.rtree import pack_rtree
 from roadstar_preprocessing.network.assembly import assemble_network
@@ -43,6 +46,12 @@ class Indexes(NamedTuple):
         return self.landmarks if metric == "time" else (self.landmarks + 1) // 2
 
 
+class _Customised(NamedTuple):
+    name: MetricName
+    metric: Metric
+    hierarchy: Hierarchy
+
+
 @dataclass
 class ProfileStages:
     """Each stage stores what it makes, and later ones read that from disk. So memory holds one stage's work."""
@@ -57,20 +66,20 @@ class ProfileStages:
     def run(self, rules: Rules) -> ProfileMetadata:
         profile = rules.profile
         vehicle = profile.vehicle.model_dump(exclude_none=True)
-        # Turns and landmarks are each a chain of steps for one core. All that they do not need goes on beside them.
+        # Finding turns keeps one core busy. The order needs none of them, and so goes on beside that.
         with ThreadPoolExecutor(1) as background:
             self._begin(f"{profile.name}: junctions and turns")
             graph = build_junction_graph(self.layout, rules)
             ranking = background.submit(rank_darts, single_cell(self.layout.roads.points, graph))
-            trim_heap()
             network, restriction_count = self._network(graph, rules)
             del graph
-            rtree = background.submit(self._rtree, profile.name, network)
-            heuristic_scales = self._heuristics(profile.name, network, background)
-            self._begin(f"{profile.name}: spatial index")
-            rtree.result()
+            self._rtree(profile.name, network)
+            candidates = find_candidates(network) if self.indexes.landmarks else None
             topology = self._topology(profile.name, network, ranking)
-        self._shortcuts(profile.name, network, topology, vehicle)
+        customised = self._shortcuts(profile.name, network, topology, vehicle)
+
+        self._begin(f"{profile.name}: landmarks")
+        scales = {each.name: self._heuristics(profile.name, network, candidates, each) for each in customised}
         return ProfileMetadata(
             travel_mode=profile.travel_mode,
             junctions=len(network.edges.junction_first_dart) - 1,
@@ -82,7 +91,7 @@ class ProfileStages:
             landmarks=self.indexes.landmarks,
             max_ends=network.edges.max_vertices_at_a_junction(),
             vehicle=vehicle,
-            heuristic_scales=heuristic_scales,
+            heuristic_scales=scales,
             dropped=dict(sorted(rules.dropped.items())),
             definition=profile.model_dump(exclude_unset=True),
         )
@@ -98,40 +107,46 @@ class ProfileStages:
         return self.writer.write_and_map(SCHEMA.network.of(profile=rules.profile.name), network), bans.relations
 
     def _rtree(self, name: str, network: Network) -> None:
+        self._begin(f"{name}: spatial index")
         self.writer.write(SCHEMA.rtree.of(profile=name), pack_rtree(self.layout.roads.points, network.edges))
-
-    def _heuristics(self, name: str, network: Network, background: Executor) -> dict[MetricName, HeuristicScales]:
-        """With nothing closed, so that they bound the costs of any vehicle."""
-        self._begin(f"{name}: landmarks")
-        points, vertices = self.layout.roads.points, network.vertices
-        candidates = find_candidates(network) if self.indexes.landmarks else None
-
-        def prepare(metric_name: MetricName) -> HeuristicScales:
-            metric = build_metric(network, metric_name, vertices.duration)
-            cost_per_metre = least_cost_per_metre(points, network.edges, vertices.dart, metric.vertex_cost)
-            table, unit = np.empty((len(vertices.dart), 0), np.uint16), 1
-            if candidates:
-                table, unit = landmark_table(network, metric, candidates, self.indexes.landmarks_for(metric_name))
-            self.writer.write(SCHEMA.landmarks.of(profile=name, metric=metric_name), table)
-            return HeuristicScales(cost_per_metre=cost_per_metre if cost_per_metre < np.inf else 0, landmark_unit=unit)
-
-        first, *others = self.indexes.metrics
-        pending = {metric: background.submit(prepare, metric) for metric in others}
-        return {first: prepare(first)} | {metric: scales.result() for metric, scales in pending.items()}
 
     def _topology(self, name: str, network: Network, ranking: Future[Ranking]) -> Topology:
         self._begin(f"{name}: hierarchy order")
         topology = find_topology(network, ranking.result())
         return self.writer.write_and_map(SCHEMA.topology.of(profile=name), topology)
 
-    def _shortcuts(self, name: str, network: Network, topology: Topology, vehicle: dict[str, float]) -> None:
+    def _shortcuts(
+        self, name: str, network: Network, topology: Topology, vehicle: dict[str, float]
+    ) -> list[_Customised]:
         self._begin(f"{name}: shortcuts")
         chordal = ChordalGraph._make(map(self.writer.on_scratch_disk, contract(topology, network.turns)))
         contracted = ContractedNetwork(topology, network.turns, chordal)
-        obstacles = obstacles_to(network, vehicle)
-        for metric_name in self.indexes.metrics:
+        durations, obstacles = network.vertices.duration, obstacles_to(network, vehicle)
+
+        def prepare(metric_name: MetricName) -> _Customised:
             place = {"profile": name, "metric": metric_name}
-            costs = Costs.of(vehicle_metric(network, metric_name, network.vertices.duration, obstacles))
+            costs = Costs.of(vehicle_metric(network, metric_name, durations, obstacles))
             costs = self.writer.write_and_map(SCHEMA.costs.of(**place), costs)
             trim_heap()
-            self.writer.write(SCHEMA.shortcuts.of(**place), customise(contracted, costs.arc_cost))
+            shortcuts = self.writer.write_and_map(SCHEMA.shortcuts.of(**place), customise(contracted, costs.arc_cost))
+            return _Customised(metric_name, Metric(*costs, durations), Hierarchy(topology.tree, shortcuts))
+
+        return list(map(prepare, self.indexes.metrics))
+
+    def _heuristics(
+        self, name: str, network: Network, candidates: Candidates | None, customised: _Customised
+    ) -> HeuristicScales:
+        """With nothing closed, so that they bound the costs of any vehicle."""
+        points, vertices = self.layout.roads.points, network.vertices
+        open_metric = build_metric(network, customised.name, vertices.duration)
+        cost_per_metre = least_cost_per_metre(points, network.edges, vertices.dart, open_metric.vertex_cost)
+        landmarks = Landmarks(np.empty((len(vertices.dart), 0), np.uint16), unit=1)
+        if candidates:
+            weighted = WeightedGraph(network.turns, vertices, customised.metric)
+            count = self.indexes.landmarks_for(customised.name)
+            selection = select_landmarks(with_measures(customised.hierarchy, weighted), candidates, count)
+            landmarks = landmark_table(network, open_metric.arc_cost, selection)
+        self.writer.write(SCHEMA.landmarks.of(profile=name, metric=customised.name), landmarks.table)
+        return HeuristicScales(
+            cost_per_metre=cost_per_metre if cost_per_metre < np.inf else 0, landmark_unit=int(landmarks.unit)
+        )

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from roadstar.core.compiling.decorators import inline, int64, subroutine
+from roadstar.core.compiling.decorators import index, inline, int64, subroutine
 from roadstar.core.compiling.prefetch import prefetch
 from roadstar.core.units import INFINITY
 from roadstar.graph.ends import SearchEnds
@@ -35,7 +35,7 @@ def best_first(
     reopens = priority.g_weight == priority.h_weight
 
     def relax(vertex: int, cost: int, parent: int) -> None:
-        label = frontier.labels[vertex]
+        label = frontier.labels[index(vertex)]
         if label.slot == UNSEEN:
             label.estimate = estimate(heuristic, targets, vertex)
         elif cost >= label.cost or (label.slot == SETTLED and not reopens):
@@ -79,5 +79,5 @@ def best_first(
 @inline
 def _key(priority: Priority, g: int, h: int) -> int:
     """f, with ties going to the smaller h."""
-    f = int(priority.g_weight * g + priority.h_weight * h)
+    f = g + h if priority.g_weight == priority.h_weight else int(priority.g_weight * g + priority.h_weight * h)
     return min(f, _MAX_F) << _TIE_BITS | h

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from roadstar.core.arrays import Array, frozen
-from roadstar.core.compiling.decorators import inline
+from roadstar.core.compiling.decorators import index, inline
 from roadstar.core.sphere import EARTH_RADIUS_M, RADIANS_PER_UNIT, metres_between
 from roadstar.core.threads import in_pieces
 from roadstar.graph.network import Edges, Network
@@ -46,7 +46,6 @@ def least_cost_per_metre(points: Points, edges: Edges, darts: Array, costs: Arra
 
 @inline
 def chord_bound(circle: GreatCircle, start: int, finish: int) -> int:
-    x = circle.position[start, 0] - circle.position[finish, 0]
-    y = circle.position[start, 1] - circle.position[finish, 1]
-    z = circle.position[start, 2] - circle.position[finish, 2]
+    here, there = circle.position[index(start)], circle.position[index(finish)]
+    x, y, z = here[0] - there[0], here[1] - there[1], here[2] - there[2]
     return int(circle.cost_per_metre * math.sqrt(x * x + y * y + z * z))

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from roadstar.core.arrays import Array, frozen
-from roadstar.core.compiling.decorators import inline, int64, kernel
+from roadstar.core.compiling.decorators import index, inline, int64, kernel
 from roadstar.graph.network import Turns
 from roadstar.search.simd import VECTOR_WIDTH, greatest_excess
 
@@ -30,16 +30,17 @@ class _Queue(NamedTuple):
 @inline
 def landmark_bound(table: Array, start: int, finish: int) -> int:
     """In the table's unit. As it is stored, both triangle inequalities read alike."""
-    here, there = table[start], table[finish]
+    here, there = table[index(start)], table[index(finish)]
     bound = 0
     if len(here) < VECTOR_WIDTH:
         for column in range(len(here)):
             bound = max(bound, int64(here[column]) - int64(there[column]))
         return bound
-    last = len(here) - VECTOR_WIDTH  # The last vector may overlap the one before it.
-    for column in range(0, last, VECTOR_WIDTH):
-        bound = max(bound, greatest_excess(here, there, column))
-    return int(max(bound, greatest_excess(here, there, last)))
+    last = len(here) - VECTOR_WIDTH
+    bound = greatest_excess(here, there, 0, last)  # Vectors may overlap. These two are all of a usual row.
+    for column in range(VECTOR_WIDTH, last, VECTOR_WIDTH):
+        bound = max(bound, greatest_excess(here, there, column, column))
+    return int(bound)
 
 
 def repaired(landmarks: Landmarks, turns: Turns, arc_cost: Array, cheaper_arcs: Array) -> Landmarks | None:

@@ -18,6 +18,8 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Numba unifies some mixes of signed and unsigned integers as floats. This cast keeps a variable an integer.
 int64 = cast(Callable[[Any], int], np.int64)
+# Numba checks each signed index for counting from the end. In the hottest loops, this cast spares that.
+index = cast(Callable[[Any], int], np.uint64)
 
 _OPTIONS = {"nogil": True, "_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 
