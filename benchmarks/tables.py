@@ -12,7 +12,8 @@ from benchmarks.reporting import report_race
 from benchmarks.servers import roadstar_command, running
 from benchmarks.setting import each_map, graph_of, random_points
 
-SHAPES = {(100, 100): 10, (1000, 1000): 3, (1, 1000): 10, (1000, 1): 10}  # and how many tables of each
+TARGETS = {(10, 10): 4, (100, 100): 6, (1000, 1000): 8}
+SHAPES = {(10, 10): 200, (100, 100): 10, (1000, 1000): 3, (1, 1000): 10, (1000, 1): 10}  # and how many tables of each
 
 
 def fetch(url: str, request: tuple[str, bytes | None]) -> None:
@@ -47,4 +48,4 @@ if __name__ == "__main__":
                 our_s, their_s = side_by_side(
                     lambda ask: fetch(ours.url, ask[0]), lambda ask: fetch(theirs.url, ask[1]), asks, rounds=3
                 )
-                report_race(f"{rows} x {columns}", our_s, "OSRM", their_s, at_least=5 if rows == columns else None)
+                report_race(f"{rows} x {columns}", our_s, "OSRM", their_s, at_least=TARGETS.get((rows, columns)))

@@ -2,7 +2,8 @@
 
 compression, if it is on -> the fast lane -> CORS -> metrics and log -> FastAPI -> an endpoint -> the dispatcher
 
-For routes, tables and nearest roads, the fast lane goes straight to the endpoint.
+For routes, tables and nearest roads, the fast lane goes straight to the endpoint. The plainest of them never get
+this far: the HTTP protocol hands them to the quick lane.
 """
 
 import asyncio
@@ -33,6 +34,7 @@ from roadstar_service.http.connections import Connections
 from roadstar_service.http.holdings import Holdings
 from roadstar_service.http.middleware import Cors, Rewrites
 from roadstar_service.http.protocol import CONNECTIONS_KEY
+from roadstar_service.http.quick_protocol import QUICK_LANE_KEY
 from roadstar_service.native import documentation, openapi
 from roadstar_service.native.endpoints import BEHIND_API_KEY, METHODS, WITHOUT_API_KEY
 from roadstar_service.operations.live import LiveEngine
@@ -44,6 +46,7 @@ from roadstar_service.operations.recording import Recorder, RecordingMiddleware
 from roadstar_service.osrm import endpoints as osrm
 from roadstar_service.osrm.wire import endpoint_name
 from roadstar_service.page.serving import add_page
+from roadstar_service.quick_lane import QuickLane
 from roadstar_service.refusals import UrlLimit, refuse, refuse_parameters, refuse_path
 from roadstar_service.settings import Settings
 from roadstar_service.traffic.feed import Feed, forget_feed
@@ -58,9 +61,12 @@ def create_app(directory: Path, engine: Engine, settings: Settings) -> ASGIApp:
     service = _assemble_service(directory, engine, settings)
     access_log = AccessLog(with_coordinates=settings.log_coordinates) if settings.access_log else None
     recorder = Recorder(service.metrics, access_log)
-    api = _create_api(service, _periodic_tasks(service, access_log))
+    lifespan_state: dict[str, object] = {}
+    api = _create_api(service, _periodic_tasks(service, access_log), lifespan_state)
     # These two go round FastAPI, not into it, or its reply to an unexpected error would bypass them.
     framework = Cors(RecordingMiddleware(api, recorder, _endpoint_name), settings)
+    if not (settings.compress or settings.log_coordinates):  # Both need a request as ASGI has it.
+        lifespan_state[QUICK_LANE_KEY] = QuickLane(service, framework, recorder).answer
     lane = FastLane(framework, service, recorder)
     return GZipMiddleware(lane, compresslevel=_GZIP_LEVEL) if settings.compress else lane
 
@@ -103,6 +109,7 @@ def _periodic_tasks(service: Service, access_log: AccessLog | None) -> list[Peri
         release_free_memory(is_idle=not service.query_intake.pool.admitted)
 
     tasks = [PeriodicTask(run, every_s=1) for run in (live.follow_graph, live.check_files, tidy_memory)]
+    tasks.append(PeriodicTask(service.metrics.count_requests, every_s=0.25, at_exit=True))
     if access_log:
         tasks.append(PeriodicTask(access_log.flush, every_s=0.25, at_exit=True))
     if store:
@@ -115,13 +122,13 @@ def _periodic_tasks(service: Service, access_log: AccessLog | None) -> list[Peri
     return tasks
 
 
-def _create_api(service: Service, tasks: list[PeriodicTask]) -> FastAPI:
+def _create_api(service: Service, tasks: list[PeriodicTask], state: dict[str, object]) -> FastAPI:
     @asynccontextmanager
-    async def lifespan(_: FastAPI) -> AsyncIterator[dict[str, Connections]]:
+    async def lifespan(_: FastAPI) -> AsyncIterator[dict[str, object]]:
         connections = Connections(service.settings, service.query_intake.holdings, service.metrics.count_error)
         timeouts = asyncio.create_task(connections.enforce_timeouts())
         with running(tasks):
-            yield {CONNECTIONS_KEY: connections}
+            yield {CONNECTIONS_KEY: connections, **state}
         timeouts.cancel()
 
     api = FastAPI(

@@ -21,7 +21,7 @@ from roadstar.engine import Engine
 from roadstar.samples.trips import example_trip
 from roadstar_service.app import create_app
 from roadstar_service.errors import StartupError
-from roadstar_service.http.protocol import BoundedProtocol
+from roadstar_service.http.quick_protocol import QuickProtocol
 from roadstar_service.operations.logs import log_as_json
 from roadstar_service.operations.memory import keep_collections_short
 from roadstar_service.operations.metrics import SHARED_FOLDER_VARIABLE
@@ -50,7 +50,7 @@ def serve(directory: Path, settings: Settings) -> None:
         partial(_start_worker, app if settings.workers == 1 else None, directory, settings),
         factory=True,
         workers=settings.workers,
-        http=BoundedProtocol,
+        http=QuickProtocol,
         ws="none",
         lifespan="on",
         log_config=None,

@@ -164,7 +164,9 @@ def test_alternatives_are_found_legal_cheap_and_distinct(worlds, make_case):
 
             context = world.engine.context(query)
             snapped, (best_path,) = connect(context, query, path_finder.PathFinder(context, query))
-            paths = find_alternatives(context, snapped, best_path, 3)
+            paths = find_alternatives(
+                context, context.path_problem(snapped.departures(0), snapped.arrivals(1)), best_path, 3
+            )
             assert [oracle.cost_of(path) / 100 for path in paths] == [other.cost for other in best.alternatives]
     assert found >= 30
 

@@ -14,6 +14,7 @@ MAX_ALTERNATIVES = 3
 MAX_NEAREST = 100
 MAX_LIMITS = 20
 DEFAULT_RADIUS_M = 1000
+_set = object.__setattr__
 
 Radius = Annotated[float, Field(ge=0)] | None
 Limits = Annotated[Items[Annotated[float, Field(gt=0, le=2e7)]], Field(min_length=1, max_length=MAX_LIMITS)]
@@ -65,6 +66,15 @@ class Query(Options):
     @property
     def has_point_options(self) -> bool:
         return not (self.radiuses_m is None and self.bearings is None and self.approaches is None)
+
+    def with_fields(self, **fields: object) -> Self:
+        """A copy with other values, which must be valid. It does what `model_copy` does, in a fifth of the time."""
+        query = object.__new__(type(self))
+        _set(query, "__dict__", self.__dict__ | fields)
+        _set(query, "__pydantic_fields_set__", self.__pydantic_fields_set__)
+        _set(query, "__pydantic_extra__", None)
+        _set(query, "__pydantic_private__", None)
+        return query
 
     def _check(self) -> None:
         """Refuse options that are each valid, but at odds."""
@@ -123,16 +133,12 @@ class RouteQuery(Query):
         return self.algorithm == "ch" or self.alternatives > 0
 
     @property
-    def implies_astar(self) -> bool:
-        return self.heuristic != "auto" or "weight" in self.model_fields_set
+    def is_described(self) -> bool:
+        return self.steps or self.details or self.annotations
 
-    def through(self, points: list[tuple[float, float]]) -> Self:
-        """A copy for as many other points, which must be valid. By way of pickling's state it is far quicker."""
-        state = self.__getstate__()
-        state["__dict__"] = self.__dict__ | {"points": points}
-        query = object.__new__(type(self))
-        query.__setstate__(state)
-        return query
+    @property
+    def implies_astar(self) -> bool:
+        return self.heuristic != "auto" or "weight" in self.__pydantic_fields_set__
 
     def _check(self) -> None:
         algorithm, heuristic = self.algorithm, self.heuristic

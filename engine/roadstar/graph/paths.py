@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from roadstar.core.arrays import Array, Record
-from roadstar.core.compiling.decorators import inline, int64, subroutine
+from roadstar.core.compiling.decorators import inline, int64, portable, subroutine
 from roadstar.core.compiling.prefetch import prefetch
 from roadstar.core.errors import TooLargeError
 from roadstar.core.units import INFINITY
@@ -53,17 +53,25 @@ class FoundPath(NamedTuple):
     settled: int
     is_out_of_work: bool
 
-    def taken_from(self, problem: PathProblem) -> Path:
-        return Path(
-            problem.path[self.first : self.stop].copy(),
-            self.cost,
-            self.duration,
-            self.distance,
-            self.skipped_duration,
-            self.skipped_distance,
-            self.departure,
-            self.class_distances,
-        )
+    def taken_from(self, room: Array) -> Path:
+        return path_along(room[self.first : self.stop].copy(), self)
+
+
+NOT_FOUND = FoundPath(0, 0, INFINITY, 0, 0, 0, 0, NO_END, NO_CLASS_DISTANCES, 0, False)
+
+
+@portable
+def path_along(vertices: Array, found: FoundPath) -> Path:
+    return Path(
+        vertices,
+        found.cost,
+        found.duration,
+        found.distance,
+        found.skipped_duration,
+        found.skipped_distance,
+        found.departure,
+        found.class_distances,
+    )
 
 
 @subroutine

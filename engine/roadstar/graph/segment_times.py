@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from roadstar.core.arrays import Array, frozen, record_type
-from roadstar.core.compiling.decorators import inline, int64, kernel
+from roadstar.core.compiling.decorators import inline, int64, kernel, subroutine
 from roadstar.graph.metric import WeightedGraph
 
 # A place inside a dart where the speed changes. Both count from the start of the dart.
@@ -67,7 +67,13 @@ def _convert_to_durations(graph: WeightedGraph, times: SegmentTimes, vertices: A
 
 @kernel
 def time_ends(graph: WeightedGraph, times: SegmentTimes, costs_time: bool, ends: Array) -> None:
-    """Correct ends that were measured at an even speed."""
+    """`correct_ends`, for Python to call."""
+    correct_ends(graph, times, costs_time, ends)
+
+
+@subroutine
+def correct_ends(graph: WeightedGraph, times: SegmentTimes, costs_time: bool, ends: Array) -> None:
+    """Those that were measured at an even speed."""
     for end in ends:
         dart = graph.vertices.dart[end.vertex]
         if not is_uneven(times, dart):

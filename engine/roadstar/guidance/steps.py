@@ -22,7 +22,7 @@ _SIDES: tuple[Literal["right", "left"], ...] = ("right", "left")
 
 def steps_along(graph: QueryGraph, path: Path, shape: Array, geometry: GeometryFormat) -> list[Step]:
     network, metadata = graph.network, graph.profile.metadata
-    read_text = graph.roads.texts.read
+    read_text = graph.read_text
     tags = RoadTags(graph.roads.ways, network.edges)
     travel = Travel(tags, network.turns, network.vertices.dart, path.vertices, shape)
     analysis = analyse_intersections(travel, max_roads=metadata.max_ends)  # Every road has at least one vertex.

@@ -5,9 +5,10 @@ from roadstar.api.results import NearbyRoad, NearbyRoads
 from roadstar.closures.pockets import Role
 from roadstar.closures.relocation import relocated
 from roadstar.closures.warnings import warnings_of
+from roadstar.core.units import DEGREE
 from roadstar.query.context import Context
 from roadstar.query.graph import QueryGraph
-from roadstar.query.snapped_points import SnappedPoints, snap, waypoint_at
+from roadstar.query.snapped_points import SnappedPoints, snap, snap_request
 from roadstar.spatial.snaps import NO_EDGE, Snap, SnapPolicy, read_snaps
 
 # The search measures on a plane, and so a hair differently. It starts this much nearer, and finds a few to spare.
@@ -16,11 +17,17 @@ _SPARE_SNAPS = 8
 
 
 def plan_nearest(context: Context, query: NearestQuery) -> NearbyRoads:
+    graph = context.graph
+    may_be_cut_off = query.avoid or query.vehicle or (graph.traffic and graph.traffic.closure.size)
+    if query.count == 1 and not may_be_cut_off:  # Most such queries need nothing but the snap.
+        (found,) = read_snaps(snap(context, snap_request(context, query)).snaps)
+        if found.edge != NO_EDGE and not found.is_moved:
+            return NearbyRoads([_nearby_road(graph, found)])
+
     snapped = SnappedPoints(context, query)
-    traffic = context.graph.traffic
-    if snapped.closed_snaps or query.avoid or query.vehicle or (traffic and traffic.closure.size):
+    if snapped.closed_snaps or may_be_cut_off:
         snapped = relocated(context, snapped, [Role.LEAVES])
-    roads = NearbyRoads([_nearby_road(context.graph, found) for found in _nearest_snaps(context, query, snapped)])
+    roads = NearbyRoads([_nearby_road(graph, found) for found in _nearest_snaps(context, query, snapped)])
     roads.warnings = warnings_of(context, query, snapped)
     return roads
 
@@ -42,7 +49,7 @@ def _nearest_snaps(context: Context, query: NearestQuery, snapped: SnappedPoints
 
 def _nearby_road(graph: QueryGraph, found: Snap) -> NearbyRoad:
     roads = graph.roads
-    waypoint = waypoint_at(found, roads.texts)
-    way_id = roads.ways.id.item(graph.network.edges.way[found.edge])
+    location, name = (found.lon / DEGREE, found.lat / DEGREE), graph.read_text(found.name)
+    way_id = roads.ways.id.item(graph.network.edges.way.item(found.edge))
     node_ids = roads.points.node_id[found.point : found.point + 2].tolist()
-    return NearbyRoad(waypoint.location, waypoint.distance_m, waypoint.name, way_id, node_ids)
+    return NearbyRoad(location, found.distance_m, name, way_id, node_ids)

@@ -1,7 +1,8 @@
 """The *query graph*: a profile's network, with the costs under which one request is answered."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from roadstar.cch.measures import MeasuredHierarchy, with_measures
@@ -9,7 +10,7 @@ from roadstar.cch.structure import Hierarchy
 from roadstar.core.arrays import Array
 from roadstar.graph.closures import Overlay
 from roadstar.graph.metric import Metric, MetricName, WeightedGraph
-from roadstar.graph.network import Network
+from roadstar.graph.network import Edges, Network
 from roadstar.graph.roads import Points, Roads
 from roadstar.graph.sections import NO_SECTIONS
 from roadstar.graph.segment_times import EVEN_SPEEDS, SegmentTimes
@@ -21,6 +22,8 @@ from roadstar.spatial.snaps import SnapGraph
 from roadstar.storage.graph import Graph, ProfileGraph
 from roadstar.traffic.metric import LiveCosts, Traffic
 
+_REMEMBERED_TEXTS = 16_384
+
 
 class LineGraph(NamedTuple):
     """All that it takes to draw a path, and to time each of its points."""
@@ -31,11 +34,23 @@ class LineGraph(NamedTuple):
     times: SegmentTimes
 
 
+class RouteGraph(NamedTuple):
+    """All that it takes to go from two points to the line of their route."""
+
+    snapping: SnapGraph
+    edges: Edges
+    closed_sections: Array
+    hierarchy: Hierarchy
+    lines: LineGraph
+    costs_time: bool
+
+
 @dataclass(frozen=True, eq=False)
 class QueryGraph:
     """Immutable, so a request keeps what it began with. Its properties are the bundles that kernels take."""
 
     roads: Roads
+    read_text: Callable[[int], str]  # one of `roads.texts`
     profile: ProfileGraph
     left_hand_traffic: bool
     metric_name: MetricName
@@ -77,6 +92,11 @@ class QueryGraph:
         return LineGraph(self.roads.points, self.network.edges.dart_point, self.weighted, self.segment_times)
 
     @cached_property
+    def route_graph(self) -> RouteGraph:
+        edges, costs_time = self.network.edges, self.metric_name == "time"
+        return RouteGraph(self.snap_graph, edges, self.closed_sections, self.hierarchy, self.line_graph, costs_time)
+
+    @cached_property
     def measured_hierarchy(self) -> MeasuredHierarchy:
         """All requests on this query graph share what is known of its shortcuts."""
         return with_measures(self.hierarchy, self.weighted)
@@ -86,6 +106,7 @@ def as_built(graph: Graph, profile: ProfileGraph, metric_name: MetricName) -> Qu
     indexes = profile.metrics[metric_name]
     return QueryGraph(
         roads=graph.roads,
+        read_text=lru_cache(_REMEMBERED_TEXTS)(graph.roads.texts.read),
         profile=profile,
         left_hand_traffic=graph.manifest.driving_side == "left",
         metric_name=metric_name,

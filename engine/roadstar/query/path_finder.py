@@ -46,7 +46,7 @@ class PathFinder:
                 f"The search gave up at its limit of {work_limit:,} vertices. "
                 "Leave `algorithm` and `heuristic` on auto, avoid less, or ask for a shorter trip."
             )
-        return found.taken_from(problem) if found.stop else None
+        return found.taken_from(problem.path) if found.stop else None
 
     def _search_hierarchy(self, problem: PathProblem) -> FoundPath:
         hierarchy, scratch = self._context.graph.hierarchy, self._context.workspace.hierarchy_scratch

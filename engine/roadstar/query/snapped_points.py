@@ -4,7 +4,6 @@ import math
 from collections.abc import Mapping
 from copy import copy
 from dataclasses import replace
-from itertools import chain
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -13,11 +12,11 @@ from roadstar.api.queries import DEFAULT_RADIUS_M, Query
 from roadstar.api.results import Waypoint
 from roadstar.cch.hub_labels import PointEnds
 from roadstar.cch.structure import UP
-from roadstar.core.arrays import Array, members, offsets, spans
+from roadstar.core.arrays import Array, offsets, spans
+from roadstar.core.compiling.decorators import kernel
 from roadstar.core.errors import NoRoadNearbyError, SearchLimitError
 from roadstar.core.units import DEGREE
 from roadstar.graph.ends import END
-from roadstar.graph.roads import Texts
 from roadstar.graph.sections import united
 from roadstar.graph.segment_times import time_ends
 from roadstar.query.causes import Cause, Causes, listed
@@ -58,10 +57,8 @@ class SnappedPoints:
 
     def __init__(self, context: Context, query: Query, *, strict: bool = True) -> None:
         """Unless `strict`, a point with no road nearby has no ends, and so no routes."""
-        self._graph = graph = context.graph
-        constraints = constraints_of(query, left_hand_traffic=graph.left_hand_traffic)
-        coordinates = np.fromiter(chain.from_iterable(query.all_points), float).reshape(-1, 2)
-        self.request = SnapRequest(coordinates, constraints, _POLICIES[query.snapping], context.budget.settled)
+        self._graph = context.graph
+        self.request = snap_request(context, query)
         choices, closed_records, self.first_end, self.ends = snap(context, self.request)
         self.records = choices.ravel()
         self.snaps = read_snaps(self.records)
@@ -81,9 +78,10 @@ class SnappedPoints:
 
     def ends_of(self, indices: Array, direction: int) -> PointEnds:
         """The departures (UP) or the arrivals of some points."""
-        groups = 2 * indices + (direction != UP)
-        first_end = offsets(np.diff(self.first_end)[groups])
-        return PointEnds(direction, first_end, self.ends[members(self.first_end, groups)])
+        room = len(indices) * self._graph.profile.metadata.max_ends
+        first_end, ends = np.empty(len(indices) + 1, np.uint32), np.empty(room, END)
+        count = _gather(PointEnds(direction, self.first_end, self.ends), indices, PointEnds(direction, first_end, ends))
+        return PointEnds(direction, first_end, ends[:count])
 
     def request_for(self, index: int) -> SnapRequest:
         coordinates, constraints = self.request.coordinates, self.request.constraints
@@ -129,13 +127,30 @@ class SnappedPoints:
         return not self._components(first).isdisjoint(self._components(second))
 
     def waypoints(self) -> list[Waypoint]:
-        texts = self._graph.roads.texts
-        return [waypoint_at(found, texts) for found in self.snaps]
+        return [waypoint_at(self._graph, found) for found in self.snaps]
 
     def _components(self, index: int) -> set[int]:
         network = self._graph.network
         vertices = np.concatenate([self.departures(index)["vertex"], self.arrivals(index)["vertex"]])
         return set(network.edges.component[network.vertices.dart[vertices] // 2].tolist())
+
+
+@kernel
+def _gather(snapped: PointEnds, indices: Array, chosen: PointEnds) -> int:
+    count = chosen.first_end[0] = 0
+    for position, index in enumerate(indices):
+        group = 2 * index + (chosen.direction != UP)
+        for end in range(snapped.first_end[group], snapped.first_end[group + 1]):
+            chosen.ends[count] = snapped.ends[end]
+            count += 1
+        chosen.first_end[position + 1] = count
+    return count
+
+
+def snap_request(context: Context, query: Query) -> SnapRequest:
+    constraints = constraints_of(query, left_hand_traffic=context.graph.left_hand_traffic)
+    coordinates = np.array(query.all_points, float)
+    return SnapRequest(coordinates, constraints, _POLICIES[query.snapping], context.budget.settled)
 
 
 def snap(context: Context, request: SnapRequest, room: Snapped | None = None) -> Snapped:
@@ -176,10 +191,10 @@ def _measure_ends(graph: QueryGraph, found: Snapped) -> None:
         graph.surcharges.add_to_ends(graph.network, found.ends[: found.first_end[-1]])
 
 
-def waypoint_at(found: Snap, texts: Texts) -> Waypoint:
+def waypoint_at(graph: QueryGraph, found: Snap) -> Waypoint:
     if found.edge == NO_EDGE:
         return Waypoint((math.nan, math.nan), math.nan, "")
-    return Waypoint((found.lon / DEGREE, found.lat / DEGREE), found.distance_m, texts.read(found.name))
+    return Waypoint((found.lon / DEGREE, found.lat / DEGREE), found.distance_m, graph.read_text(found.name))
 
 
 def _no_road_nearby(context: Context, query: Query, snapped: SnappedPoints, index: int) -> NoRoadNearbyError:

@@ -3,17 +3,39 @@
 It starts zeroed, so the system provides only the pages that queries touch.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
 from roadstar.cch.hub_labels import LabelScratch
 from roadstar.cch.query import HierarchyScratch
+from roadstar.cch.upward_search import new_upward_search
+from roadstar.core.arrays import Array
 from roadstar.graph.closures import OPEN, TAIL_CLOSED, TURN_CLOSED, Overlay
 from roadstar.graph.ends import END
+from roadstar.graph.shapes import SHAPE
 from roadstar.search.inputs import new_side
 from roadstar.spatial.rtree import STACK_SIZE
 from roadstar.spatial.snapping import PENDING_BOX
 from roadstar.spatial.snaps import SNAP, Snapped
 from roadstar.storage.manifest import ProfileMetadata
+
+_PLAIN_ROUTE_POINTS = 10_000
+
+
+class RouteScratch(NamedTuple):
+    """What a plain route uses of a workspace."""
+
+    snapped: Snapped
+    pending_boxes: Array
+    closed_vertices: Array
+    closed_arcs: Array
+    seeds: Array
+    path: Array
+    search: HierarchyScratch
+    shape: Array
+    simplifying: Array
+    line: Array
 
 
 class Workspace:
@@ -30,6 +52,10 @@ class Workspace:
         forward, backward = self.forward.potentials.search, self.backward.potentials.search
         self.hierarchy_scratch = HierarchyScratch(forward, backward, self.searched_path)
         self.label_scratch = LabelScratch(forward, stack=self.path)
+        # The search for plateaus needs both of those to last.
+        self.via_scratch = HierarchyScratch(new_upward_search(size), new_upward_search(size), self.searched_path)
+        self.edge_lengths = np.zeros(profile.edges, np.int32)
+        self.junction_marks = np.zeros(2 * profile.edges, np.bool_)
 
         self.rank_row = np.zeros(size, np.uint32)
         self.pending_boxes = np.zeros(STACK_SIZE, PENDING_BOX)
@@ -41,6 +67,19 @@ class Workspace:
         self.closed_vertices = np.zeros(size, np.bool_)
         self.closed_arcs = np.zeros(profile.arcs, np.uint8)
         self._overlay: Overlay | None = None
+
+        self.route_scratch = RouteScratch(
+            snapped=self._usual_rooms[2],
+            pending_boxes=self.pending_boxes,
+            closed_vertices=self.closed_vertices,
+            closed_arcs=self.closed_arcs,
+            seeds=self.seeds,
+            path=self.path,
+            search=self.hierarchy_scratch,
+            shape=np.zeros(_PLAIN_ROUTE_POINTS, SHAPE),
+            simplifying=np.zeros((4, _PLAIN_ROUTE_POINTS), np.int32),
+            line=np.zeros(_PLAIN_ROUTE_POINTS, SHAPE),
+        )
 
     def set_overlay(self, overlay: Overlay | None) -> None:
         """Reopen what the previous query closed, and close this."""

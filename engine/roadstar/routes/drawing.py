@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from roadstar.core.arrays import Array, Record
-from roadstar.core.compiling.decorators import inline, int64, kernel
+from roadstar.core.compiling.decorators import inline, int64, kernel, subroutine
 from roadstar.core.compiling.prefetch import prefetch
 from roadstar.graph.network import arc_between
 from roadstar.graph.paths import Path
@@ -38,6 +38,11 @@ def draw(graph: QueryGraph, path: Path, start: Snap, end: Snap) -> Array:
 
 @kernel
 def _draw(roads: LineGraph, path: Path, ends: tuple[_Location, _Location], shape: Array) -> int:
+    return write_shape(roads, path, ends, shape)
+
+
+@subroutine
+def write_shape(roads: LineGraph, path: Path, ends: tuple[_Location, _Location], shape: Array) -> int:
     """Give the number of points. If `shape` has room for fewer, its contents are useless."""
     points, dart_point, (turns, vertices, metric), times = roads
     for vertex in path.vertices:

@@ -1,6 +1,5 @@
 """Answering a route query: snap, search, and describe."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
@@ -19,17 +18,19 @@ from roadstar.graph.lines import edge_lines
 from roadstar.graph.paths import Path, joined
 from roadstar.guidance.details import annotations, stretches
 from roadstar.guidance.steps import steps_along, summary
+from roadstar.query.budget import Budget
 from roadstar.query.context import Context
 from roadstar.query.graph import QueryGraph
 from roadstar.query.path_finder import PathFinder
+from roadstar.query.snapped_points import waypoint_at
 from roadstar.routes.alternatives import find_alternatives
 from roadstar.routes.connecting import connect, needs_entry
 from roadstar.routes.drawing import draw
+from roadstar.routes.plain import DrawnPath, plain_route
 from roadstar.routes.simplification import simplified
 from roadstar.spatial.snaps import Snap
 
 MAX_TRACED_EDGES = 20_000
-_DESCRIBED_POINT_SIZE = 10  # With steps, details or annotations, a point takes about so many times the memory.
 
 
 @dataclass(slots=True)
@@ -45,6 +46,20 @@ class _Trip:
 def plan_route(context: Context, query: RouteQuery) -> Route:
     if context.entering and needs_entry(context, query):
         context = context.entering()
+    if not (plain := plain_route(context, query)):
+        return _plan_in_full(context, query)
+
+    graph, (snaps, drawn, settled) = context.graph, plain
+    waypoints = [waypoint_at(graph, snaps[0]), waypoint_at(graph, snaps[1])]
+    trip = _Trip(query, snaps, waypoints, Search("ch", None, settled, 1.0))
+    route = _describe(context, trip, [drawn])
+    if query.alternatives:
+        snapped = context.workspace.route_scratch.snapped
+        route.alternatives = _alternatives(context, trip, (snapped.departures(), snapped.arrivals(1)), drawn.path)
+    return route
+
+
+def _plan_in_full(context: Context, query: RouteQuery) -> Route:
     finder = PathFinder(context, query)
     snapped, paths = connect(context, query, finder)
 
@@ -56,69 +71,70 @@ def plan_route(context: Context, query: RouteQuery) -> Route:
         waypoints = [waypoints[stop] for stop in stops]
     trip = _Trip(query, snaps, waypoints, finder.search)
 
-    route = _describe(context, trip, paths)
+    route = _describe(context, trip, _draw_legs(context, trip, paths))
     if snapped.closed_snaps or snapped.relocations:
         route.warnings = warnings_of(context, query, snapped)
-    if query.alternatives and len(query.points) == 2 and paths[0].distance:
-        others = find_alternatives(context, snapped, paths[0], query.alternatives)
-        route.alternatives = [_describe(context, trip, [path]) for path in others]
+    if query.alternatives and len(query.points) == 2:
+        route.alternatives = _alternatives(context, trip, (snapped.departures(0), snapped.arrivals(1)), paths[0])
     if finder.trace is not None:
         route.trace = _settled_roads(context.graph, finder.trace)
     return route
 
 
-def _describe(context: Context, trip: _Trip, paths: list[Path]) -> Route:
+def _alternatives(context: Context, trip: _Trip, ends: tuple[Array, Array], best: Path) -> list[Route]:
+    paths = find_alternatives(context, context.path_problem(*ends), best, trip.query.alternatives)
+    return [_describe(context, trip, _draw_legs(context, trip, [path])) for path in paths]
+
+
+def _describe(context: Context, trip: _Trip, drawn: list[DrawnPath]) -> Route:
     """A leg for each path, with what the query asks of it."""
     query = trip.query
-    legs, on_classes = [], []
+    legs, lines, on_classes = [], [], []
     duration = distance = cost = 0
-    for path in paths:
+    for path, _, line in drawn:
         legs.append(Leg(path.duration / TICKS_PER_SECOND, path.distance / CM_PER_METRE, path.cost / COST_SCALE))
         duration += path.duration
         distance += path.distance
         cost += path.cost
         on_classes.append(path.class_distances)
-
-    shapes = []
-    if query.steps or query.details or query.annotations:
-        shapes = _draw_legs(context, trip, paths, _DESCRIBED_POINT_SIZE)
-        _add_descriptions(context.graph, query, zip(legs, paths, shapes, strict=True))
-    elif query.geometry != "none":
-        shapes = _draw_legs(context, trip, paths, point_size=1)
-    if query.geometry == "none":
-        shapes = []
-    elif query.simplify:
-        shapes = list(map(simplified, shapes))
+        if line is not None:
+            lines.append(line)
+    if query.is_described:
+        _add_descriptions(context.graph, query, legs, drawn)
 
     duration_s, distance_m = duration / TICKS_PER_SECOND, distance / CM_PER_METRE
-    route = Route(duration_s, distance_m, cost / COST_SCALE, legs, trip.waypoints, trip.search, shapes, query.geometry)
+    route = Route(duration_s, distance_m, cost / COST_SCALE, legs, trip.waypoints, trip.search, lines, query.geometry)
     route.class_distances_m = in_metres(summed(on_classes))
     return route
 
 
-def _draw_legs(context: Context, trip: _Trip, paths: list[Path], point_size: int) -> list[Array]:
+def _draw_legs(context: Context, trip: _Trip, paths: list[Path]) -> list[DrawnPath]:
     """Drawing is quick, and tells the size of the reply before any slow part of it is made."""
-    shapes = []
-    room = context.budget.line_points // point_size
+    query, has_line = trip.query, trip.query.geometry != "none"
+    if not (has_line or query.is_described):
+        return [DrawnPath(path, None, None) for path in paths]
+    drawn = []
+    room = context.budget.room_for_line(is_described=query.is_described)
     for number, path in enumerate(paths):
         shape = draw(context.graph, path, trip.snaps[number], trip.snaps[number + 1])
-        shapes.append(shape)
         room -= len(shape)
         if room < 0:
-            raise _too_long(context.budget.line_points)
-    return shapes
+            raise _too_long(context.budget)
+        drawn.append(DrawnPath(path, shape, (simplified(shape) if query.simplify else shape) if has_line else None))
+    return drawn
 
 
-def _too_long(limit: int) -> TooLargeError:
+def _too_long(budget: Budget) -> TooLargeError:
     return TooLargeError(
-        f"The route's line has too many points. This server's limit is {limit:,}, or "
-        f"{limit // _DESCRIBED_POINT_SIZE:,} with steps, details or annotations. Ask for it in parts."
+        f"The route's line has too many points. This server's limit is {budget.line_points:,}, or "
+        f"{budget.room_for_line(is_described=True):,} with steps, details or annotations. Ask for it in parts."
     )
 
 
-def _add_descriptions(graph: QueryGraph, query: RouteQuery, drawn: Iterable[tuple[Leg, Path, Array]]) -> None:
+def _add_descriptions(graph: QueryGraph, query: RouteQuery, legs: list[Leg], drawn: list[DrawnPath]) -> None:
     first_index = 0  # of the leg, in the route's whole line
-    for leg, path, shape in drawn:
+    for leg, (path, shape, _) in zip(legs, drawn, strict=True):
+        assert shape is not None
         checkpoint()
         if query.steps:
             leg.steps = steps_along(graph, path, shape, query.geometry)

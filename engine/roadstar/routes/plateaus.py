@@ -9,14 +9,15 @@ import numpy as np
 
 from roadstar.cch.potentials import Potentials, exact_cost, set_targets
 from roadstar.cch.structure import DOWN, UP, Hierarchy
-from roadstar.cch.upward_search import ancestor_count, list_ancestors
+from roadstar.cch.upward_search import UpwardSearch, list_ancestors
 from roadstar.core.arrays import Array, record_type
 from roadstar.core.compiling.decorators import inline, int64, kernel, subroutine
-from roadstar.graph.ends import SearchEnds
+from roadstar.core.units import INFINITY
+from roadstar.graph.ends import PathProblem, initialise_search
 from roadstar.graph.metric import WeightedGraph
 from roadstar.graph.network import NO_VERTEX
 
-PLATEAU = record_type(via=np.int64, cost=np.int64, length=np.int64)
+CANDIDATE = record_type(via=np.int64, cost=np.int64)
 
 
 class ExactCosts(NamedTuple):
@@ -28,8 +29,8 @@ class ExactCosts(NamedTuple):
 
 
 class PlateauQuery(NamedTuple):
-    ends: SearchEnds
-    probes: Array  # ends along the best route, whose ancestors are the separators
+    best: Array  # the vertices of the best route
+    max_cost: int
     min_length: int
 
 
@@ -39,37 +40,46 @@ class _ViaCosts(NamedTuple):
 
 
 @kernel
-def find_plateaus(graph: WeightedGraph, costs: ExactCosts, query: PlateauQuery, scratch: Array, plateaus: Array) -> int:
-    """Gives their number."""
-    separators = scratch[: _list_separators(costs, query.probes, scratch)]
-    set_targets(costs.hierarchy, UP, query.ends.goals, costs.to_end)
-    set_targets(costs.hierarchy, DOWN, query.ends.seeds, costs.from_start)
+def aim_at(problem: PathProblem, costs: ExactCosts) -> None:
+    ends = initialise_search(problem).ends
+    set_targets(costs.hierarchy, UP, ends.goals, costs.to_end)
+    set_targets(costs.hierarchy, DOWN, ends.seeds, costs.from_start)
+
+
+@kernel
+def list_candidates(costs: ExactCosts, query: PlateauQuery, probes: Array, search: UpwardSearch, found: Array) -> int:
+    """The ancestors of the probes that are cheap enough, and not on the best route. Gives their number."""
+    tree = costs.hierarchy.tree
+    list_ancestors(tree, probes, search)
+    for vertex in query.best:
+        search.labels[tree.rank[vertex]].is_ancestor = False
 
     count = 0
-    for via in separators:
-        behind, ahead = _via_costs(costs, int64(via))
-        cost = behind + ahead
-        is_new = cost < query.ends.bound and count < len(plateaus)
-        for plateau in plateaus[:count]:  # All vertices of a plateau have the same cost.
-            is_new &= plateau.cost != cost
-        if not is_new:
-            continue
-        length = _plateau_length(graph, costs, int64(via))
-        if length >= query.min_length:
-            plateaus[count].via = via
-            plateaus[count].cost = cost
-            plateaus[count].length = length
-            count += 1
+    for rank in search.ranks[search.first[0] :]:
+        via = int64(tree.vertex[rank])
+        if search.labels[rank].is_ancestor and count < len(found):
+            behind, ahead = _via_costs(costs, via)
+            found[count].via, found[count].cost = via, behind + ahead
+            count += behind + ahead <= query.max_cost
     return count
 
 
-@inline
-def _list_separators(costs: ExactCosts, probes: Array, vertices: Array) -> int:
-    search = costs.to_end.search
-    list_ancestors(costs.hierarchy.tree, probes, search)
-    for position, rank in enumerate(search.ranks[search.first[0] :]):
-        vertices[position] = costs.hierarchy.tree.vertex[rank]
-    return ancestor_count(search)
+@kernel
+def next_plateau(graph: WeightedGraph, costs: ExactCosts, query: PlateauQuery, candidates: Array) -> int:
+    """The cheapest candidate that lies on a long one, or NO_VERTEX. Those that it has tried are struck out."""
+    while True:
+        via, cost = NO_VERTEX, INFINITY
+        for candidate in candidates:
+            if candidate.cost < cost:
+                via, cost = candidate.via, candidate.cost
+        if via == NO_VERTEX:
+            return NO_VERTEX
+        is_long = _is_on_long_plateau(graph, costs, via, query.min_length)
+        for candidate in candidates:  # All vertices of a plateau have the same cost.
+            if candidate.via == via or (is_long and candidate.cost == cost):
+                candidate.cost = INFINITY
+        if is_long:
+            return via
 
 
 @subroutine
@@ -80,14 +90,14 @@ def _via_costs(costs: ExactCosts, vertex: int) -> _ViaCosts:
 
 
 @inline
-def _plateau_length(graph: WeightedGraph, costs: ExactCosts, via: int) -> int:
-    length = -int64(graph.vertices.length[via])  # Both walks count it.
+def _is_on_long_plateau(graph: WeightedGraph, costs: ExactCosts, via: int, min_length: int) -> bool:
+    length = int64(graph.vertices.length[via])
     for is_forward in (False, True):
         vertex = via
-        while vertex != NO_VERTEX:
-            length += graph.vertices.length[vertex]
+        while length < min_length and vertex != NO_VERTEX:
             vertex = _next_on_plateau(graph, costs, is_forward, vertex)
-    return length
+            length += 0 if vertex == NO_VERTEX else graph.vertices.length[vertex]
+    return length >= min_length
 
 
 @inline

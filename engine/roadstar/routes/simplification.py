@@ -3,7 +3,7 @@
 import numpy as np
 
 from roadstar.core.arrays import Array
-from roadstar.core.compiling.decorators import inline, int64, kernel
+from roadstar.core.compiling.decorators import inline, int64, kernel, subroutine
 from roadstar.core.sphere import RADIANS_PER_UNIT, wrapped
 from roadstar.graph.shapes import SHAPE
 
@@ -20,6 +20,11 @@ def simplified(shape: Array) -> Array:
 
 @kernel
 def _simplify(shape: Array, scratch: Array, kept: Array) -> int:
+    return write_simplified(shape, scratch, kept)
+
+
+@subroutine
+def write_simplified(shape: Array, scratch: Array, kept: Array) -> int:
     """From left to right: `pending` is a stack of the points that are to be kept further on."""
     xs, ys = scratch[0].view(np.float32), scratch[1].view(np.float32)
     pending, deviations = scratch[2], scratch[3]

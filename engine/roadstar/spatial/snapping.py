@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from roadstar.core.arrays import Array, Record, record_type
-from roadstar.core.compiling.decorators import inline, kernel
+from roadstar.core.compiling.decorators import inline, kernel, subroutine
 from roadstar.core.compiling.prefetch import prefetch
 from roadstar.core.sphere import METRES_PER_UNIT, RADIANS_PER_UNIT, metres_between, wrapped
 from roadstar.core.units import CM_PER_METRE, DEGREE
@@ -35,6 +35,12 @@ class _Walk(NamedTuple):
 
 @kernel
 def find_snaps(graph: SnapGraph, roads: OpenRoads, request: SnapRequest, stack: Array, found: Snapped) -> int:
+    """`snap_points`, for Python to call."""
+    return snap_points(graph, roads, request, stack, found)
+
+
+@subroutine
+def snap_points(graph: SnapGraph, roads: OpenRoads, request: SnapRequest, stack: Array, found: Snapped) -> int:
     """Gives how many points it snapped within the request's work limit. Only if that is all is `found` complete."""
     work = 0
     for row, coordinate in enumerate(request.coordinates):

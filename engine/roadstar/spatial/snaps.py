@@ -64,8 +64,8 @@ class Snapped(NamedTuple):
     ends: Array
 
     def departures(self) -> Array:
-        """Of the first point, as are the arrivals."""
+        """Of the first point."""
         return self.ends[: self.first_end[1]]
 
-    def arrivals(self) -> Array:
-        return self.ends[self.first_end[1] : self.first_end[2]]
+    def arrivals(self, point: int = 0) -> Array:
+        return self.ends[self.first_end[2 * point + 1] : self.first_end[2 * point + 2]]

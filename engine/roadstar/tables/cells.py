@@ -5,12 +5,14 @@ from typing import NamedTuple
 import numpy as np
 
 from roadstar.cch.hub_labels import PointEnds
-from roadstar.core.arrays import Array, owners
-from roadstar.core.compiling.decorators import kernel
+from roadstar.core.arrays import Array
+from roadstar.core.compiling.decorators import int64, kernel
 from roadstar.core.units import CM_PER_METRE, TICKS_PER_SECOND
 from roadstar.graph.ends import is_ahead
 from roadstar.query.snapped_points import SnappedPoints
 from roadstar.spatial.snaps import NO_EDGE, NO_JUNCTION
+
+_COLUMN, _EARLIER = range(2)
 
 
 class Cells(NamedTuple):
@@ -33,46 +35,46 @@ class Side(NamedTuple):
         return records
 
 
-class _OwnedEnds(NamedTuple):
-    ends: Array
-    point: Array  # of each end
-
-
 def new_cells(rows: int, columns: int) -> Cells:
     shape = rows, columns
     return Cells(np.empty(shape, np.int32), np.empty(shape), np.empty(shape))
 
 
-def take_direct_paths(departures: PointEnds, arrivals: PointEnds, cells: Cells) -> None:
-    by_vertex = np.argsort(arrivals.ends["vertex"])
-    sorted_arrivals = _OwnedEnds(arrivals.ends[by_vertex], owners(arrivals.first_end)[by_vertex])
-    first_match = np.searchsorted(sorted_arrivals.ends["vertex"], departures.ends["vertex"])
-    _take_direct_paths(_OwnedEnds(departures.ends, owners(departures.first_end)), first_match, sorted_arrivals, cells)
+@kernel
+def take_direct_paths(departures: PointEnds, arrivals: PointEnds, latest_at: Array, links: Array, cells: Cells) -> None:
+    """`latest_at` has a zero for each vertex, before and after. `links` is room for two numbers an arrival."""
+    # The arrivals at each vertex are chained, from the latest back. Positions count from 1.
+    for column in range(len(arrivals.first_end) - 1):
+        for end in range(arrivals.first_end[column], arrivals.first_end[column + 1]):
+            links[end, _COLUMN], links[end, _EARLIER] = column, latest_at[arrivals.ends[end].vertex]
+            latest_at[arrivals.ends[end].vertex] = end + 1
+
+    for row in range(len(departures.first_end) - 1):
+        for departure in departures.ends[departures.first_end[row] : departures.first_end[row + 1]]:
+            end = int64(latest_at[departure.vertex]) - 1
+            while end >= 0:
+                arrival, cell = arrivals.ends[end], (row, links[end, _COLUMN])
+                if is_ahead(arrival, departure) and arrival.cost - departure.cost <= cells.cost[cell]:
+                    cells.cost[cell] = arrival.cost - departure.cost
+                    cells.duration_s[cell] = (arrival.duration - departure.duration) / TICKS_PER_SECOND
+                    cells.distance_m[cell] = (arrival.distance - departure.distance) / CM_PER_METRE
+                end = links[end, _EARLIER] - 1
+
+    for arrival in arrivals.ends:
+        latest_at[arrival.vertex] = 0
+
+
+def zero_shared_junctions(sources: Side, targets: Side, cells: Cells) -> None:
+    """`SnappedPoints.share_a_junction`, for every pair."""
+    _zero_shared_junctions(sources.snapped.records, sources.indices, targets.snapped.records, targets.indices, cells)
 
 
 @kernel
-def _take_direct_paths(departures: _OwnedEnds, first_match: Array, arrivals: _OwnedEnds, cells: Cells) -> None:
-    for position, departure in enumerate(departures.ends):
-        for match in range(first_match[position], len(arrivals.ends)):
-            arrival = arrivals.ends[match]
-            if arrival.vertex != departure.vertex:
-                break
-            cell = departures.point[position], arrivals.point[match]
-            if is_ahead(arrival, departure) and arrival.cost - departure.cost <= cells.cost[cell]:
-                cells.cost[cell] = arrival.cost - departure.cost
-                cells.duration_s[cell] = (arrival.duration - departure.duration) / TICKS_PER_SECOND
-                cells.distance_m[cell] = (arrival.distance - departure.distance) / CM_PER_METRE
-
-
-def zero_shared_junctions(sources: Array, targets: Array, cells: Cells) -> None:
-    """`SnappedPoints.share_a_junction`, for every pair of these snaps."""
-    rows, columns = np.nonzero(_location_keys(sources)[:, None] == _location_keys(targets))
-    is_shared = np.maximum(sources["junction"][rows], targets["junction"][columns]) != NO_JUNCTION
-    is_shared &= np.minimum(sources["edge"][rows], targets["edge"][columns]) != NO_EDGE
-    for table in cells:
-        table[rows[is_shared], columns[is_shared]] = 0
-
-
-def _location_keys(snaps: Array) -> Array:
-    keys: Array = snaps["lon"].astype(np.int64) << 32 | snaps["lat"].view(np.uint32)
-    return keys
+def _zero_shared_junctions(sources: Array, rows: Array, targets: Array, columns: Array, cells: Cells) -> None:
+    for row in range(len(rows)):
+        a = sources[rows[row]]
+        for column in range(len(columns)):
+            b = targets[columns[column]]
+            is_shared = a.lon == b.lon and a.lat == b.lat and max(a.junction, b.junction) != NO_JUNCTION
+            if is_shared and min(a.edge, b.edge) != NO_EDGE:
+                cells.cost[row, column] = cells.duration_s[row, column] = cells.distance_m[row, column] = 0

@@ -31,11 +31,14 @@ class _Batch(NamedTuple):
 
 
 def join(near: HubLabels, far: HubLabels, placement: Placement, rank_row: Array, cells: Cells) -> None:
-    sizes = np.diff(near.first_hub)
-    # Neighbours share most of their hubs, so they make good batches. The first hub is the point's own low rank.
-    order = np.argsort(near.hubs["rank"].take(near.first_hub[:-1], mode="clip") if len(near.hubs) else sizes)
-    batch = _Batch(new_rows(VECTOR_WIDTH * int(sizes.max()) + 1), rank_row)
-    flat_cells = Cells._make(table.ravel() for table in cells)
+    count = len(near.first_hub) - 1
+    order, row_count = np.arange(count), len(near.hubs)
+    if count > VECTOR_WIDTH and row_count:
+        # Neighbours share most of their hubs, so they make good batches. The first hub is the point's own low rank.
+        order = np.argsort(near.hubs["rank"].take(near.first_hub[:-1], mode="clip"))
+        row_count = VECTOR_WIDTH * int(np.diff(near.first_hub).max())
+    batch = _Batch(new_rows(row_count + 1), rank_row)
+    flat_cells = Cells(cells.cost.ravel(), cells.duration_s.ravel(), cells.distance_m.ravel())
     _join_batches(near, order, far, batch, placement, flat_cells)
 
 

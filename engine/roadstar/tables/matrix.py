@@ -22,7 +22,7 @@ def cells_between(context: Context, sources: Side, targets: Side) -> Cells:
         cells = searched_cells(context, sources, targets, context.graph.allowance)
     else:
         cells = _labelled_cells(context, sources, targets)
-    zero_shared_junctions(sources.records, targets.records, cells)
+    zero_shared_junctions(sources, targets, cells)
     return cells
 
 
@@ -32,7 +32,7 @@ def _labelled_cells(context: Context, sources: Side, targets: Side) -> Cells:
     goals = _goals_of(arrivals) if len(context.graph.closed_sections) else arrivals
     cells = new_cells(len(sources.indices), len(targets.indices))
     _join_labels(context, _seeds_of(context, departures), goals, cells)
-    take_direct_paths(departures, arrivals, cells)
+    take_direct_paths(departures, arrivals, context.workspace.rank_row, np.empty((len(arrivals.ends), 2), int), cells)
     return cells
 
 
@@ -43,7 +43,7 @@ def _goals_of(arrivals: PointEnds) -> PointEnds:
 
 def _seeds_of(context: Context, departures: PointEnds) -> PointEnds:
     room = len(departures.ends) * context.graph.profile.metadata.max_ends
-    seeds = PointEnds(UP, np.zeros_like(departures.first_end), np.empty(room, END))
+    seeds = PointEnds(UP, np.zeros(len(departures.first_end), np.uint32), np.empty(room, END))
     _write_all_seeds(context.graph.weighted, context.workspace.closed_arcs, departures, seeds)
     return seeds
 

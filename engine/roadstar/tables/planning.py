@@ -51,7 +51,8 @@ def _table(context: Context, query: TableQuery, *, strict: bool) -> Table:
     waypoints = source_waypoints[: len(query.sources)], target_waypoints[targets.indices[0] :]
     table = Table(cells.duration_s, cells.distance_m, *waypoints)
     for snapped, indices in sources, targets:
-        table.warnings += warnings_of(context, query, snapped, among=range(indices[0], indices[-1] + 1))
+        if snapped.closed_snaps or snapped.relocations:
+            table.warnings += warnings_of(context, query, snapped, among=range(indices[0], indices[-1] + 1))
     table.warnings = list(dict.fromkeys(table.warnings))
     return table
 

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import Any, TypeAlias, TypeVar
 
 from roadstar.api.areas import polygons_of
+from roadstar.api.avoidance import Avoid
 from roadstar.api.queries import IsochroneQuery, NearestQuery, Query, RouteQuery, TableQuery
 from roadstar.api.results import NearbyRoads, Route, Table
 from roadstar.core.errors import SearchLimitError, TooLargeError
@@ -24,7 +25,8 @@ Render: TypeAlias = Callable[[Result], Reply]
 # What may run on the event loop: each stands for a few milliseconds at most.
 _QUICK_SETTLED = 10_000
 _QUICK_LINE_POINTS = 100_000
-_QUICK_POINTS = 6
+_QUICK_POINTS, _QUICK_TABLE_POINTS = 6, 25
+_QUICK_ALTERNATIVES = 1
 _QUICK_AVOIDED_ITEMS = 100
 _QUICK_BYTES = 16_000
 
@@ -41,7 +43,7 @@ class Dispatcher:
         self._pool = pool
         self._holdings = holdings
         self._budget = Budget(settings.max_settled, settings.max_line_points)
-        self._quick_budget = Budget(
+        self.quick_budget = Budget(
             settled=min(_QUICK_SETTLED, settings.max_settled),
             line_points=min(_QUICK_LINE_POINTS, settings.max_line_points),
             may_customise=False,
@@ -62,9 +64,6 @@ class Dispatcher:
         return await self._pool.run(reader)
 
     async def route(self, engine: Engine, query: RouteQuery, render: Render[Route]) -> Reply:
-        check_count("points", len(query.points), self._settings.max_points)
-        may_be_quick = len(query.points) <= _QUICK_POINTS and not (query.trace or query.alternatives)
-
         def answer(budget: Budget) -> Reply:
             route = engine.route(query, budget)
             reply = render(route)
@@ -72,33 +71,35 @@ class Dispatcher:
                 take_apart(route)
             return reply
 
-        return await self._run(query, answer, may_be_quick=may_be_quick)
+        return await self._run(query, answer)
 
     async def table(self, engine: Engine, query: TableQuery, render: Render[Table]) -> Reply:
-        cells = len(query.sources) * len(query.destinations or query.sources)
-        check_count("table cells", cells, self._settings.max_table_cells)
-        check_count("table points", len(query.all_points), self._settings.max_table_points)
-        self._holdings.check_room(cells * _REPLY_BYTES_PER_CELL)
-        return await self._run(query, lambda budget: render(engine.table(query, budget)), may_be_quick=False)
+        return await self._run(query, lambda budget: render(engine.table(query, budget)))
 
     async def nearest(self, engine: Engine, query: NearestQuery, render: Render[NearbyRoads]) -> Reply:
-        return await self._run(query, lambda budget: render(engine.nearest(query, budget)), may_be_quick=True)
+        return await self._run(query, lambda budget: render(engine.nearest(query, budget)))
 
     async def isochrone(self, engine: Engine, query: IsochroneQuery, render: Render[dict[str, Any]]) -> Reply:
-        return await self._run(query, lambda budget: render(engine.isochrone(query, budget)), may_be_quick=False)
+        return await self._run(query, lambda budget: render(engine.isochrone(query, budget)))
 
     async def answer_slowly(self, answer: Callable[[], Reply]) -> Reply:
         return self._held(await self._pool.run(answer))
 
-    async def _run(self, query: Query, answer: Callable[[Budget], Reply], *, may_be_quick: bool) -> Reply:
+    def check_limits(self, query: Query) -> None:
+        if isinstance(query, RouteQuery):
+            check_count("points", len(query.points), self._settings.max_points)
+        elif isinstance(query, TableQuery):
+            check_count("table cells", query.cell_count, self._settings.max_table_cells)
+            check_count("table points", len(query.all_points), self._settings.max_table_points)
+            self._holdings.check_room(query.cell_count * _REPLY_BYTES_PER_CELL)
         if query.avoid:
-            corners = sum(len(ring) for polygon in polygons_of(query.avoid.areas) for ring in polygon)
-            check_count("polygon vertices", corners, self._settings.max_polygon_vertices)
-            listed = len(query.avoid.ways) + len(query.avoid.classes) + len(query.avoid.areas)
-            may_be_quick &= corners + listed <= _QUICK_AVOIDED_ITEMS
-        if may_be_quick:
+            check_count("polygon vertices", _corner_count(query.avoid), self._settings.max_polygon_vertices)
+
+    async def _run(self, query: Query, answer: Callable[[Budget], Reply]) -> Reply:
+        self.check_limits(query)
+        if is_quick(query):
             try:
-                return self._held(answer(self._quick_budget))
+                return self._held(answer(self.quick_budget))
             except (SearchLimitError, TooLargeError):
                 pass  # It is long work after all.
         return await self.answer_slowly(lambda: answer(self._budget))
@@ -106,6 +107,21 @@ class Dispatcher:
     def _held(self, reply: Reply) -> Reply:
         self._holdings.hold_for_request(reply.size)
         return reply
+
+
+def is_quick(query: Query) -> bool:
+    """Whether it is worth a try on the event loop."""
+    if avoid := query.avoid:
+        listed = len(avoid.ways) + len(avoid.classes) + len(avoid.areas)
+        if _corner_count(avoid) + listed > _QUICK_AVOIDED_ITEMS:
+            return False
+    if isinstance(query, RouteQuery):
+        return len(query.points) <= _QUICK_POINTS and query.alternatives <= _QUICK_ALTERNATIVES and not query.trace
+    return len(query.all_points) <= _QUICK_TABLE_POINTS and not isinstance(query, IsochroneQuery)
+
+
+def _corner_count(avoid: Avoid) -> int:
+    return sum(len(ring) for polygon in polygons_of(avoid.areas) for ring in polygon)
 
 
 def check_count(subject: str, count: int, limit: int) -> None:

@@ -7,7 +7,7 @@ import asyncio
 import fcntl
 import termios
 from array import array
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from typing import Any, NamedTuple
 from urllib.parse import unquote
@@ -96,7 +96,7 @@ class BoundedProtocol(HttpToolsProtocol):
             return self.drop()
         self._all.count_error(refusal.code)
         headers = [*self.server_state.default_headers, *refusal.raw_headers, (b"connection", b"close")]
-        self.transport.writelines([STATUS_LINE[refusal.status_code], _header_block(headers), *refusal.parts])
+        self.transport.writelines([STATUS_LINE[refusal.status_code], header_lines(headers), b"\r\n", *refusal.parts])
         return self._linger()
 
     def drop(self) -> None:
@@ -242,7 +242,7 @@ class BoundedProtocol(HttpToolsProtocol):
             self.refuse(problems.problem(405, "method_not_allowed", "This server is not a proxy."))
             return
         line = b"%b %b HTTP/%b\r\n" % (self.parser.get_method(), self.url, self.parser.get_http_version().encode())
-        self.flow.unparsed[:0] = line + _header_block(headers) + rest
+        self.flow.unparsed[:0] = line + header_lines(headers) + b"\r\n" + rest
         self.parser = httptools.HttpRequestParser(self)
         self.parser.set_dangerous_leniencies(lenient_data_after_close=True)  # As uvicorn's own is.
 
@@ -255,5 +255,5 @@ def _queued_in_system(transport: asyncio.Transport) -> int:
     return count[0]
 
 
-def _header_block(headers: list[tuple[bytes, bytes]]) -> bytes:
-    return b"".join(b"%b: %b\r\n" % header for header in headers) + b"\r\n"
+def header_lines(headers: Iterable[tuple[bytes, bytes]]) -> bytes:
+    return b"".join(b"%b: %b\r\n" % header for header in headers)

@@ -12,7 +12,7 @@ from roadstar_service.rendering.json_text import to_json
 
 RawHeaders: TypeAlias = tuple[tuple[bytes, bytes], ...]
 
-_JSON: RawHeaders = ((b"content-type", b"application/json"),)
+JSON_HEADERS: RawHeaders = ((b"content-type", b"application/json"),)
 _SHORT_ROUTE_M = 500_000  # All that can be said of one is written in a few milliseconds.
 _STATUS_HEADERS: dict[int, RawHeaders] = {401: ((b"www-authenticate", b"Bearer"),), 503: ((b"retry-after", b"1"),)}
 
@@ -20,7 +20,7 @@ _STATUS_HEADERS: dict[int, RawHeaders] = {401: ((b"www-authenticate", b"Bearer")
 class Reply(Response):
     """Its body is in parts, since joining those of a large table would double its memory."""
 
-    def __init__(self, parts: list[bytes], status: int = 200, headers: RawHeaders = _JSON) -> None:
+    def __init__(self, parts: list[bytes], status: int = 200, headers: RawHeaders = JSON_HEADERS) -> None:
         self.parts = parts
         self.size = sum(map(len, parts))
         self.status_code = status

@@ -51,9 +51,9 @@ class AccessLog:
         self._with_coordinates = with_coordinates
         self._waiting: deque[tuple[float, str, Outcome, dict[str, str]]] = deque(maxlen=_MAX_WAITING_LINES)
 
-    def add(self, scope: Scope, outcome: Outcome) -> None:
-        asked = _what_was_asked(scope) if self._with_coordinates else {}
-        self._waiting.append((time.time(), scope["method"], outcome, asked))
+    def add(self, method: str, outcome: Outcome, scope: Scope | None) -> None:
+        asked = _what_was_asked(scope) if self._with_coordinates and scope else {}
+        self._waiting.append((time.time(), method, outcome, asked))
 
     def flush(self) -> None:
         pid = os.getpid()

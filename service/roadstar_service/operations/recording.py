@@ -9,7 +9,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from roadstar_service.http.middleware import REQUEST_ID_HEADER
 from roadstar_service.http.replies import RawHeaders
 from roadstar_service.http.requests import header
-from roadstar_service.operations.logs import AccessLog
+from roadstar_service.operations.logs import AccessLog, Outcome
 from roadstar_service.operations.metrics import Metrics
 
 _RAW_REQUEST_ID_HEADER = REQUEST_ID_HEADER.lower().encode()
@@ -27,16 +27,26 @@ class Recorder:
 
         `endpoint` is one of a fixed few names, and `started` is by `time.perf_counter`.
         """
-        seconds = time.perf_counter() - started
-        self.metrics.count_request(endpoint, status, seconds)
         code = scope["state"].get("error_code") if status >= _FIRST_ERROR_STATUS else None
         if code:
             self.metrics.count_error(code)
-        # The parser lets no control character into a header, so the id cannot break out of this one.
-        request_id = header(scope, _RAW_REQUEST_ID_HEADER)[:_MAX_REQUEST_ID_BYTES]
+        request_id = request_id_of(scope)
+        self.note(scope["method"], (endpoint, status, time.perf_counter() - started, code, request_id), scope)
+        return echo_of(request_id)
+
+    def note(self, method: str, outcome: Outcome, scope: Scope | None = None) -> None:
+        self.metrics.uncounted.append(outcome)
         if self.access_log:
-            self.access_log.add(scope, (endpoint, status, seconds, code, request_id))
-        return ((_RAW_REQUEST_ID_HEADER, request_id.encode("latin-1")),) if request_id else ()
+            self.access_log.add(method, outcome, scope)
+
+
+def request_id_of(scope: Scope) -> str:
+    """No control character gets into a header, so the id cannot break out of its echo."""
+    return header(scope, _RAW_REQUEST_ID_HEADER)[:_MAX_REQUEST_ID_BYTES]
+
+
+def echo_of(request_id: str) -> RawHeaders:
+    return ((_RAW_REQUEST_ID_HEADER, request_id.encode("latin-1")),) if request_id else ()
 
 
 @dataclass

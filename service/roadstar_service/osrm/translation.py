@@ -69,7 +69,7 @@ def translate_route(engine: Engine, call: Call) -> RouteCall:
     is_short = len(call.points) == 2 and (not texts or len(str(texts)) <= _MAX_REMEMBERED_CHARACTERS)
     translate = _route_template if is_short else _route_template.__wrapped__
     template, options = translate(profile.name, profile.metadata.travel_mode, texts, len(call.points))
-    return RouteCall(template.through(call.points), options)
+    return RouteCall(template.with_fields(points=call.points), options)
 
 
 @lru_cache(256)

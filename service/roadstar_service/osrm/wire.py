@@ -3,7 +3,7 @@
 import math
 import re
 from itertools import accumulate
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 from urllib.parse import unquote_to_bytes
 
 import orjson
@@ -13,6 +13,8 @@ from roadstar.core.errors import TooLargeError
 from roadstar_service.http.long_json import decoded_if_long
 from roadstar_service.osrm.errors import OsrmError
 from roadstar_service.settings import Settings
+
+Points: TypeAlias = list[tuple[float, float]]
 
 SERVICES = ("route", "table", "nearest", "match", "trip", "tile")
 _ENDPOINT_NAMES = {service: f"/{service}/v1" for service in SERVICES}
@@ -33,7 +35,7 @@ _COMMA_LISTS = ("annotations", "exclude")
 
 class Call(NamedTuple):
     profile: str
-    points: list[tuple[float, float]]
+    points: Points
     options: dict[str, str]
 
 
@@ -66,7 +68,7 @@ def read_call(scope: Scope, body: bytes, settings: Settings) -> Call:
             raise OsrmError("NotImplemented", "Roadstar has no format but json.")
     if len(target) + len(body) > settings.max_points:  # An item takes at least a character.
         _limit_items(coordinates, options, max(settings.max_points, settings.max_table_points))
-    return Call(profile, _points(coordinates.removesuffix(".json")), options)
+    return Call(profile, read_points(coordinates.removesuffix(".json")), options)
 
 
 def _decoded(target: bytes) -> str:
@@ -112,7 +114,7 @@ def _options_of_body(body: Any) -> dict[str, str]:
         raise OsrmError("InvalidQuery", "The body must be a JSON object.") from None
 
 
-def _points(text: str) -> list[tuple[float, float]]:
+def read_points(text: str) -> Points:
     try:
         points = list(map(_point, text.split(";"))) if _NUMBERS.fullmatch(text) else _decode_polyline(text)
     except ValueError:
@@ -130,7 +132,7 @@ def _point(text: str) -> tuple[float, float]:
     return float(lon), float(lat)
 
 
-def _decode_polyline(text: str) -> list[tuple[float, float]]:
+def _decode_polyline(text: str) -> Points:
     match = _POLYLINE.fullmatch(text)
     numbers = _POLYLINE_NUMBER.findall(match[2]) if match else []
     if not match or not numbers or "".join(numbers) != match[2]:

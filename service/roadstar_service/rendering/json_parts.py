@@ -1,6 +1,6 @@
 """A large document as JSON text, a little at a time: orjson holds the GIL, and other requests need their turn."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import fields, is_dataclass
 from typing import Any
 
@@ -9,6 +9,7 @@ import orjson
 
 from roadstar.core.cancellation import checkpoint
 from roadstar_service.rendering.json_text import to_json
+from roadstar_service.rendering.tables import cells_json
 
 _PART_BYTES = 200_000
 _NUMBERS_AT_ONCE, _OBJECTS_AT_ONCE = 10_000, 500
@@ -46,12 +47,17 @@ def _pieces(value: Any, key: str = "") -> Iterator[bytes | memoryview]:
         yield b"]"
     elif isinstance(value, list | np.ndarray) and len(value) > 1:
         count = _items_at_once(value[0])
+        write: Callable[[Any], bytes] = cells_json if _is_table(value) else to_json
         for first in range(0, len(value), count):
             yield b"," if first else b"["
-            yield memoryview(to_json(value[first : first + count]))[1:-1]
+            yield memoryview(write(value[first : first + count]))[1:-1]
         yield b"]"
     else:
         yield to_json(value)
+
+
+def _is_table(value: object) -> bool:
+    return isinstance(value, np.ndarray) and value.ndim == 2 and value.dtype == float and value.size > 0
 
 
 def _has_long_rows(value: object) -> bool:
