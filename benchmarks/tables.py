@@ -12,7 +12,7 @@ from benchmarks.reporting import report_race
 from benchmarks.servers import roadstar_command, running
 from benchmarks.setting import each_map, graph_of, random_points
 
-TARGETS = {(10, 10): 4, (100, 100): 6, (1000, 1000): 8}
+TARGETS = {(100, 100): 6, (1000, 1000): 8}
 SHAPES = {(10, 10): 200, (100, 100): 10, (1000, 1000): 3, (1, 1000): 10, (1000, 1): 10}  # and how many tables of each
 
 

@@ -1,7 +1,7 @@
 """The four kinds of query."""
 
 from abc import abstractmethod
-from typing import Annotated, Literal, Self
+from typing import Annotated, ClassVar, Literal, Self
 
 from pydantic import Field, model_validator
 
@@ -95,6 +95,8 @@ class Query(Options):
 
 
 class RouteQuery(Query):
+    needs_instructions: ClassVar[bool] = True  # A caller that words its own steps has a subclass without.
+
     points: Annotated[Items[Point], Field(min_length=2)]
     """Where to start, stop on the way, and end."""
     algorithm: Algorithm = "auto"

@@ -15,6 +15,7 @@ from roadstar.cch.upward_search import (
 from roadstar.core.arrays import Array
 from roadstar.core.compiling.decorators import inline, int64, subroutine
 from roadstar.core.compiling.prefetch import prefetch
+from roadstar.core.units import INFINITY
 from roadstar.graph.ends import SearchEnds
 from roadstar.graph.network import NO_VERTEX
 from roadstar.graph.paths import SearchResult
@@ -48,6 +49,18 @@ def search_hierarchy(hierarchy: Hierarchy, ends: SearchEnds, scratch: HierarchyS
 
     path_length = 0 if meeting == NO_VERTEX else _unpack(hierarchy, meeting, scratch)
     return SearchResult(best, path_length, ancestor_count(forward) + ancestor_count(backward))
+
+
+@subroutine
+def join_searches(hierarchy: Hierarchy, scratch: HierarchyScratch) -> SearchResult:
+    """The best path through two upward searches that are both complete. There must be one."""
+    forward, backward = scratch.forward, scratch.backward
+    best, meeting = INFINITY, NO_VERTEX
+    for rank in backward.ranks[backward.first[0] :]:
+        cost = forward.labels[rank].cost + backward.labels[rank].cost
+        if forward.labels[rank].is_ancestor and cost < best:
+            best, meeting = cost, int64(rank)
+    return SearchResult(best, _unpack(hierarchy, meeting, scratch), 0)
 
 
 @inline

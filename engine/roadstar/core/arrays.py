@@ -23,6 +23,11 @@ def record_reader(row_type: type[Bundle], records: np.dtype[Any]) -> Callable[[A
     return lambda array: [new(row_type, row) for row in unpack(array.tobytes())]  # `map` would keep the GIL.
 
 
+def copy_of(records: Array) -> Array:
+    """As bytes. NumPy would copy them a field at a time."""
+    return records.view(np.uint8).copy().view(records.dtype)
+
+
 def frozen(bundle: Bundle) -> Bundle:
     """An array, or a named tuple of arrays, made contiguous and read-only.
 

@@ -1,9 +1,8 @@
 """A leg as turn-by-turn steps. A step is a manoeuvre, and the road from there to the next one."""
 
-from itertools import pairwise
 from typing import Literal
 
-from roadstar.api.queries import GeometryFormat
+from roadstar.api.queries import RouteQuery
 from roadstar.api.results import Maneuver, Step
 from roadstar.core.arrays import Array
 from roadstar.core.units import CM_PER_METRE, DEGREE, TICKS_PER_SECOND
@@ -13,16 +12,17 @@ from roadstar.graph.shapes import geometries_of
 from roadstar.guidance.classification import KINDS, RoadTags
 from roadstar.guidance.intersection_table import Intersections, tabulate_intersections
 from roadstar.guidance.intersections import Travel, analyse_intersections
-from roadstar.guidance.manoeuvres import MODIFIERS, Manoeuvre, find_manoeuvres, read_manoeuvres
+from roadstar.guidance.manoeuvres import MODIFIERS, find_manoeuvres, read_manoeuvres
 from roadstar.guidance.sentences import sentence
 from roadstar.query.graph import QueryGraph
 
 _SIDES: tuple[Literal["right", "left"], ...] = ("right", "left")
 
 
-def steps_along(graph: QueryGraph, path: Path, shape: Array, geometry: GeometryFormat) -> list[Step]:
+def steps_along(graph: QueryGraph, path: Path, shape: Array, query: RouteQuery) -> list[Step]:
     network, metadata = graph.network, graph.profile.metadata
-    read_text = graph.read_text
+    read_text, travel_mode, needs_instructions = graph.read_text, metadata.travel_mode, query.needs_instructions
+    usual_side, other_side = _SIDES[graph.left_hand_traffic], _SIDES[not graph.left_hand_traffic]
     tags = RoadTags(graph.roads.ways, network.edges)
     travel = Travel(tags, network.turns, network.vertices.dart, path.vertices, shape)
     analysis = analyse_intersections(travel, max_roads=metadata.max_ends)  # Every road has at least one vertex.
@@ -30,35 +30,25 @@ def steps_along(graph: QueryGraph, path: Path, shape: Array, geometry: GeometryF
     table = tabulate_intersections(found, shape, analysis)
 
     manoeuvres = read_manoeuvres(found)
-    bounds = [*manoeuvres, manoeuvres[-1]]  # The arrival's step has no length.
-    lines = geometries_of(shape, [manoeuvre.row for manoeuvre in bounds], geometry)
+    ends = [*manoeuvres[1:], manoeuvres[-1]]  # The arrival's step has no length.
+    lines = geometries_of(shape, [0, *(end.row for end in ends)], query.geometry)
 
-    def step(number: int, this: Manoeuvre, following: Manoeuvre) -> Step:
-        maneuver = _public_form(this)
+    steps: list[Step] = []
+    for this, end, line in zip(manoeuvres, ends, lines, strict=True):
+        location, flags = [this.lon / DEGREE, this.lat / DEGREE], this.flags
+        kind, modifier = KINDS[this.kind], MODIFIERS[this.modifier]
+        maneuver = Maneuver(kind, modifier, location, this.bearing_before, this.bearing_after, this.exit or None)
         name = read_text(this.name)
-        ref = read_text(this.ref)
-        destination = read_text(this.destination).replace(";", ", ")
-        mode = "ferry" if this.flags & FERRY else "pushing bike" if this.flags & PUSHED else metadata.travel_mode
-        instruction = sentence(maneuver, mode, name or ref, destination)
-        duration_s = (following.duration - this.duration) / TICKS_PER_SECOND
-        distance_m = (following.distance - this.distance) / CM_PER_METRE
-        line = lines[number]
-        passed = Intersections(table, number)
-        side = _SIDES[graph.left_hand_traffic != (this.flags & OTHER_SIDE > 0)]
-        return Step(instruction, maneuver, name, ref, destination, mode, duration_s, distance_m, line, passed, side)
-
-    return [step(number, this, following) for number, (this, following) in enumerate(pairwise(bounds))]
-
-
-def _public_form(manoeuvre: Manoeuvre) -> Maneuver:
-    return Maneuver(
-        KINDS[manoeuvre.kind],
-        MODIFIERS[manoeuvre.modifier],
-        [manoeuvre.lon / DEGREE, manoeuvre.lat / DEGREE],
-        manoeuvre.bearing_before,
-        manoeuvre.bearing_after,
-        manoeuvre.exit or None,
-    )
+        ref = read_text(this.ref) if this.ref else ""
+        destination = read_text(this.destination).replace(";", ", ") if this.destination else ""
+        mode = "ferry" if flags & FERRY else "pushing bike" if flags & PUSHED else travel_mode
+        words = sentence(maneuver, mode, name or ref, destination) if needs_instructions else ""
+        duration_s = (end.duration - this.duration) / TICKS_PER_SECOND
+        distance_m = (end.distance - this.distance) / CM_PER_METRE
+        passed = Intersections(table, len(steps))
+        side = other_side if flags & OTHER_SIDE else usual_side
+        steps.append(Step(words, maneuver, name, ref, destination, mode, duration_s, distance_m, line, passed, side))
+    return steps
 
 
 def summary(steps: list[Step]) -> str:

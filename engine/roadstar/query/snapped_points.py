@@ -4,6 +4,7 @@ import math
 from collections.abc import Mapping
 from copy import copy
 from dataclasses import replace
+from itertools import chain
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -149,7 +150,7 @@ def _gather(snapped: PointEnds, indices: Array, chosen: PointEnds) -> int:
 
 def snap_request(context: Context, query: Query) -> SnapRequest:
     constraints = constraints_of(query, left_hand_traffic=context.graph.left_hand_traffic)
-    coordinates = np.array(query.all_points, float)
+    coordinates = np.fromiter(chain.from_iterable(query.all_points), float).reshape(-1, 2)
     return SnapRequest(coordinates, constraints, _POLICIES[query.snapping], context.budget.settled)
 
 

@@ -52,8 +52,7 @@ class Workspace:
         forward, backward = self.forward.potentials.search, self.backward.potentials.search
         self.hierarchy_scratch = HierarchyScratch(forward, backward, self.searched_path)
         self.label_scratch = LabelScratch(forward, stack=self.path)
-        # The search for plateaus needs both of those to last.
-        self.via_scratch = HierarchyScratch(new_upward_search(size), new_upward_search(size), self.searched_path)
+        self.via_search = new_upward_search(size)  # The search for plateaus needs both of the others to last.
         self.edge_lengths = np.zeros(profile.edges, np.int32)
         self.junction_marks = np.zeros(2 * profile.edges, np.bool_)
 

@@ -7,12 +7,13 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from roadstar.cch.query import HierarchyScratch, search_hierarchy
-from roadstar.cch.structure import Hierarchy
+from roadstar.cch.query import HierarchyScratch, join_searches
+from roadstar.cch.structure import DOWN, UP
+from roadstar.cch.upward_search import UpwardSearch, search_upward
 from roadstar.core.arrays import Array
 from roadstar.core.compiling.decorators import kernel
 from roadstar.core.units import INFINITY
-from roadstar.graph.ends import PathProblem, SearchEnds, ends_at, initialise_search
+from roadstar.graph.ends import END, PathProblem, initialise_search
 from roadstar.graph.network import NO_VERTEX
 from roadstar.graph.paths import FoundPath, Path, SearchResult, complete_path
 from roadstar.query.context import Context
@@ -41,8 +42,7 @@ def find_alternatives(context: Context, problem: PathProblem, best: Path, count:
         return shared <= MAX_SHARING * min(path.distance, other.distance) and not has_loops
 
     chosen = [best]
-    for via in _plateaus(context, problem, best, _PROBES[count]):
-        path = _path_via(problem, graph.hierarchy, ends_at([via]), workspace.via_scratch).taken_from(problem.path)
+    for path in _plateau_paths(context, problem, best, _PROBES[count]):
         # A penalty that every route pays would inflate the cost, so the stretch is checked without it too.
         is_short = _measure(graph, path) <= MAX_STRETCH * _measure(graph, best)
         if is_short and all(differs(path, other) for other in chosen):
@@ -56,8 +56,8 @@ def _measure(graph: QueryGraph, path: Path) -> int:
     return path.duration if graph.metric_name == "time" else path.distance
 
 
-def _plateaus(context: Context, problem: PathProblem, best: Path, rounds: tuple[int, ...]) -> Iterator[int]:
-    """A vertex of each. In each round the cheap ones come first."""
+def _plateau_paths(context: Context, problem: PathProblem, best: Path, rounds: tuple[int, ...]) -> Iterator[Path]:
+    """The best path through each plateau. In each round the cheap ones come first."""
     graph, workspace = context.graph, context.workspace
     # A surcharge that every route pays gives none the right to go further into what is avoided.
     fair_cost = _measure(graph, best) if graph.surcharges else best.cost
@@ -66,21 +66,23 @@ def _plateaus(context: Context, problem: PathProblem, best: Path, rounds: tuple[
     costs = ExactCosts(graph.hierarchy, to_end=workspace.forward.potentials, from_start=workspace.backward.potentials)
     aim_at(problem, costs)
 
-    room, last = np.empty(_MAX_CANDIDATES, CANDIDATE), len(best.vertices) - 1
+    search, room = workspace.via_search, np.empty(_MAX_CANDIDATES, CANDIDATE)
     for probe_count in rounds:
-        probes = ends_at([best.vertices.item(last * probe // (probe_count - 1)) for probe in range(probe_count)])
-        candidates = room[: list_candidates(costs, query, probes, workspace.via_scratch.forward, room)]
+        probes = np.empty(probe_count, END)
+        candidates = room[: list_candidates(costs, query, probes, search, room)]
         while (via := next_plateau(graph.weighted, costs, query, candidates)) != NO_VERTEX:
-            yield via
+            yield _path_via(problem, costs, via, search, probes).taken_from(problem.path)
 
 
 @kernel
-def _path_via(problem: PathProblem, hierarchy: Hierarchy, via: Array, scratch: HierarchyScratch) -> FoundPath:
-    """Both searches find a path, since a plateau has a finite cost from the start and to the end."""
-    start = initialise_search(problem)
-    there = search_hierarchy(hierarchy, SearchEnds(start.ends.seeds, via, INFINITY), scratch)
+def _path_via(problem: PathProblem, costs: ExactCosts, via: int, search: UpwardSearch, room: Array) -> FoundPath:
+    """The searches from the start and from the end have been made. A plateau has a finite cost in both."""
+    hierarchy, path = costs.hierarchy, problem.path[1:]
+    room[0].vertex, room[0].cost = via, 0
+    search_upward(hierarchy, DOWN, room[:1], search)
+    there = join_searches(hierarchy, HierarchyScratch(costs.from_start.search, search, path))
     # The way on starts with the vertex at which the way there ends.
-    rest = HierarchyScratch(scratch.forward, scratch.backward, scratch.path[there.path_length - 1 :])
-    onward = search_hierarchy(hierarchy, SearchEnds(via, start.ends.goals, INFINITY), rest)
+    search_upward(hierarchy, UP, room[:1], search)
+    onward = join_searches(hierarchy, HierarchyScratch(search, costs.to_end.search, path[there.path_length - 1 :]))
     whole = SearchResult(there.cost + onward.cost, there.path_length + onward.path_length - 1, 0)
-    return complete_path(problem, start, whole)
+    return complete_path(problem, initialise_search(problem), whole)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from roadstar.api.queries import RouteQuery
 from roadstar.cch.query import search_hierarchy
-from roadstar.core.arrays import Array
+from roadstar.core.arrays import Array, copy_of
 from roadstar.core.compiling.decorators import inline, int64, kernel
 from roadstar.graph.ends import PathProblem, initialise_search
 from roadstar.graph.paths import NO_PATH, NOT_FOUND, FoundPath, Path, complete_path, path_along
@@ -48,8 +48,8 @@ def plain_route(context: Context, query: RouteQuery) -> PlainRoute | None:
     if not found.stop or shape_size > room or found.settled > context.budget.settled:
         return None
 
-    shape = scratch.shape[:shape_size].copy() if is_described or (has_line and not query.simplify) else None
-    line = (scratch.line[:line_size].copy() if query.simplify else shape) if has_line else None
+    shape = copy_of(scratch.shape[:shape_size]) if is_described or (has_line and not query.simplify) else None
+    line = (copy_of(scratch.line[:line_size]) if query.simplify else shape) if has_line else None
     drawn = DrawnPath(found.taken_from(scratch.path), shape, line)
     return PlainRoute(read_snaps(scratch.snapped.snaps), drawn, found.settled)
 

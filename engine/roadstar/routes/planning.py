@@ -137,7 +137,7 @@ def _add_descriptions(graph: QueryGraph, query: RouteQuery, legs: list[Leg], dra
         assert shape is not None
         checkpoint()
         if query.steps:
-            leg.steps = steps_along(graph, path, shape, query.geometry)
+            leg.steps = steps_along(graph, path, shape, query)
             leg.summary = summary(leg.steps)
         if query.details:
             leg.details = stretches(graph, path, shape, first_index)

@@ -34,11 +34,6 @@ class PlateauQuery(NamedTuple):
     min_length: int
 
 
-class _ViaCosts(NamedTuple):
-    behind: int
-    ahead: int
-
-
 @kernel
 def aim_at(problem: PathProblem, costs: ExactCosts) -> None:
     ends = initialise_search(problem).ends
@@ -48,8 +43,10 @@ def aim_at(problem: PathProblem, costs: ExactCosts) -> None:
 
 @kernel
 def list_candidates(costs: ExactCosts, query: PlateauQuery, probes: Array, search: UpwardSearch, found: Array) -> int:
-    """The ancestors of the probes that are cheap enough, and not on the best route. Gives their number."""
-    tree = costs.hierarchy.tree
+    """Spread the probes along the best route, and list their ancestors that are off it and cheap enough."""
+    tree, last = costs.hierarchy.tree, len(query.best) - 1
+    for number, probe in enumerate(probes):
+        probe.vertex, probe.cost = query.best[last * number // (len(probes) - 1)], 0
     list_ancestors(tree, probes, search)
     for vertex in query.best:
         search.labels[tree.rank[vertex]].is_ancestor = False
@@ -58,9 +55,10 @@ def list_candidates(costs: ExactCosts, query: PlateauQuery, probes: Array, searc
     for rank in search.ranks[search.first[0] :]:
         via = int64(tree.vertex[rank])
         if search.labels[rank].is_ancestor and count < len(found):
-            behind, ahead = _via_costs(costs, via)
-            found[count].via, found[count].cost = via, behind + ahead
-            count += behind + ahead <= query.max_cost
+            cost = _cost_from_start(costs, via)
+            if cost <= query.max_cost:
+                found[count].via, found[count].cost = via, cost + _cost_to_end(costs, via)
+                count += found[count].cost <= query.max_cost
     return count
 
 
@@ -74,19 +72,20 @@ def next_plateau(graph: WeightedGraph, costs: ExactCosts, query: PlateauQuery, c
                 via, cost = candidate.via, candidate.cost
         if via == NO_VERTEX:
             return NO_VERTEX
-        is_long = _is_on_long_plateau(graph, costs, via, query.min_length)
         for candidate in candidates:  # All vertices of a plateau have the same cost.
-            if candidate.via == via or (is_long and candidate.cost == cost):
-                candidate.cost = INFINITY
-        if is_long:
+            candidate.cost = INFINITY if candidate.cost == cost else candidate.cost
+        if _is_on_long_plateau(graph, costs, via, query.min_length):
             return via
 
 
 @subroutine
-def _via_costs(costs: ExactCosts, vertex: int) -> _ViaCosts:
-    behind = exact_cost(costs.hierarchy, DOWN, vertex, costs.from_start)
-    ahead = exact_cost(costs.hierarchy, UP, vertex, costs.to_end)
-    return _ViaCosts(behind, ahead)
+def _cost_from_start(costs: ExactCosts, vertex: int) -> int:
+    return exact_cost(costs.hierarchy, DOWN, vertex, costs.from_start)
+
+
+@subroutine
+def _cost_to_end(costs: ExactCosts, vertex: int) -> int:
+    return exact_cost(costs.hierarchy, UP, vertex, costs.to_end)
 
 
 @inline
@@ -104,12 +103,12 @@ def _is_on_long_plateau(graph: WeightedGraph, costs: ExactCosts, via: int, min_l
 def _next_on_plateau(graph: WeightedGraph, costs: ExactCosts, is_forward: bool, vertex: int) -> int:
     """The neighbour whose costs from the start and to the end both differ by just the arc between, or NO_VERTEX."""
     turns, arc_cost = graph.turns, graph.metric.arc_cost
-    here = _via_costs(costs, vertex)
+    behind, ahead = _cost_from_start(costs, vertex), _cost_to_end(costs, vertex)
     first = turns.first_out if is_forward else turns.first_in
     neighbours = turns.head if is_forward else turns.in_tail
     for entry in range(first[vertex], first[vertex + 1]):
+        neighbour = int64(neighbours[entry])
         step = int64(arc_cost[entry]) if is_forward else -int64(arc_cost[turns.in_arc[entry]])
-        there = _via_costs(costs, int64(neighbours[entry]))
-        if there.behind == here.behind + step and there.ahead == here.ahead - step:
-            return int64(neighbours[entry])
+        if _cost_to_end(costs, neighbour) == ahead - step and _cost_from_start(costs, neighbour) == behind + step:
+            return neighbour
     return NO_VERTEX

@@ -24,8 +24,7 @@ _LOGGED_CHARACTERS = 2000
 _MAX_WAITING_LINES = 100_000
 
 
-def _line(moment: float, level: str, pid: int, fields: dict[str, object]) -> bytes:
-    entry = {"time": datetime.fromtimestamp(moment, UTC), "level": level, "pid": pid, **fields}
+def _line(entry: dict[str, object]) -> bytes:
     line = orjson.dumps(entry, option=orjson.OPT_APPEND_NEWLINE)
     # Some readers end a line at certain other characters, and terminals obey some. JSON's escapes are safe in all.
     return line if line.isascii() else json.dumps(orjson.loads(line), separators=(",", ":")).encode() + b"\n"
@@ -34,7 +33,9 @@ def _line(moment: float, level: str, pid: int, fields: dict[str, object]) -> byt
 class _JsonFormatter(logging.Formatter):
     def format(self, record: logging.LogRecord) -> str:
         message = super().format(record).encode(errors="replace").decode()
-        return _line(record.created, record.levelname.lower(), os.getpid(), {"message": message}).decode().rstrip()
+        moment = datetime.fromtimestamp(record.created, UTC)
+        entry = {"time": moment, "level": record.levelname.lower(), "pid": os.getpid(), "message": message}
+        return _line(entry).decode().rstrip()
 
 
 def log_as_json() -> None:
@@ -60,12 +61,20 @@ class AccessLog:
         batch = bytearray()
         for _ in range(len(self._waiting)):
             moment, method, (endpoint, status, seconds, code, request_id), asked = self._waiting.popleft()
-            fields = {"method": method, "endpoint": endpoint, "status": status, "duration_ms": int(seconds * 1e6) / 1e3}
+            fields = {
+                "time": datetime.fromtimestamp(moment, UTC),
+                "level": "info",
+                "pid": pid,
+                "method": method,
+                "endpoint": endpoint,
+                "status": status,
+                "duration_ms": int(seconds * 1e6) / 1e3,
+            }
             if code:
                 fields["code"] = code
             if request_id:
                 fields["request_id"] = request_id.encode("latin-1").decode(errors="replace")
-            line = _line(moment, "info", pid, fields | asked)
+            line = _line(fields | asked if asked else fields)
             if len(batch) + len(line) > select.PIPE_BUF:  # A write up to this size never mixes with another worker's.
                 _write(batch)
                 batch.clear()

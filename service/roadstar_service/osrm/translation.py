@@ -21,6 +21,10 @@ _PER_POINT_OPTIONS = {"bearings": "bearings", "radiuses": "radiuses_m", "approac
 _MAX_REMEMBERED_CHARACTERS = 200
 
 
+class _WordlessQuery(RouteQuery):
+    needs_instructions = False  # OSRM's steps have none.
+
+
 class RouteCall(NamedTuple):
     """Like the next two, a query and OSRM's options as they were read, which shape the reply."""
 
@@ -92,7 +96,7 @@ def _route_template(profile: str, mode: str, texts: tuple[tuple[str, str], ...],
         "continue_straight": mode == "driving" if keeps_direction is None else keeps_direction,  # as in OSRM's profiles
         "pass_through": sorted(set(range(count)).difference(stops)),
     }
-    return RouteCall(parse(RouteQuery, fields), options)
+    return RouteCall(parse(_WordlessQuery, fields), options)
 
 
 def translate_table(engine: Engine, call: Call) -> TableCall:

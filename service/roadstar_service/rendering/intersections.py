@@ -12,13 +12,14 @@ from roadstar.guidance.intersection_table import NO_ROAD, Intersections, Interse
 from roadstar_service.rendering.writers import (
     END_OF_LIST,
     END_OF_OBJECT,
+    START_OF_LIST,
     write_closing,
     write_degrees,
     write_integer,
     write_literal,
 )
 
-_MAX_BYTES_PER_ROW, _MAX_BYTES_PER_ROAD = 100, 10
+_MAX_BYTES_PER_ROW, _MAX_BYTES_PER_ROAD = 110, 10
 _LOCATION, _BEARINGS, _ENTRY, _IN, _OUT, _TRUE, _FALSE = (
     np.frombuffer(text, np.uint8)
     for text in (b'{"location":[', b'"bearings":[', b'"entry":[', b'"in":', b'"out":', b"true,", b"false,")
@@ -36,15 +37,18 @@ def _step_texts(table: IntersectionTable) -> list[bytes]:
     _write_steps(table.first_row, table.rows, table.roads, first_byte, text)
     bounds = first_byte.tolist()
     written = text[: bounds[-1]].tobytes()
-    return [b"[%b]" % written[start : stop - 1] for start, stop in pairwise(bounds)]
+    return [written[start : stop - 1] for start, stop in pairwise(bounds)]
 
 
 @kernel
 def _write_steps(first_row: Array, rows: Array, roads: Array, first_byte: Array, text: Array) -> None:
     size = first_byte[0] = 0
     for step in range(len(first_row) - 1):
+        text[size] = START_OF_LIST
+        size += 1 + (first_row[step] == first_row[step + 1])  # The bracket takes the place of a last comma.
         for row in rows[first_row[step] : first_row[step + 1]]:
             size = _intersection(text, size, row, roads[row.first_road : row.stop_road])
+        size = write_closing(text, size, END_OF_LIST)
         first_byte[step + 1] = size
 
 

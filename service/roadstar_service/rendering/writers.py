@@ -5,7 +5,7 @@ bracket then takes the place of.
 """
 
 from roadstar.core.arrays import Array
-from roadstar.core.compiling.decorators import inline, int64
+from roadstar.core.compiling.decorators import index, inline, int64
 from roadstar.core.units import DEGREE
 
 MAX_BYTES_PER_COORDINATE = len("-179.1234567,")
@@ -17,7 +17,7 @@ _DECIMALS = 7
 @inline
 def write_literal(text: Array, size: int, characters: Array) -> int:
     for position in range(len(characters)):
-        text[size + position] = characters[position]
+        text[index(size + position)] = characters[index(position)]
     return size + len(characters)
 
 
@@ -56,6 +56,8 @@ def write_degrees(text: Array, size: int, units: int) -> int:
 
 @inline
 def _write_digits(text: Array, size: int, value: int, count: int) -> None:
+    """Unsigned, as division is then one multiplication."""
+    rest, ten = index(value), index(10)
     for position in range(size + count - 1, size - 1, -1):
-        text[position] = _ZERO + value % 10
-        value //= 10
+        text[index(position)] = _ZERO + rest % ten
+        rest //= ten
