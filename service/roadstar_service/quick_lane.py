@@ -20,6 +20,7 @@ from roadstar_service.http.quick_protocol import plain_headers
 from roadstar_service.http.replies import JSON_HEADERS
 from roadstar_service.http.requests import header
 from roadstar_service.operations.recording import Recorder, echo_of, request_id_of
+from roadstar_service.operations.warming import kernels_are_missing
 from roadstar_service.osrm.services import SERVICES
 from roadstar_service.osrm.wire import endpoint_name, read_call, read_points
 from roadstar_service.rendering.json_text import to_json
@@ -56,7 +57,7 @@ class QuickLane:
         started = time.perf_counter()
         live = self._service.live
         engine = live.current_engine()
-        if engine is None or live.damage:
+        if engine is None or live.damage or kernels_are_missing.is_set():
             return None
         try:
             points = read_points(coordinates.decode())

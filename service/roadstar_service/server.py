@@ -25,7 +25,7 @@ from roadstar_service.http.quick_protocol import QuickProtocol
 from roadstar_service.operations.logs import log_as_json
 from roadstar_service.operations.memory import keep_collections_short
 from roadstar_service.operations.metrics import SHARED_FOLDER_VARIABLE
-from roadstar_service.operations.warming import warm_up
+from roadstar_service.operations.warming import warm_up_on_all_cores
 from roadstar_service.settings import Settings
 from roadstar_service.supervisor import Supervisor, stop_with_supervisor
 
@@ -79,7 +79,7 @@ def serve(directory: Path, settings: Settings) -> None:
 def _warm_engine(directory: Path, settings: Settings) -> Engine:
     use_one_heap()
     engine = Engine.open(directory, settings.cached_metrics)
-    warm_up(engine)
+    warm_up_on_all_cores(engine, directory, finishes_later=settings.workers == 1)
     return engine
 
 

@@ -5,6 +5,7 @@ import random
 from collections import Counter
 from contextlib import suppress
 from copy import copy
+from dataclasses import replace
 from itertools import combinations, pairwise, product
 
 import networkx as nx
@@ -98,6 +99,19 @@ def test_exact_searches_equal_dijkstra(case):
             _, paths = search(world, points, **options, **choice)
             assert (paths[0].cost if paths else math.inf) == expected, choice
             assert not paths or oracle.cost_of(paths[0]) == expected, choice
+
+
+def test_a_route_in_one_call_equals_one_made_step_by_step(case):
+    world, options, _ = case
+    for shape in [{}, {"simplify": True, "steps": True}, {"geometry": "none", "details": True}] * 3:
+        points, outcomes = [world.point(), world.point()], []
+        for trace in (False, True):  # A trace takes the full way.
+            try:
+                route = world.router.route(points, algorithm="ch", trace=trace, **shape, **options)
+                outcomes.append((replace(route, trace=None), route.geometry))
+            except NoRouteError as error:
+                outcomes.append(str(error))
+        assert outcomes[0] == outcomes[1]
 
 
 def test_inexact_searches_keep_their_promises(case):

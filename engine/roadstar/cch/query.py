@@ -53,14 +53,14 @@ def search_hierarchy(hierarchy: Hierarchy, ends: SearchEnds, scratch: HierarchyS
 
 @subroutine
 def join_searches(hierarchy: Hierarchy, scratch: HierarchyScratch) -> SearchResult:
-    """The best path through two upward searches that are both complete. There must be one."""
+    """The best path through two upward searches that are both complete."""
     forward, backward = scratch.forward, scratch.backward
     best, meeting = INFINITY, NO_VERTEX
     for rank in backward.ranks[backward.first[0] :]:
         cost = forward.labels[rank].cost + backward.labels[rank].cost
         if forward.labels[rank].is_ancestor and cost < best:
             best, meeting = cost, int64(rank)
-    return SearchResult(best, _unpack(hierarchy, meeting, scratch), 0)
+    return SearchResult(best, 0 if meeting == NO_VERTEX else _unpack(hierarchy, meeting, scratch), 0)
 
 
 @inline

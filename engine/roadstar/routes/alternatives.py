@@ -15,11 +15,19 @@ from roadstar.core.compiling.decorators import kernel
 from roadstar.core.units import INFINITY
 from roadstar.graph.ends import END, PathProblem, initialise_search
 from roadstar.graph.network import NO_VERTEX
-from roadstar.graph.paths import FoundPath, Path, SearchResult, complete_path
+from roadstar.graph.paths import NOT_FOUND, FoundPath, Path, SearchResult, complete_path
 from roadstar.query.context import Context
 from roadstar.query.graph import QueryGraph
-from roadstar.routes.overlap import Comparison, overlap
-from roadstar.routes.plateaus import CANDIDATE, ExactCosts, PlateauQuery, aim_at, list_candidates, next_plateau
+from roadstar.routes.overlap import comparison_in, overlap
+from roadstar.routes.plateaus import (
+    CANDIDATE,
+    ExactCosts,
+    PlateauQuery,
+    aim_at,
+    exact_costs_in,
+    list_candidates,
+    next_plateau,
+)
 
 MAX_STRETCH = 1.3  # of the best route's cost
 MAX_SHARING = 0.75  # of the shorter route's length
@@ -32,9 +40,7 @@ _MAX_CANDIDATES = 2048
 def find_alternatives(context: Context, problem: PathProblem, best: Path, count: int) -> list[Path]:
     if not best.distance:
         return []
-    graph, workspace, network = context.graph, context.workspace, context.graph.network
-    junctions = network.edges.dart_junction
-    comparison = Comparison(network.vertices, junctions, workspace.edge_lengths, workspace.junction_marks)
+    graph, comparison = context.graph, comparison_in(context)
 
     def differs(path: Path, other: Path) -> bool:
         shared, further_revisits = overlap(comparison, path, other)
@@ -63,7 +69,7 @@ def _plateau_paths(context: Context, problem: PathProblem, best: Path, rounds: t
     fair_cost = _measure(graph, best) if graph.surcharges else best.cost
     max_cost = int(min(best.cost - fair_cost + MAX_STRETCH * fair_cost, INFINITY - 1))
     query = PlateauQuery(best.vertices, max_cost, min_length=int(MIN_PLATEAU * best.distance))
-    costs = ExactCosts(graph.hierarchy, to_end=workspace.forward.potentials, from_start=workspace.backward.potentials)
+    costs = exact_costs_in(context)
     aim_at(problem, costs)
 
     search, room = workspace.via_search, np.empty(_MAX_CANDIDATES, CANDIDATE)
@@ -71,18 +77,22 @@ def _plateau_paths(context: Context, problem: PathProblem, best: Path, rounds: t
         probes = np.empty(probe_count, END)
         candidates = room[: list_candidates(costs, query, probes, search, room)]
         while (via := next_plateau(graph.weighted, costs, query, candidates)) != NO_VERTEX:
-            yield _path_via(problem, costs, via, search, probes).taken_from(problem.path)
+            yield path_via(problem, costs, via, search, probes).taken_from(problem.path)
 
 
 @kernel
-def _path_via(problem: PathProblem, costs: ExactCosts, via: int, search: UpwardSearch, room: Array) -> FoundPath:
-    """The searches from the start and from the end have been made. A plateau has a finite cost in both."""
+def path_via(problem: PathProblem, costs: ExactCosts, via: int, search: UpwardSearch, room: Array) -> FoundPath:
+    """The searches from the start and from the end have been made."""
     hierarchy, path = costs.hierarchy, problem.path[1:]
     room[0].vertex, room[0].cost = via, 0
     search_upward(hierarchy, DOWN, room[:1], search)
     there = join_searches(hierarchy, HierarchyScratch(costs.from_start.search, search, path))
+    if not there.path_length:
+        return NOT_FOUND
     # The way on starts with the vertex at which the way there ends.
     search_upward(hierarchy, UP, room[:1], search)
     onward = join_searches(hierarchy, HierarchyScratch(search, costs.to_end.search, path[there.path_length - 1 :]))
+    if not onward.path_length:
+        return NOT_FOUND
     whole = SearchResult(there.cost + onward.cost, there.path_length + onward.path_length - 1, 0)
     return complete_path(problem, initialise_search(problem), whole)

@@ -6,6 +6,7 @@ from roadstar.core.arrays import Array
 from roadstar.core.compiling.decorators import inline, kernel
 from roadstar.graph.network import Vertices
 from roadstar.graph.paths import Path
+from roadstar.query.context import Context
 
 
 class Comparison(NamedTuple):
@@ -20,6 +21,11 @@ class Comparison(NamedTuple):
 class Overlap(NamedTuple):
     shared_distance: int
     further_revisits: int  # than the other path has
+
+
+def comparison_in(context: Context) -> Comparison:
+    network, workspace = context.graph.network, context.workspace
+    return Comparison(network.vertices, network.edges.dart_junction, workspace.edge_lengths, workspace.junction_marks)
 
 
 @kernel

@@ -16,6 +16,7 @@ from roadstar.core.units import INFINITY
 from roadstar.graph.ends import PathProblem, initialise_search
 from roadstar.graph.metric import WeightedGraph
 from roadstar.graph.network import NO_VERTEX
+from roadstar.query.context import Context
 
 CANDIDATE = record_type(via=np.int64, cost=np.int64)
 
@@ -32,6 +33,11 @@ class PlateauQuery(NamedTuple):
     best: Array  # the vertices of the best route
     max_cost: int
     min_length: int
+
+
+def exact_costs_in(context: Context) -> ExactCosts:
+    forward, backward = context.workspace.forward, context.workspace.backward
+    return ExactCosts(context.graph.hierarchy, to_end=forward.potentials, from_start=backward.potentials)
 
 
 @kernel

@@ -1,48 +1,115 @@
-"""Getting an engine ready, so that no user's request waits for a kernel to compile or load."""
+"""Running every kernel once, so that no user's request waits for one to compile or load.
 
+Each exercise is too small to depend on the size of the graph. None needs another's kernels, but for a few short ones,
+so processes can compile them side by side.
+"""
+
+from collections.abc import Callable
 from contextlib import suppress
-from typing import Any
+from functools import partial
+from typing import Any, TypeAlias
+
+import numpy as np
 
 from roadstar.api.parsing import parse
-from roadstar.api.queries import IsochroneQuery, RouteQuery, TableQuery
-from roadstar.api.results import Route
+from roadstar.api.queries import IsochroneQuery, NearestQuery, RouteQuery, TableQuery
+from roadstar.api.results import Route, Table
 from roadstar.closures.explorer import Explorer
 from roadstar.core.errors import RoadstarError
 from roadstar.engine import Engine
+from roadstar.graph.ends import ends_at
 from roadstar.graph.sections import NO_SECTIONS
 from roadstar.graph.segment_times import EVEN_SPEEDS, time_ends
 from roadstar.query.budget import Budget
 from roadstar.query.snapped_points import SnappedPoints, snap_outside
+from roadstar.routes.alternatives import path_via
+from roadstar.routes.overlap import comparison_in, overlap
+from roadstar.routes.plateaus import aim_at, exact_costs_in
+from roadstar.samples.loop import customise_a_loop
 from roadstar.samples.trips import short_trips
 from roadstar.search.exploration import Exploration
+from roadstar.traffic.matching import is_matched
+from roadstar.traffic.reports import REPORT
 
-_ROUTE_OPTIONS: list[dict[str, Any]] = [
-    {"alternatives": 1, "steps": True, "annotations": True},
-    {"algorithm": "astar", "geometry": "polyline", "simplify": True, "steps": True},
-    {"algorithm": "bidirectional", "avoid": {"areas": [{"type": "Polygon", "coordinates": [[[0, 90]] * 4]}]}},
-]
+Trip: TypeAlias = list[list[float]]
+Exercise: TypeAlias = Callable[[Engine, Trip], Route | Table | None]
+
 _BUDGET = Budget(settled=20_000)
+_NOWHERE = {"type": "Polygon", "coordinates": [[[0, 90]] * 4]}
 
 
-def warm(engine: Engine) -> list[Route]:
-    """Run every kernel once, on a trip too short to depend on the size of the graph. Gives the routes that it found."""
-    routes = []
-    for points in short_trips(engine):
+def run(exercise: Exercise, engine: Engine) -> Route | Table | None:
+    """On the first trip that suits it."""
+    for trip in short_trips(engine):
         with suppress(RoadstarError):
-            for options in _ROUTE_OPTIONS:
-                routes.append(engine.route(parse(RouteQuery, {"points": points, **options}), _BUDGET))
-                _ = routes[-1].geometry
-            engine.table(parse(TableQuery, {"sources": points}))
-            engine.isochrone(parse(IsochroneQuery, {"point": points[0], "limits_s": [1], "direction": "inbound"}))
-            _warm_for_closures(engine, parse(RouteQuery, {"points": points}))
-            break
-    return routes
+            return exercise(engine, trip)
+    return None
 
 
-def _warm_for_closures(engine: Engine, query: RouteQuery) -> None:
+def _route(engine: Engine, trip: Trip, **options: Any) -> Route:
+    route = engine.route(parse(RouteQuery, {"points": trip, **options}), _BUDGET)
+    _ = route.geometry
+    return route
+
+
+def plain_route(engine: Engine, trip: Trip) -> Route:
+    _route(engine, trip, geometry="polyline")
+    return _route(engine, trip)
+
+
+def _described_route(engine: Engine, trip: Trip) -> Route:
+    """A trace makes it take the full way."""
+    _route(engine, trip, trace=True, steps=True, geometry="polyline", simplify=True)
+    return _route(engine, trip, trace=True, steps=True, annotations=True)
+
+
+def _table(engine: Engine, trip: Trip) -> Table:
+    engine.nearest(parse(NearestQuery, {"point": trip[0]}))
+    return engine.table(parse(TableQuery, {"sources": trip}))
+
+
+def _alternatives(engine: Engine, trip: Trip) -> None:
+    """So short a trip has no plateau, and would leave out the last two kernels."""
+    _route(engine, trip, trace=True, alternatives=1)
+    query = parse(RouteQuery, {"points": trip})
+    context = engine.context(query)
+    snapped = SnappedPoints(context, query)
+    problem, costs = context.path_problem(snapped.departures(0), snapped.arrivals(1)), exact_costs_in(context)
+    aim_at(problem, costs)
+    path = path_via(problem, costs, 0, context.workspace.via_search, ends_at([0])).taken_from(problem.path)
+    overlap(comparison_in(context), path, path)
+
+
+def _isochrone(engine: Engine, trip: Trip) -> None:
+    for direction in ("inbound", "outbound"):
+        engine.isochrone(parse(IsochroneQuery, {"point": trip[0], "limits_s": [1], "direction": direction}))
+
+
+def _closures(engine: Engine, trip: Trip) -> None:
     """No query would reach these kernels without traffic, or without a point that is cut off."""
+    query = parse(RouteQuery, {"points": trip})
     context = engine.context(query)
     snapped = SnappedPoints(context, query)
     snap_outside(context, snapped.request_for(0), NO_SECTIONS, context.workspace.new_room_for_snaps(1))
     Explorer(context).explore(snapped.departures(0), Exploration(is_forward=True, passes_closures=False, max_length=1))
     time_ends(context.graph.weighted, EVEN_SPEEDS, False, snapped.departures(0))
+
+
+def _traffic(engine: Engine, _trip: Trip) -> None:
+    roads = engine.graph.roads
+    few_points = roads._replace(points=roads.points._replace(node_id=roads.points.node_id[:1]))
+    is_matched(few_points, engine.profile(None).network.edges, np.zeros(1, REPORT))
+    customise_a_loop()
+
+
+# Those that a newcomer needs soonest come first.
+OTHER_EXERCISES: list[Exercise] = [
+    _described_route,
+    _table,
+    _alternatives,
+    _isochrone,
+    partial(_route, algorithm="astar"),
+    _closures,
+    _traffic,
+    partial(_route, algorithm="bidirectional", avoid={"areas": [_NOWHERE]}),
+]

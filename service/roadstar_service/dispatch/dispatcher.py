@@ -17,6 +17,7 @@ from roadstar_service.http.holdings import Holdings
 from roadstar_service.http.replies import Reply
 from roadstar_service.operations.live import LiveEngine
 from roadstar_service.operations.memory import take_apart
+from roadstar_service.operations.warming import kernels_are_missing
 from roadstar_service.settings import Settings
 
 Result = TypeVar("Result")
@@ -97,7 +98,7 @@ class Dispatcher:
 
     async def _run(self, query: Query, answer: Callable[[Budget], Reply]) -> Reply:
         self.check_limits(query)
-        if is_quick(query):
+        if is_quick(query) and not kernels_are_missing.is_set():
             try:
                 return self._held(answer(self.quick_budget))
             except (SearchLimitError, TooLargeError):

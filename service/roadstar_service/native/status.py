@@ -31,7 +31,7 @@ async def liveness() -> Reply:
 async def readiness(service: ThisService) -> Reply:
     """Whether queries can be answered.
 
-    The service accepts no connection until its graph is open and its kernels are warm.
+    The service accepts no connection until its graph is open and it can answer a plain route at once.
     """
     await service.dispatcher.engine()
     return json_reply({"status": "ready"})

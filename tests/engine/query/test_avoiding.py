@@ -126,6 +126,27 @@ def test_broad_avoidances_share_a_few_customised_metrics(draw, monkeypatch):
     assert len(calls) == 6
 
 
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"avoid": {"classes": ["toll"]}},
+        {"avoid": {"ways": [2]}},
+        {"avoid": {"classes": ["toll"]}, "vehicle": {"height_m": 4}, "metric": "distance"},
+    ],
+)
+def test_small_tables_and_nearest_roads_need_no_metric_until_tables_have_cost_as_much(draw, options):
+    town = two_roads(draw, {"toll": "yes"})
+    customiser, points = town.router._engine.profile(None).customiser, [town["s"], town["t"]]
+
+    def metres():
+        return town.router.table(points, **options).distances_m.round().tolist()
+
+    town.router.nearest(town["a"], **options)
+    town.router.nearest(town["a"], avoid={"classes": ["toll"], "except_for_stops": True}, vehicle={"height_m": 1})
+    assert metres() == [[0, 600], [600, 0]] and customiser.chordal is None
+    assert all(metres() == [[0, 600], [600, 0]] for _ in range(30)) and customiser.chordal is not None
+
+
 def assert_closes_what_shapely_says(town, given, area):
     """As many roads, and as much of them."""
     lines = [line for *_, line in town.to_networkx().edges(data="geometry")]

@@ -6,7 +6,7 @@ import filelock
 import numpy as np
 import pytest
 
-from roadstar import GraphError, MapError, Router
+from roadstar import GraphError, InvalidRequestError, MapError, Router
 from roadstar.storage import writing
 from roadstar.storage.manifest import read_manifest
 from roadstar.verification.checks import verify
@@ -151,3 +151,15 @@ def test_a_rebuild_warns_of_what_it_takes_from_a_server(built, caplog):
     build(built.file, built.directory, left_hand_traffic=True)
     assert "it lacks truck, which `--profile car,truck` would keep" in caplog.text
     assert "its traffic keeps left, and not right" in caplog.text
+
+
+def test_a_graph_for_time_alone_is_smaller_and_says_what_it_lacks(built, tmp_path):
+    lean = build(built.file, tmp_path / "lean", metrics="time", landmarks=0)
+    assert read_manifest(lean).bytes < read_manifest(built.directory).bytes and len(list(verify(lean))) == 3
+    router, trip = Router.open(lean), [built["a"], built["b"]]
+    assert router.with_traffic([{"way": 1, "kmh": 5}]).route(trip).distance_m == built.router.route(trip).distance_m
+    with pytest.raises(InvalidRequestError, match="built without distance"):
+        router.route(trip, metric="distance")
+    for metrics, words in [("distance", "time must be one"), ([], "time must be one"), ("time,fuel", "not 'fuel'")]:
+        with pytest.raises(InvalidRequestError, match=words):
+            build(built.file, tmp_path / "wrong", metrics=metrics)

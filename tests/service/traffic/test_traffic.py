@@ -237,3 +237,18 @@ def test_an_update_is_applied_even_if_its_sender_does_not_wait(two_roads):
         head = f"PUT /v1/traffic HTTP/1.1\r\nAuthorization: Bearer sesame\r\nContent-Length: {len(body)}\r\n\r\n"
         server.connect(head + body).close()
         eventually(lambda: distances(server, two_roads) == {600})
+
+
+def test_a_small_update_writes_only_its_reports_and_reaches_another_worker(two_roads, served):
+    live, store = served
+    live.prepare_for_traffic()
+    other = LiveEngine(two_roads.directory, Engine.open(two_roads.directory), TrafficStore(store.folder), Metrics())
+
+    def derived_files():
+        return {file: file.read_bytes() for file in (store.folder / "derived").rglob("*.npy")}
+
+    before = derived_files()
+    post(served, ["car"], closing(two_roads, direction="forward"))
+    for worker in (live, other):
+        assert round(Router(worker.engine()).route([two_roads["s"], two_roads["t"]]).distance_m) == 600
+    assert derived_files() == before != {}

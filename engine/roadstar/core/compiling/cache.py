@@ -3,7 +3,9 @@
 import hashlib
 import logging
 import os
-from collections.abc import Callable
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -15,6 +17,21 @@ from roadstar.core.compiling.sources import source_digest
 from roadstar.core.folders import cache_folder
 
 log = logging.getLogger("roadstar")
+_is_loading_only = threading.Event()
+
+
+class NotCompiledError(Exception):
+    """A kernel is not in the cache."""
+
+
+@contextmanager
+def loading_only() -> Iterator[None]:
+    """Meanwhile, in any thread, a kernel that would have to be compiled raises NotCompiledError."""
+    _is_loading_only.set()
+    try:
+        yield
+    finally:
+        _is_loading_only.clear()
 
 
 def _kernel_folder(module: str) -> Path:
@@ -47,7 +64,9 @@ class KernelCache(caching.FunctionCache):  # type: ignore[misc]
         # Numba would first set up its whole compiler, which takes longer than loading every kernel.
         compiled = self._load_overload(signature, context)
         if compiled is None:
-            _say_once("Compiling kernels for this machine. That takes up to two minutes, and only the first time.")
+            if _is_loading_only.is_set():
+                raise NotCompiledError
+            _say_once("Compiling kernels for this machine. That takes up to a minute, and only the first time.")
         return compiled
 
     def save_overload(self, signature: object, compiled: object) -> None:
