@@ -14,11 +14,17 @@ Item = TypeVar("Item")
 
 # Linux counts a parent's memory towards the peak of its child, so a small process stands between them.
 LAUNCHER = """
-import resource, subprocess, sys, time
+import os, re, subprocess, sys, time
 
-started = time.perf_counter()
-subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-print(time.perf_counter() - started, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+started, private = time.perf_counter(), 0
+child = subprocess.Popen(sys.argv[1:], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+while not (ended := os.wait4(child.pid, os.WNOHANG))[0]:
+    with open(f"/proc/{child.pid}/status") as status:
+        private = max([private, *map(int, re.findall(r"RssAnon:\\s*(\\d+)", status.read()))])
+    time.sleep(0.01)
+_, failure, usage = ended
+print(time.perf_counter() - started, usage.ru_maxrss, private, usage.ru_utime + usage.ru_stime)
+sys.exit(failure != 0)
 """
 
 
@@ -27,16 +33,25 @@ class Usage:
     """What running one or more commands took."""
 
     seconds: float
-    peak_bytes: int
+    peak_bytes: int  # resident, mapped files included
+    peak_private_bytes: int = 0  # sampled every 10 ms
+    cpu_seconds: float = 0
 
     def __add__(self, later: "Usage") -> "Usage":
-        return Usage(self.seconds + later.seconds, max(self.peak_bytes, later.peak_bytes))
+        return Usage(
+            self.seconds + later.seconds,
+            max(self.peak_bytes, later.peak_bytes),
+            max(self.peak_private_bytes, later.peak_private_bytes),
+            self.cpu_seconds + later.cpu_seconds,
+        )
 
 
 def run_measured(*command: str | Path) -> Usage:
-    """Run a command to its end; give its wall time and its peak resident memory."""
-    seconds, kilobytes = subprocess.check_output([sys.executable, "-c", LAUNCHER, *command]).split()
-    return Usage(float(seconds), int(kilobytes) * 1024)
+    """Run a command to its end."""
+    seconds, resident, private, cpu_seconds = subprocess.check_output(
+        [sys.executable, "-c", LAUNCHER, *command]
+    ).split()
+    return Usage(float(seconds), int(resident) * 1024, int(private) * 1024, float(cpu_seconds))
 
 
 def seconds_each(call: Callable[[Item], object], items: Sequence[Item], rounds: int = 1) -> float:

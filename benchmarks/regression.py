@@ -1,6 +1,6 @@
 """This checkout beside an earlier commit, in one run: the library, routes over HTTP, and tables.
 
-The commit is ROADSTAR_BASELINE, by default that of release 1. It builds the graph that both use.
+The commit is ROADSTAR_BASELINE, by default that of release 1. Each builds its own graph.
 """
 
 import os
@@ -23,7 +23,7 @@ from benchmarks.reporting import report
 from benchmarks.requests_rate import STEPS, production_variables
 from benchmarks.searches import SEARCHES, SLOW_SEARCHES
 from benchmarks.servers import SERVER_CORE, private_megabytes, roadstar_command, running
-from benchmarks.setting import ROADSTAR, each_map, graph_folder, random_points, routable_trips
+from benchmarks.setting import ROADSTAR, each_map, graph_folder, graph_of, random_points, routable_trips
 from benchmarks.tables import SHAPES, fetch, native_request
 
 BASELINE = os.environ.get("ROADSTAR_BASELINE", "b7a8b39")
@@ -32,6 +32,7 @@ LIBRARY_TURNS = 100
 SERVER_TURNS = 25
 FEW_TURNS = 5
 MAX_SLOWDOWN = 1.05
+SPEED_UPS = {"A*, landmarks": 1.5}
 
 # Times each task that it is sent, with public names only, so that any commit can run it.
 LIBRARY_WORKER = """
@@ -101,7 +102,8 @@ def compare(subject: str, seconds: Callable[..., float], pair: Pair, batches: Se
     earlier, current = map(median, zip(*turns, strict=True))
     slowdown = median(now / before for before, now in turns)
     note = f"{current * 1e6:,.0f} µs, before {earlier * 1e6:,.0f} µs"
-    report(f"{subject}, time over {BASELINE}'s", slowdown, at_most=MAX_SLOWDOWN, note=note)
+    target = round(1 / SPEED_UPS[subject], 2) if subject in SPEED_UPS else MAX_SLOWDOWN
+    report(f"{subject}, time over {BASELINE}'s", slowdown, at_most=target, note=note)
 
 
 @contextmanager
@@ -117,9 +119,9 @@ def library_seconds(task: Task, worker: subprocess.Popen[bytes], arguments: list
     return float(worker.stdout.readline())
 
 
-def compare_libraries(folder: Path, baseline: dict[str, str]) -> None:
+def compare_libraries(folder: Path, earlier_folder: Path, baseline: dict[str, str]) -> None:
     trips = routable_trips(folder, 1000)
-    with library(folder, baseline) as earlier, library(folder, {}) as current:
+    with library(earlier_folder, baseline) as earlier, library(folder, {}) as current:
         for name, task in TASKS.items():
             arguments = cycle(trips if task.method == "route" else [start for start, _ in trips])
             batches = [list(islice(arguments, task.batch_size)) for _ in range(LIBRARY_TURNS)]
@@ -136,7 +138,7 @@ def table_seconds(url: str, table: tuple[str, bytes]) -> float:
     return time.perf_counter() - started
 
 
-def compare_servers(folder: Path, work: Path, baseline: dict[str, str]) -> None:
+def compare_servers(folder: Path, earlier_folder: Path, work: Path, baseline: dict[str, str]) -> None:
     trips = routable_trips(folder, 1000)
     loads = {
         "OSRM's default route": osrm_routes(trips),
@@ -144,23 +146,26 @@ def compare_servers(folder: Path, work: Path, baseline: dict[str, str]) -> None:
         "POST /v1/route": native_routes(trips),
     }
     start, production = partial(running, roadstar_command(folder)), production_variables(work)
-    with start(**production, **baseline) as earlier, start(**production) as current:
+    start_earlier = partial(running, roadstar_command(earlier_folder), **baseline)
+    with start_earlier(**production) as earlier, start(**production) as current:
         for name, requests in loads.items():
             compare(name, load_seconds, Pair(earlier.url, current.url), [requests] * SERVER_TURNS)
 
-    with start(**baseline) as earlier, start() as current:
+    with start_earlier() as earlier, start() as current:
         for rows, columns in SHAPES:
             samples = [random_points(folder, rows + columns, seed) for seed in range(SERVER_TURNS)]
             tables = [native_request(points, rows) for points in samples]
             compare(f"table {rows} x {columns}", table_seconds, Pair(earlier.url, current.url), 3 * tables)
 
 
-def compare_starts(folder: Path, baseline: dict[str, str]) -> None:
-    def start(variables: dict[str, str]) -> tuple[float, float]:
-        with running(roadstar_command(folder), **variables) as server:
+def compare_starts(folder: Path, earlier_folder: Path, baseline: dict[str, str]) -> None:
+    def start(graph: Path, variables: dict[str, str]) -> tuple[float, float]:
+        with running(roadstar_command(graph), **variables) as server:
             return server.seconds_to_start, private_megabytes(server.process.pid)
 
-    earlier, current = np.median([[start(baseline), start({})] for _ in range(FEW_TURNS)], axis=0)
+    earlier, current = np.median(
+        [[start(earlier_folder, baseline), start(folder, {})] for _ in range(FEW_TURNS)], axis=0
+    )
     for subject, before, now in zip(("start, s", "private memory then, MB"), earlier, current, strict=True):
         report(subject, now, note=f"before {before:.2f}")
 
@@ -177,10 +182,11 @@ def measure_fast_lane(folder: Path, work: Path) -> None:
 
 if __name__ == "__main__":
     for path, work in each_map(__doc__):
-        baseline, folder = check_out(work), graph_folder(path, work / f"graphs-{BASELINE}")
-        if not folder.exists():
-            subprocess.run([*ROADSTAR, "build", path, "-o", folder], env=os.environ | baseline, check=True)
-        compare_libraries(folder, baseline)
-        compare_servers(folder, work, baseline)
-        compare_starts(folder, baseline)
+        baseline, earlier_folder = check_out(work), graph_folder(path, work / f"graphs-{BASELINE}")
+        if not earlier_folder.exists():
+            subprocess.run([*ROADSTAR, "build", path, "-o", earlier_folder], env=os.environ | baseline, check=True)
+        folder = graph_of(path, work)
+        compare_libraries(folder, earlier_folder, baseline)
+        compare_servers(folder, earlier_folder, work, baseline)
+        compare_starts(folder, earlier_folder, baseline)
         measure_fast_lane(folder, work)

@@ -1,6 +1,7 @@
 """Each search through `Router.route`, beside OSMnx and OSRM's Python binding, on the same random trips."""
 
 from functools import partial
+from importlib.util import find_spec
 
 import numpy as np
 
@@ -20,6 +21,7 @@ SEARCHES = {
     "ch": {"algorithm": "ch"},
 }
 SLOW_SEARCHES = ("Dijkstra", "A*, great circle")
+FAST_REPORTS = 5
 LARGEST_FOR_OSMNX = 200_000  # junctions
 
 
@@ -33,15 +35,30 @@ def osmnx_seconds(router: Router, trips: list[list[tuple[float, float]]]) -> flo
     return seconds_each(lambda pair: osmnx.shortest_path(graph, *pair, weight="travel_time"), pairs)
 
 
+def settled_under_a_fast_report(router: Router, trips: list[list[tuple[float, float]]]) -> float:
+    """The worst of a few ways that routes use, each at 130 km/h."""
+    means = []
+    for trip in trips[:FAST_REPORTS]:
+        stretches = router.route(trip, details=True).legs[0].details
+        faster = router.with_traffic([{"way": stretches[len(stretches) // 4].way_id, "kmh": 130}])
+        means.append(np.mean([faster.route(each, heuristic="landmarks").search.settled for each in trips]))
+    return max(means)
+
+
 def compare_searches(router: Router, trips: list[list[tuple[float, float]]], is_city: bool) -> None:
     seconds, settled = {}, {}
     for name, options in SEARCHES.items():
-        seconds[name] = seconds_each(partial(router.route, **options), trips, 1 if name in SLOW_SEARCHES else 3)
+        seconds[name] = seconds_each(partial(router.route, **options), trips, rounds=3)
         settled[name] = np.mean([router.route(trip, **options).search.settled for trip in trips])
         report(f"{name}, µs", seconds[name] * 1e6, note=f"{settled[name]:,.0f} settled")
-    report("three alternatives, µs", seconds_each(partial(router.route, alternatives=3), trips) * 1e6)
+    for count in (1, 3):
+        report(f"{count} alternatives, µs", seconds_each(partial(router.route, alternatives=count), trips) * 1e6)
     saving = settled["Dijkstra"] / settled["A*, landmarks"]
     report("Dijkstra's settled over ALT's", saving, at_least=10 if is_city else None)
+    speed_up, saving = (each["Dijkstra"] / each["A*, great circle"] for each in (seconds, settled))
+    report("the great circle's speed-up over its saving", speed_up / saving, at_least=0.7)
+    blunting = settled_under_a_fast_report(router, trips) / settled["A*, landmarks"]
+    report("ALT's settled under one fast report, over those without", blunting, at_most=1.25)
     if is_city:
         theirs = osmnx_seconds(router, trips[:60])
         ours = seconds_each(partial(router.route, heuristic="landmarks"), trips[:60], 3)
@@ -77,4 +94,5 @@ if __name__ == "__main__":
         sample = routable_trips(folder, 1000)
         is_small = read_manifest(folder).profiles["car"].junctions <= LARGEST_FOR_OSMNX
         compare_searches(opened, sample[: 300 if is_small else 50], is_small)
-        compare_with_osrm(opened, osrm.Library(osrm.prepare(path, work)[0]), sample)
+        if find_spec("osrm"):  # Its binding needs Python 3.12.
+            compare_with_osrm(opened, osrm.Library(osrm.prepare(path, work)[0]), sample)

@@ -64,6 +64,7 @@ def describe(manifest: Manifest) -> str:
             f"{name}: {profile.junctions:,} junctions, {profile.edges:,} edges, {profile.components:,} components",
             f"  {profile.vertices:,} vertices, {profile.arcs:,} turns",
             f"  {profile.restrictions:,} restrictions, {profile.landmarks} landmarks",
+            f"  routes by {' and '.join(profile.metrics)}",
             *_counts(profile.dropped),
         ]
     return "\n".join(lines)

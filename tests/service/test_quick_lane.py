@@ -89,7 +89,7 @@ def test_a_body_that_looks_like_a_request_is_not_one_and_an_idle_connection_clos
     received = connection.recv(1000)
     connection.sendall(inner.encode())
     assert b"routes" not in received + b"".join(iter(lambda: connection.recv(1 << 16), b""))
-    assert '"routes"' in last_words(server.connect(inner))[1]
+    assert b'"routes"' in last_words(server.connect(inner))[1]
 
 
 def test_its_requests_are_counted_and_follow_the_traffic(two_roads):

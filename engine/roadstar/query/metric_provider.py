@@ -7,7 +7,7 @@ large tables cannot use it at all. Those get a metric customised for them. Snapp
 
 from copy import copy
 from dataclasses import replace
-from functools import cache, lru_cache, partial
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -37,6 +37,7 @@ _MAX_SEARCHED_CELLS = 100
 _MIN_ALLOWANCE = 20_000  # Otherwise it is the graph's vertices: settling each once takes a part of a customisation.
 _REMEMBERED_VEHICLES = 64
 _REMEMBERED_ALLOWANCES = 256
+_REMEMBERED_CLASS_CLOSURES = 4
 _SIZES_SINCE_FORMAT_2 = ("axle_load_t", "hazmat")
 
 
@@ -80,7 +81,7 @@ class MetricProvider:
         self._vehicle_obstacles = lru_cache(_REMEMBERED_VEHICLES)(
             lambda sizes: _compare_with_default(built.profile, dict(sizes))
         )
-        self._closed_to_classes = cache(partial(of_classes, built.network))
+        self._closed_to_classes = lru_cache(_REMEMBERED_CLASS_CLOSURES)(partial(of_classes, built.network))
         allowance = max(_MIN_ALLOWANCE, built.profile.metadata.vertices)
         self._allowance = lru_cache(_REMEMBERED_ALLOWANCES)(lambda _: Allowance(allowance))
 
@@ -96,7 +97,8 @@ class MetricProvider:
         recipe = _Recipe(vehicle, avoidance.class_flags, avoidance.in_areas, Closure(avoidance.way_vertices), may_enter)
         if isinstance(query, NearestQuery):
             return self._for_snapping(recipe, budget)
-        if query.cell_count and query.cell_count <= _MAX_SEARCHED_CELLS and (graph := self._for_few_cells(recipe)):
+        has_few_cells = query.cell_count and query.cell_count <= _MAX_SEARCHED_CELLS
+        if has_few_cells and (graph := self._for_few_cells(recipe, budget)):
             return graph
 
         own = combined(recipe.in_areas, recipe.on_ways)
@@ -121,18 +123,21 @@ class MetricProvider:
             own_vehicle = _Recipe(recipe.vehicle)
             key = self._key(own_vehicle, has_shortcuts=False)
             graph = self._cache.get(key, partial(self._with_costs, own_vehicle), may_wait=budget.may_customise)
-        return _with_overlay(graph, self._all_closed_by(recipe))
+        return _with_overlay(graph, self._all_closed_by(recipe, budget))
 
-    def _for_few_cells(self, recipe: _Recipe) -> QueryGraph | None:
+    def _for_few_cells(self, recipe: _Recipe, budget: Budget) -> QueryGraph | None:
         key = self._key(recipe)
         if recipe.may_enter or recipe.vehicle.replaces_default or key in self._cache:
             return None
-        allowance, closure = self._allowance(hash(key)), self._all_closed_by(recipe)
-        if not closure.size:
-            return self._usual
-        return replace(_with_overlay(self._usual, closure), allowance=allowance) if allowance.settled > 0 else None
+        allowance = self._allowance(hash(key))
+        if allowance.settled <= 0:
+            return None
+        graph = _with_overlay(self._usual, self._all_closed_by(recipe, budget))
+        return replace(graph, allowance=allowance) if graph.overlay else graph
 
-    def _all_closed_by(self, recipe: _Recipe) -> Closure:
+    def _all_closed_by(self, recipe: _Recipe, budget: Budget) -> Closure:
+        if recipe.class_flags:
+            budget.check_graph_is_small(self._usual.profile.metadata.edges)
         classes = self._closed_to_classes(recipe.class_flags)
         return combined(classes, recipe.in_areas, recipe.on_ways, recipe.vehicle.closure, self._still_to_close)
 

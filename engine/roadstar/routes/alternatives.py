@@ -10,10 +10,10 @@ import numpy as np
 from roadstar.cch.query import HierarchyScratch, join_searches
 from roadstar.cch.structure import DOWN, UP
 from roadstar.cch.upward_search import UpwardSearch, search_upward
-from roadstar.core.arrays import Array
+from roadstar.core.arrays import Array, members
 from roadstar.core.compiling.decorators import kernel
 from roadstar.core.units import INFINITY
-from roadstar.graph.ends import END, PathProblem, initialise_search
+from roadstar.graph.ends import END, PathProblem, ends_at, initialise_search
 from roadstar.graph.network import NO_VERTEX
 from roadstar.graph.paths import NOT_FOUND, FoundPath, Path, SearchResult, complete_path
 from roadstar.query.context import Context
@@ -32,8 +32,7 @@ from roadstar.routes.plateaus import (
 MAX_STRETCH = 1.3  # of the best route's cost
 MAX_SHARING = 0.75  # of the shorter route's length
 MIN_PLATEAU = 0.1  # of the best route's length
-# The rounds of the search, by how many alternatives are wanted: how many probes along the best route each has.
-_PROBES = {1: (2,), 2: (2, 12), 3: (2, 12)}
+_PROBES_PER_ALTERNATIVE = 4  # Places along the best route, beside which further plateaus are sought.
 _MAX_CANDIDATES = 2048
 
 
@@ -48,7 +47,7 @@ def find_alternatives(context: Context, problem: PathProblem, best: Path, count:
         return shared <= MAX_SHARING * min(path.distance, other.distance) and not has_loops
 
     chosen = [best]
-    for path in _plateau_paths(context, problem, best, _PROBES[count]):
+    for path in _plateau_paths(context, problem, best, _PROBES_PER_ALTERNATIVE * count):
         # A penalty that every route pays would inflate the cost, so the stretch is checked without it too.
         is_short = _measure(graph, path) <= MAX_STRETCH * _measure(graph, best)
         if is_short and all(differs(path, other) for other in chosen):
@@ -62,22 +61,28 @@ def _measure(graph: QueryGraph, path: Path) -> int:
     return path.duration if graph.metric_name == "time" else path.distance
 
 
-def _plateau_paths(context: Context, problem: PathProblem, best: Path, rounds: tuple[int, ...]) -> Iterator[Path]:
-    """The best path through each plateau. In each round the cheap ones come first."""
+def _plateau_paths(context: Context, problem: PathProblem, best: Path, probe_count: int) -> Iterator[Path]:
+    """The best path through each plateau. In each round, the cheap ones come first."""
     graph, workspace = context.graph, context.workspace
     # A surcharge that every route pays gives none the right to go further into what is avoided.
     fair_cost = _measure(graph, best) if graph.surcharges else best.cost
     max_cost = int(min(best.cost - fair_cost + MAX_STRETCH * fair_cost, INFINITY - 1))
     query = PlateauQuery(best.vertices, max_cost, min_length=int(MIN_PLATEAU * best.distance))
     costs = exact_costs_in(context)
-    aim_at(problem, costs)
+    own_ends = problem.seeds[: aim_at(problem, costs)]
+
+    def probe_rounds() -> Iterator[Array]:
+        """Most trips need only the separators between their two ends."""
+        yield own_ends
+        turns, last = graph.network.turns, len(best.vertices) - 1
+        on_route = best.vertices[np.arange(probe_count) * last // probe_count]
+        yield ends_at(turns.head[members(turns.first_out, on_route)])
 
     search, room = workspace.via_search, np.empty(_MAX_CANDIDATES, CANDIDATE)
-    for probe_count in rounds:
-        probes = np.empty(probe_count, END)
+    for probes in probe_rounds():
         candidates = room[: list_candidates(costs, query, probes, search, room)]
         while (via := next_plateau(graph.weighted, costs, query, candidates)) != NO_VERTEX:
-            yield path_via(problem, costs, via, search, probes).taken_from(problem.path)
+            yield path_via(problem, costs, via, search, np.empty(1, END)).taken_from(problem.path)
 
 
 @kernel

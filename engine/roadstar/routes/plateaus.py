@@ -41,18 +41,18 @@ def exact_costs_in(context: Context) -> ExactCosts:
 
 
 @kernel
-def aim_at(problem: PathProblem, costs: ExactCosts) -> None:
+def aim_at(problem: PathProblem, costs: ExactCosts) -> int:
+    """Gives the number of seeds and goals, which it leaves in the problem's room for them."""
     ends = initialise_search(problem).ends
     set_targets(costs.hierarchy, UP, ends.goals, costs.to_end)
     set_targets(costs.hierarchy, DOWN, ends.seeds, costs.from_start)
+    return len(ends.seeds) + len(ends.goals)
 
 
 @kernel
 def list_candidates(costs: ExactCosts, query: PlateauQuery, probes: Array, search: UpwardSearch, found: Array) -> int:
-    """Spread the probes along the best route, and list their ancestors that are off it and cheap enough."""
-    tree, last = costs.hierarchy.tree, len(query.best) - 1
-    for number, probe in enumerate(probes):
-        probe.vertex, probe.cost = query.best[last * number // (len(probes) - 1)], 0
+    """The ancestors of the probes that are off the best route, and cheap enough. Gives their number."""
+    tree = costs.hierarchy.tree
     list_ancestors(tree, probes, search)
     for vertex in query.best:
         search.labels[tree.rank[vertex]].is_ancestor = False

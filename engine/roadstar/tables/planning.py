@@ -19,6 +19,7 @@ _MAX_WITNESSES = 8
 
 
 def plan_table(context: Context, query: TableQuery, *, strict: bool = True) -> Table:
+    context.budget.check_graph_is_small(context.graph.profile.metadata.edges)  # Shortcuts may yet need measuring.
     if context.entering is None:
         return _table(context, query, strict=strict)
 

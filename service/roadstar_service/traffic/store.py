@@ -98,7 +98,11 @@ class TrafficStore:
 
     def prepare(self, graph: Graph, profile: str) -> None:
         """For a profile with no reports, so that a first small update has a customisation to amend."""
-        self._derived.traffic(graph, profile, _NO_REPORTS)
+        with self._lock:  # An update may have come meanwhile, whose own customisation must stay.
+            with self._reading():
+                state = self._read_state(self.current_name())
+            if profile not in state.folders:
+                self._derived.traffic(graph, profile, _NO_REPORTS)
 
     def without_expired(self, graph: Graph, snapshot: Snapshot, profiles: Iterable[str]) -> Snapshot:
         """In memory alone, for when nothing can be saved."""

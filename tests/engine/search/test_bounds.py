@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
-from roadstar import SearchLimitError
 from roadstar.api.queries import RouteQuery
+from roadstar.core.errors import SearchLimitError
 from roadstar.query.budget import Budget
 from roadstar.search import landmarks
 from roadstar.verification.heuristics import heuristic_fault

@@ -63,7 +63,7 @@ def test_overload_refuses_long_work_and_spares_short(town_directory):
     with live_server(town_directory, pool_threads=1, queue_depth=0) as server, ThreadPoolExecutor() as pool:
 
         def table():
-            return server.post("/v1/table", json={"sources": ACROSS_TOWN})
+            return server.post("/v1/table", json={"sources": town_points(30)})
 
         def long_route():
             while "legs" not in server.route(town_points(3000), algorithm="dijkstra", geometry="none"):

@@ -73,7 +73,7 @@ def test_nothing_that_was_worked_out_from_a_damaged_file_is_kept(two_roads, tmp_
     trip, options = [two_roads["s"], two_roads["t"]], {"avoid": {"ways": [two_roads.way_ids["ab"]]}}
     expected = two_roads.router.table(trip, **options).durations_s[0, 1]
 
-    path = two_roads.directory / two_roads.manifest.folder / "indexes/car/time/costs/vertex_duration.npy"
+    path = two_roads.directory / two_roads.manifest.folder / "base/networks/car/vertices/duration.npy"
     contents = path.read_bytes()
     np.save(path, np.load(path) // 2)
     assert Router(served.engine()).table(trip, **options).durations_s[0, 1] < expected
