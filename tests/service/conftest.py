@@ -1,5 +1,7 @@
 import pytest
 
+from roadstar.engine import Engine
+from roadstar_service.operations.warming import warm_up
 from tests.support.drawn_map import DrawnMap
 from tests.support.live_server import ADMIN, live_server
 
@@ -42,3 +44,9 @@ def awkward_server(tmp_path_factory, markup):
     base_map = {"tile_url": "tiles/{z}/{x}/{y}.png", "tile_attribution": markup}
     with live_server(drawn.directory, api_keys="sesame", **base_map) as client:
         yield client
+
+
+@pytest.fixture(scope="session", autouse=True)
+def compiled_kernels(town_directory):
+    """A server that lacks some sends every query to its pool."""
+    warm_up(Engine.open(town_directory))

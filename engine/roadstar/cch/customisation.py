@@ -1,6 +1,7 @@
 """Customisation: from the cost of each turn to the shortcuts that queries follow, in full or in part."""
 
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
 import numpy as np
@@ -86,8 +87,11 @@ class Customiser:
 
             self._latest.pop(metric, None)  # If this is interrupted, its weights fit no costs.
             network = self.network()
-            ranks = reweigh(network, arc_cost, np.flatnonzero(is_changed), latest.weights)
-            shortcuts = _with_runs_moved(latest.shortcuts, ranks, latest.weights.kept_count)
+            with ThreadPoolExecutor(1) as background:  # The separators leave all cores idle but one.
+                copying = background.submit(_with_own_bounds, latest.shortcuts)
+                ranks = reweigh(network, arc_cost, np.flatnonzero(is_changed), latest.weights)
+            shortcuts = copying.result()
+            _move_runs(shortcuts, ranks, latest.weights.kept_count)
             if shortcuts.first[-1] > len(shortcuts.arcs):
                 return None
             write_runs(network, latest.weights.basic, ranks, shortcuts)
@@ -100,10 +104,13 @@ class Customiser:
             self.chordal = None
 
 
-def _with_runs_moved(shortcuts: Shortcuts, ranks: Array, kept_count: Array) -> Shortcuts:
+def _with_own_bounds(shortcuts: Shortcuts) -> Shortcuts:
+    return shortcuts._replace(first=shortcuts.first.copy(), stop=shortcuts.stop.copy())
+
+
+def _move_runs(shortcuts: Shortcuts, ranks: Array, kept_count: Array) -> None:
     """Give these ranks new places at the end. The old ones stay for earlier queries, and as the halves of others."""
-    first, stop = shortcuts.first.copy(), shortcuts.stop.copy()
+    first, stop = shortcuts.first, shortcuts.stop
     runs = np.column_stack([2 * ranks, 2 * ranks + 1]).ravel()
     bounds = first[-1] + offsets(kept_count[ranks].ravel())
     first[runs], stop[runs], first[-1] = bounds[:-1], bounds[1:], bounds[-1]
-    return shortcuts._replace(first=first, stop=stop)

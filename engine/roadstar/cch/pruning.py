@@ -7,7 +7,7 @@ from roadstar.cch.contraction import arcs_above
 from roadstar.cch.structure import DOWN, HALVES, SHORTCUT_ARC, UP, Shortcuts, in_consecutive_runs, write_single_turn
 from roadstar.cch.weights import COST_SHIFT, IS_KEPT, LOW_RANK_MASK, ContractedNetwork
 from roadstar.core.arrays import Array, offsets
-from roadstar.core.compiling.decorators import inline, int64, kernel
+from roadstar.core.compiling.decorators import index, inline, int64, kernel
 
 
 def prune(network: ContractedNetwork, basic: Array, kept_count: Array, spare_share: float = 0) -> Shortcuts:
@@ -47,7 +47,11 @@ def write_runs(network: ContractedNetwork, basic: Array, ranks: Array, shortcuts
 
 @inline
 def _find_shortcut(shortcuts: Shortcuts, rank: int, direction: int, high: int) -> int:
+    """A binary search, with no branch to mispredict."""
     shortcut = int64(shortcuts.first[2 * rank + direction])
-    while shortcuts.arcs[shortcut].head != high:
-        shortcut += 1
-    return int(shortcut)
+    count = shortcuts.stop[2 * rank + direction] - shortcut
+    while count > 1:
+        half = count >> 1
+        shortcut += half * (shortcuts.arcs[index(shortcut + half)].head <= high)
+        count -= half
+    return shortcut

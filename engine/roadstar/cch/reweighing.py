@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from roadstar.cch.cells import Ranks, downwards, upwards
-from roadstar.cch.contraction import ChordalGraph, arcs_above, arcs_after, entries_below, lower_arc
+from roadstar.cch.contraction import ChordalGraph, arcs_above, entries_below, lower_arc
 from roadstar.cch.structure import DOWN, UP
 from roadstar.cch.weights import (
     IS_KEPT,
@@ -25,7 +25,8 @@ from roadstar.cch.weights import (
     through,
 )
 from roadstar.core.arrays import Array
-from roadstar.core.compiling.decorators import inline, int64, kernel, subroutine
+from roadstar.core.compiling.decorators import index, inline, int64, kernel, subroutine
+from roadstar.core.units import INFINITY
 
 _NO_RANK = -1
 _UNCHANGED = 1 << 32  # More than any cost.
@@ -52,6 +53,7 @@ class _ChangedArcs(NamedTuple):
 
     rank: int
     lesser: Array  # a row: the lower of the old and the new weight, or _UNCHANGED
+    first_head: int
     last_head: int
 
 
@@ -100,11 +102,12 @@ def _touch_arcs_across(chordal: ChordalGraph, weights: Weights, side: _Side, mar
     """Those that a path could replace which comes down one arc to the low corner, and goes up another."""
     low, arc, direction = side
     for other in arcs_above(chordal, low):
-        if other == arc:
+        other_cost = basic_cost(weights, other, 1 - direction)
+        if other == arc or (other_cost == INFINITY and not weights.basic[other, 1 - direction] & IS_TOUCHED):
             continue
         across, its_direction = _third_side(chordal, side, other)
         its_direction = 1 - its_direction  # The path ends, or starts, with the touched arc.
-        weight = through(low, basic_cost(weights, arc, direction) + basic_cost(weights, other, 1 - direction))
+        weight = through(low, basic_cost(weights, arc, direction) + other_cost)
         old = weights.basic[across, its_direction] & ~(IS_KEPT | IS_TOUCHED)
         if old & LOW_RANK_MASK == low + 1 or weight < old:
             weights.basic[across, its_direction] |= IS_TOUCHED
@@ -126,7 +129,7 @@ def _perfect_pass(chordal: ChordalGraph, weights: Weights, marks: _Marks, ranks:
                 if basic[arc, direction] & IS_TOUCHED:
                     _mark_stale_beside(chordal, weights, _Side(rank, arc, direction))
 
-        last_changed = 0
+        first_head, last_head = len(marks.runs), _NO_RANK
         for arc in arcs_above(chordal, rank):
             high = int64(chordal.higher[arc])
             for direction in (UP, DOWN):
@@ -135,10 +138,11 @@ def _perfect_pass(chordal: ChordalGraph, weights: Weights, marks: _Marks, ranks:
                     new = perfect[arc, direction] = _perfect_weight(chordal, weights, _Side(rank, arc, direction))
                 basic[arc, direction] &= ~(IS_TOUCHED | IS_STALE)
                 lesser[high, direction] = _UNCHANGED if new == old else min(old, new)
-                last_changed = last_changed if new == old else high
+                if new != old:
+                    first_head, last_head = min(first_head, high), high
         marks.runs[rank] |= mark_kept_arcs(chordal, weights, rank)
-        if last_changed:
-            _mark_stale_below(chordal, weights, _ChangedArcs(rank, lesser, last_changed), marks)
+        if last_head != _NO_RANK:
+            _mark_stale_below(chordal, weights, _ChangedArcs(rank, lesser, first_head, last_head), marks)
         rank = _next_marked(marks.perfect, range(rank - 1, ranks.first - 1, -1))
 
 
@@ -161,7 +165,8 @@ def _perfect_weight(chordal: ChordalGraph, weights: Weights, side: _Side) -> int
     best = basic_cost(weights, arc, direction)
     for other in arcs_above(chordal, low):
         first_step = basic_cost(weights, other, direction)
-        if first_step < best and other != arc:
+        may_be_kept = first_step == weights.perfect[other, direction] or weights.basic[other, direction] & IS_STALE
+        if may_be_kept and first_step < best and other != arc:
             best = min(best, first_step + weights.perfect[_third_side(chordal, _Side(low, other, direction), arc)])
     return best
 
@@ -169,10 +174,12 @@ def _perfect_weight(chordal: ChordalGraph, weights: Weights, side: _Side) -> int
 @inline
 def _mark_stale_below(chordal: ChordalGraph, weights: Weights, changed: _ChangedArcs, marks: _Marks) -> None:
     """The old weights obey the triangle inequality. So one test finds a sum that was the least, or that is now less."""
-    middle, lesser, last_head = changed
+    middle, lesser, first_head, last_head = changed
     for entry in entries_below(chordal, middle):
         low, to_middle = lower_arc(chordal, entry)
-        for to_high in arcs_after(chordal, low, to_middle):
+        stop = int64(chordal.first_higher[low + 1])
+        before_first = _last_arc_up_to(chordal.higher, first_head - 1, to_middle, stop)
+        for to_high in range(index(before_first + 1), index(stop)):
             high = chordal.higher[to_high]
             if high > last_head:
                 break
@@ -192,7 +199,7 @@ def _mark_stale_below(chordal: ChordalGraph, weights: Weights, changed: _Changed
 def _next_marked(marks: Array, ranks: range) -> int:
     """Nearly all are not marked, and a loop of its own passes them quickest."""
     for rank in ranks:
-        if marks[np.uint32(rank)]:
+        if marks[index(rank)]:
             return rank
     return _NO_RANK
 
@@ -204,6 +211,18 @@ def _third_side(chordal: ChordalGraph, side: _Side, other: int) -> tuple[int, in
     # The middle has all the neighbours above it that the low corner has. So the arc is no nearer the end of its list.
     from_end = chordal.first_higher[side.low + 1] - to_high
     across = int64(chordal.first_higher[chordal.higher[to_middle] + 1]) - from_end
-    while chordal.higher[across] != chordal.higher[to_high]:
-        across -= 1
+    high = chordal.higher[to_high]
+    if chordal.higher[across] != high:
+        across = _last_arc_up_to(chordal.higher, high, int64(chordal.first_higher[chordal.higher[to_middle]]), across)
     return across, side.direction if side.arc < other else 1 - side.direction
+
+
+@inline
+def _last_arc_up_to(higher: Array, high: int, first: int, stop: int) -> int:
+    """A binary search, with no branch to mispredict."""
+    count = stop - first
+    while count > 1:
+        half = count >> 1
+        first += half * (higher[index(first + half)] <= high)
+        count -= half
+    return first

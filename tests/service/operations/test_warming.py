@@ -1,0 +1,15 @@
+import os
+import shutil
+
+from tests.support.live_server import eventually, live_server
+from tests.support.trips import ACROSS_TOWN
+
+
+def test_a_server_answers_while_other_processes_compile_what_it_lacks(town_directory, tmp_path):
+    kernels, rare = tmp_path / "kernels", "*_dilate*"
+    shutil.copytree(os.environ["ROADSTAR_KERNEL_DIR"], kernels, ignore=shutil.ignore_patterns(rare, "*.tmp.*"))
+    with live_server(town_directory, kernel_dir=kernels) as server:
+        assert server.route(ACROSS_TOWN)["distance_m"] > 0
+        eventually(lambda: list(kernels.rglob(rare)), seconds=60)
+        assert not server.has_logged("Compiling kernels")
+        assert server.post("/v1/isochrone", json={"point": ACROSS_TOWN[0], "limits_s": [60]}).json()["features"]
