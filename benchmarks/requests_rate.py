@@ -16,7 +16,7 @@ from benchmarks.reporting import report
 from benchmarks.servers import roadstar_command, running
 from benchmarks.setting import each_map, graph_of, routable_trips
 
-ROUNDS = 5
+ROUNDS = 3
 STEPS = "?steps=true&overview=full"
 ALTERNATIVES = "?alternatives=true"
 

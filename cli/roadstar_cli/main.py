@@ -1,5 +1,6 @@
 """The commands. Each imports what it needs when it runs, so that `--help` and mistakes answer at once."""
 
+import gc
 import logging
 import signal
 import sys
@@ -53,11 +54,14 @@ def build(
     """Turn a map into a graph directory."""
     if (source is None) == (place is None):
         raise InvalidRequestError("Give either a MAP or --place.")
+    gc.disable()  # Imports make many objects that last, and each collection would walk them all.
     import roadstar_preprocessing as preprocessing
     from roadstar.core.heap import use_one_heap
     from roadstar.storage.manifest import read_manifest
     from roadstar_cli.display import describe, showing_stages
 
+    gc.freeze()
+    gc.enable()
     use_one_heap()
     _clean_up_when_stopped()
     with showing_stages() as progress:

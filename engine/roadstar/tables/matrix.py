@@ -10,9 +10,11 @@ from roadstar.core.compiling.decorators import kernel
 from roadstar.graph.ends import END, goals_among, write_seeds
 from roadstar.graph.metric import WeightedGraph
 from roadstar.query.context import Context
-from roadstar.tables.cells import Cells, Side, new_cells, take_direct_paths, zero_shared_junctions
+from roadstar.tables.cells import Cells, new_cells
+from roadstar.tables.direct import take_direct_paths, zero_shared_junctions
 from roadstar.tables.joining import Placement, join
 from roadstar.tables.searching import searched_cells
+from roadstar.tables.sides import Side
 
 _FAR_POINTS_AT_ONCE = 512  # Their labels then stay in the processor's cache.
 

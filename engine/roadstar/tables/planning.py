@@ -12,8 +12,9 @@ from roadstar.core.arrays import Array
 from roadstar.core.units import INFINITY
 from roadstar.query.context import Context
 from roadstar.query.snapped_points import SnappedPoints
-from roadstar.tables.cells import Cells, Side
+from roadstar.tables.cells import Cells
 from roadstar.tables.matrix import cells_between
+from roadstar.tables.sides import Side
 
 _MAX_WITNESSES = 8
 

@@ -14,7 +14,8 @@ from roadstar.graph.paths import Path
 from roadstar.query.allowance import Allowance, AllowanceSpentError
 from roadstar.query.context import Context
 from roadstar.query.path_finder import PathFinder
-from roadstar.tables.cells import Cells, Side, new_cells
+from roadstar.tables.cells import Cells, new_cells
+from roadstar.tables.sides import Side
 
 _WORK_PER_CELL = 200  # Starting a search takes about as long as settling so many vertices.
 _USUAL_SEARCH = RouteQuery.model_construct(points=[])

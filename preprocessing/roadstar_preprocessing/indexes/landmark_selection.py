@@ -86,9 +86,9 @@ def _best_of(costs: Array, count: int, random: np.random.Generator) -> list[int]
     to_each, from_each = _squared_gaps(costs, starts, ends), _squared_gaps(costs.T, ends, starts)
 
     least = np.square(costs[starts, ends], dtype=np.float32)
-    chosen = []
+    chosen, room = [], np.empty_like(to_each)
     for gaps in [to_each, from_each] * count:
-        chosen.append(int(np.minimum(gaps, least).sum(axis=1).argmin()))
+        chosen.append(int(np.minimum(gaps, least, out=room).sum(axis=1).argmin()))
         least = np.minimum(least, gaps[chosen[-1]])
     return chosen[::2] + chosen[1::2]
 

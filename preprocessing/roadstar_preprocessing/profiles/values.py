@@ -2,6 +2,7 @@
 
 import math
 import re
+from functools import lru_cache
 
 KMH_PER_UNIT = {"": 1.0, "km/h": 1.0, "kmh": 1.0, "kph": 1.0, "mph": 1.609344, "knots": 1.852}
 METRES_PER_UNIT = {"": 1.0, "m": 1.0, "metres": 1.0, "meters": 1.0, "cm": 0.01, "ft": 0.3048, "feet": 0.3048}
@@ -43,6 +44,7 @@ def split_list(value: str) -> list[str]:
     return [item.strip() for item in re.split("[;|]", value.lower()) if item.strip()]
 
 
+@lru_cache(1024)
 def speed_limit_kmh(value: str) -> float | None:
     """The lowest of the listed limits; infinite for `none`."""
     return min(filter(None, map(_one_speed_limit, split_list(value))), default=None)

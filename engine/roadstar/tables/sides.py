@@ -1,0 +1,18 @@
+"""The points along one side of a table."""
+
+from typing import NamedTuple
+
+from roadstar.core.arrays import Array
+from roadstar.query.snapped_points import SnappedPoints
+
+
+class Side(NamedTuple):
+    """The sources of a table, or its targets."""
+
+    snapped: SnappedPoints
+    indices: Array
+
+    @property
+    def records(self) -> Array:
+        records: Array = self.snapped.records[self.indices]
+        return records
