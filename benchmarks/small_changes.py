@@ -12,7 +12,7 @@ import orjson
 from benchmarks.reporting import report
 from benchmarks.servers import roadstar_command, running
 from benchmarks.setting import each_map, graph_of, routable_trips
-from benchmarks.traffic import random_speeds, seconds_until_seen
+from benchmarks.traffic import PREPARING_S, random_speeds, seconds_until_seen
 from roadstar import Router
 from roadstar.storage.manifest import read_manifest
 from roadstar.storage.reading import open_graph
@@ -20,7 +20,6 @@ from roadstar.storage.reading import open_graph
 ROUNDS = 9
 LARGE_JUNCTIONS = 1_000_000
 MAX_SHARE = 1 / 20  # of a full update's time, on a large map
-PREPARING_S = 8  # for a server to be ready for its first small update
 
 
 def seconds_of(call: Callable[..., object], *arguments: object, **options: object) -> float:

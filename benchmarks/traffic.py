@@ -20,11 +20,12 @@ from roadstar.storage.reading import open_graph
 
 ADMIN = {"Authorization": "Bearer token"}
 ROUNDS = 3
+PREPARING_S = 8  # for the customisation that a server makes just after it starts
 
 
-def random_speeds(folder: Path) -> tuple[bytes, str]:
+def random_speeds(folder: Path, seed: int = 0) -> tuple[bytes, str]:
     """The same update twice: by way in JSON, and by segment in OSRM's CSV."""
-    roads, random = open_graph(folder).roads, np.random.default_rng(0)
+    roads, random = open_graph(folder).roads, np.random.default_rng(seed)
     ways = random.choice(len(roads.ways.id), len(roads.ways.id) // 10, replace=False)
     kmh = random.integers(5, 60, len(ways))
     first, last = roads.ways.first_point[ways], roads.ways.first_point[ways + 1] - 1
@@ -55,7 +56,9 @@ def seconds_until_seen(url: str, update: bytes | str, trip: list[tuple[float, fl
 if __name__ == "__main__":
     for path, work in each_map(__doc__):
         folder = graph_of(path, work)
-        trips, (by_way, by_segment) = routable_trips(folder, 1000), random_speeds(folder)
+        # They differ, so that each is customised in full.
+        (by_way, _), (_, by_segment) = random_speeds(folder, seed=1), random_speeds(folder, seed=0)
+        trips = routable_trips(folder, 1000)
         theirs = osrm_seconds(path, work, by_segment)
         with (
             tempfile.TemporaryDirectory(dir=work) as state,
@@ -63,10 +66,10 @@ if __name__ == "__main__":
                 roadstar_command(folder), pinned=False, ROADSTAR_ADMIN_TOKEN="token", ROADSTAR_STATE_DIR=state
             ) as server,
         ):
+            time.sleep(PREPARING_S)
+            without = wrk(server.url, native_routes(trips))
             rates, seconds = [], []
             for _ in range(ROUNDS):
-                requests.delete(f"{server.url}/v1/traffic", headers=ADMIN).raise_for_status()
-                without = wrk(server.url, native_routes(trips))
                 seconds.append([seconds_until_seen(server.url, update, trips[0]) for update in (by_segment, by_way)])
                 rates.append(wrk(server.url, native_routes(trips)).per_second / without.per_second)
         for name, ours in zip(("CSV", "JSON"), np.median(seconds, axis=0), strict=True):

@@ -52,7 +52,7 @@ def build(
 
     `source` is a file, an http(s) address, a `Place` or an OSMnx graph. `profile` names one or more
     built-in profiles or TOML files. An earlier graph in `directory` stays until the new one is whole.
-    `metrics="time"` leaves out the distance metric, which is about a third of a graph.
+    `metrics="time"` leaves out the distance metric, which is nearly a third of a graph.
 
     The side that traffic keeps is found from where each road lies, unless `left_hand_traffic` sets it for all.
     `speeds_from` is "travel_time" or "speed_kph": the first profile then takes its speeds from an OSMnx graph's edges.
