@@ -43,9 +43,15 @@ def best_first(
         if cost + label.estimate >= INFINITY:
             return
         reach(frontier, vertex, cost, parent, _key(priority, cost, label.estimate))
-        if heuristic.kind == LANDMARKS:  # Waiting for their rows would be a quarter of the search.
-            for onward in range(turns.first_out[vertex], turns.first_out[vertex + 1]):
-                prefetch(heuristic.bounds.landmarks.table[turns.head[onward]])
+        if heuristic.kind == LANDMARKS:  # So narrow a search would otherwise wait for memory at each step.
+            first, stop = turns.first_out[index(vertex)], turns.first_out[index(vertex + 1)]
+            prefetch(graph.arc_cost[first:])
+            prefetch(graph.closed_arcs[first:])
+            for onward in range(first, stop):
+                head = turns.head[onward]
+                prefetch(heuristic.bounds.landmarks.table[head])
+                prefetch(frontier.labels[head:])
+                prefetch(turns.first_out[head:])
 
     clear(frontier)
     prepare_estimates(heuristic, targets)

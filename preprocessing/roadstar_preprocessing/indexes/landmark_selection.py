@@ -20,7 +20,7 @@ from roadstar.tables.cells import new_cells
 from roadstar.tables.joining import Placement, join
 from roadstar_preprocessing.network.components import strong_components
 
-_MIN_SAMPLE, _MAX_SAMPLE, _SAMPLE_ONE_IN = 16, 1200, 50
+_MIN_SAMPLE, _MAX_SAMPLE, _SAMPLE_ONE_IN = 16, 1200, 10
 _TRIPS_PER_SAMPLED_VERTEX = 4
 _MIN_SHARE_FOR_TRIAL = 0.01  # A component with less of the graph has small searches with any landmarks.
 
