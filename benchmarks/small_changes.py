@@ -1,24 +1,23 @@
 """What a few closures cost: as traffic, beside new speeds on a tenth of the ways; and avoided, in a small query."""
 
-import tempfile
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from statistics import median
 
 import numpy as np
 import orjson
 
+from benchmarks.building import LARGE_JUNCTIONS
 from benchmarks.reporting import report
-from benchmarks.servers import roadstar_command, running
 from benchmarks.setting import each_map, graph_of, routable_trips
-from benchmarks.traffic import PREPARING_S, random_speeds, seconds_until_seen
+from benchmarks.traffic import random_speeds, seconds_until_seen, traffic_server
 from roadstar import Router
 from roadstar.storage.manifest import read_manifest
 from roadstar.storage.reading import open_graph
 
 ROUNDS = 9
-LARGE_JUNCTIONS = 1_000_000
 MAX_SHARE = 1 / 20  # of a full update's time, on a large map
 
 
@@ -71,13 +70,5 @@ if __name__ == "__main__":
         router.with_traffic([])
         compare_updates("library", folder, lambda update, r=router, trip=trip: r.with_traffic(update).route(trip))
         del router
-        with (
-            tempfile.TemporaryDirectory(dir=work) as state,
-            running(
-                roadstar_command(folder), pinned=False, ROADSTAR_ADMIN_TOKEN="token", ROADSTAR_STATE_DIR=state
-            ) as server,
-        ):
-            time.sleep(PREPARING_S)
-            compare_updates(
-                "server", folder, lambda update, url=server.url, trip=trip: seconds_until_seen(url, update, trip)
-            )
+        with traffic_server(folder, work) as server:
+            compare_updates("server", folder, partial(seconds_until_seen, server.url, trip=trip))

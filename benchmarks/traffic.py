@@ -3,6 +3,8 @@
 import shutil
 import tempfile
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
@@ -13,7 +15,7 @@ from benchmarks.load import native_routes, wrk
 from benchmarks.measure import run_measured
 from benchmarks.peers import osrm
 from benchmarks.reporting import report, report_race
-from benchmarks.servers import roadstar_command, running
+from benchmarks.servers import Server, roadstar_command, running
 from benchmarks.setting import each_map, graph_of, routable_trips
 from roadstar.core.arrays import spans
 from roadstar.storage.reading import open_graph
@@ -46,6 +48,19 @@ def osrm_seconds(map_file: Path, work: Path, csv: str) -> float:
         return run_measured(osrm.program("customize"), copy, "--segment-speed-file", speeds).seconds
 
 
+@contextmanager
+def traffic_server(folder: Path, work: Path) -> Iterator[Server]:
+    """On both cores, with no traffic yet, and ready for some."""
+    with (
+        tempfile.TemporaryDirectory(dir=work) as state,
+        running(
+            roadstar_command(folder), pinned=False, ROADSTAR_ADMIN_TOKEN="token", ROADSTAR_STATE_DIR=state
+        ) as server,
+    ):
+        time.sleep(PREPARING_S)
+        yield server
+
+
 def seconds_until_seen(url: str, update: bytes | str, trip: list[tuple[float, float]]) -> float:
     started = time.perf_counter()
     requests.put(f"{url}/v1/traffic", update, headers=ADMIN).raise_for_status()
@@ -60,13 +75,7 @@ if __name__ == "__main__":
         (by_way, _), (_, by_segment) = random_speeds(folder, seed=1), random_speeds(folder, seed=0)
         trips = routable_trips(folder, 1000)
         theirs = osrm_seconds(path, work, by_segment)
-        with (
-            tempfile.TemporaryDirectory(dir=work) as state,
-            running(
-                roadstar_command(folder), pinned=False, ROADSTAR_ADMIN_TOKEN="token", ROADSTAR_STATE_DIR=state
-            ) as server,
-        ):
-            time.sleep(PREPARING_S)
+        with traffic_server(folder, work) as server:
             without = wrk(server.url, native_routes(trips))
             rates, seconds = [], []
             for _ in range(ROUNDS):

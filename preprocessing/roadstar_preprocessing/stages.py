@@ -17,7 +17,7 @@ from roadstar.graph.network import Network
 from roadstar.graph.vehicles import obstacles_to, vehicle_metric
 from roadstar.search.great_circle import least_cost_per_metre
 from roadstar.search.landmarks import Landmarks
-from roadstar.storage.manifest import HeuristicScales, ProfileMetadata
+from roadstar.storage.manifest import HeuristicScales, ProfileMetadata, landmarks_for
 from roadstar.storage.schema import SCHEMA
 from roadstar.storage.writing import GraphWriter
 from roadstar_preprocessing.indexes.dissection import Ranking, rank_darts
@@ -40,10 +40,6 @@ class Indexes(NamedTuple):
 
     metrics: list[MetricName]  # time first
     landmarks: int
-
-    def landmarks_for(self, metric: MetricName) -> int:
-        """Distances follow the map more closely than times do, and so half as many bound them well."""
-        return self.landmarks if metric == "time" else (self.landmarks + 1) // 2
 
 
 class _Customised(NamedTuple):
@@ -143,7 +139,7 @@ class ProfileStages:
         landmarks = Landmarks(np.empty((len(vertices.dart), 0), np.uint16), unit=1)
         if candidates:
             weighted = WeightedGraph(network.turns, vertices, customised.metric)
-            count = self.indexes.landmarks_for(customised.name)
+            count = landmarks_for(customised.name, self.indexes.landmarks)
             selection = select_landmarks(with_measures(customised.hierarchy, weighted), candidates, count)
             landmarks = landmark_table(network, open_metric.arc_cost, selection)
         self.writer.write(SCHEMA.landmarks.of(profile=name, metric=customised.name), landmarks.table)

@@ -83,6 +83,12 @@ def test_unusual_headers_are_left_to_the_parser(lines):
     assert plain_headers(b"Host: x\r\n" + lines) is None
 
 
+def test_spaces_round_a_value_are_dropped_however_many():
+    spaces = b" " * 2000
+    assert plain_headers(b"A:%bb c%b\r\nD:%b\r\n" % (spaces, spaces, spaces)) == [(b"a", b"b c"), (b"d", b"")]
+    assert plain_headers(b"A:%b\0\r\n" % spaces) is None
+
+
 def test_a_body_that_looks_like_a_request_is_not_one_and_an_idle_connection_closes(server):
     inner = f"GET {QUICK[0]} HTTP/1.1\r\nX-API-Key: key\r\n\r\n"
     connection = server.connect(f"GET /healthz HTTP/1.1\r\nContent-Length: {len(inner)}\r\n\r\n")

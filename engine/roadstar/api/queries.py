@@ -68,7 +68,7 @@ class Query(Options):
         return not (self.radiuses_m is None and self.bearings is None and self.approaches is None)
 
     def with_fields(self, **fields: object) -> Self:
-        """A copy with other values, which must be valid. It does what `model_copy` does, in a fifth of the time."""
+        """A copy with other values, which must be valid. It is `model_copy`, less what no query needs of that."""
         query = object.__new__(type(self))
         _set(query, "__dict__", self.__dict__ | fields)
         _set(query, "__pydantic_fields_set__", self.__pydantic_fields_set__)

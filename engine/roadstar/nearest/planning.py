@@ -5,10 +5,9 @@ from roadstar.api.results import NearbyRoad, NearbyRoads
 from roadstar.closures.pockets import Role
 from roadstar.closures.relocation import relocated
 from roadstar.closures.warnings import warnings_of
-from roadstar.core.units import DEGREE
 from roadstar.query.context import Context
 from roadstar.query.graph import QueryGraph
-from roadstar.query.snapped_points import SnappedPoints, snap, snap_request
+from roadstar.query.snapped_points import SnappedPoints, snap, snap_request, waypoint_at
 from roadstar.spatial.snaps import NO_EDGE, Snap, SnapPolicy, read_snaps
 
 # The search measures on a plane, and so a hair differently. It starts this much nearer, and finds a few to spare.
@@ -49,7 +48,7 @@ def _nearest_snaps(context: Context, query: NearestQuery, snapped: SnappedPoints
 
 def _nearby_road(graph: QueryGraph, found: Snap) -> NearbyRoad:
     roads = graph.roads
-    location, name = (found.lon / DEGREE, found.lat / DEGREE), graph.read_text(found.name)
+    waypoint = waypoint_at(graph, found)
     way_id = roads.ways.id.item(graph.network.edges.way.item(found.edge))
     node_ids = roads.points.node_id[found.point : found.point + 2].tolist()
-    return NearbyRoad(location, found.distance_m, name, way_id, node_ids)
+    return NearbyRoad(waypoint.location, waypoint.distance_m, waypoint.name, way_id, node_ids)

@@ -1,7 +1,7 @@
 """Searching cell by cell spares a small table a metric of its own, but only for as long as that is the cheaper way.
 
 So all tables that avoid the same roads share an allowance of about what the metric would cost. Once it is spent, the
-metric is made. However many of them come, they take at most about twice as long as with the better choice.
+metric is made.
 """
 
 from dataclasses import dataclass

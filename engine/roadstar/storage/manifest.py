@@ -18,6 +18,11 @@ BUILD_FOLDER_PATTERN = r"^build-[0-9a-f]{16}$"
 UNITS = {"time": "0.01 s", "distance": "0.01 m", "coordinates": "1e-7 degrees"}
 
 
+def landmarks_for(metric: MetricName, landmarks: int) -> int:
+    """Distances follow the map more closely than times do, so a build gives them half as many."""
+    return landmarks if metric == "time" else (landmarks + 1) // 2
+
+
 class HeuristicScales(BaseModel):
     cost_per_metre: float
     landmark_unit: int

@@ -10,6 +10,7 @@ from roadstar.core.arrays import Array, owners
 from roadstar.core.units import INFINITY
 from roadstar.graph.roads import ROAD_CLASSES, Roads
 from roadstar.storage.graph import ProfileGraph
+from roadstar.storage.manifest import landmarks_for
 
 Checks: TypeAlias = Iterator[tuple[str, bool]]  # A part of the graph, and whether it passed.
 
@@ -73,10 +74,11 @@ def _hierarchy(profile: ProfileGraph) -> Checks:
     yield "ranks", _is_within(tree.parent, size, size, least=-1)
     yield "ranks", bool(((tree.parent < 0) | (tree.parent > np.arange(size))).all())
     yield "ranks", _is_within(profile.topology.cells, len(profile.topology.cells), size + 1)
-    for metric, (first, _, arcs, halves), landmarks in profile.metrics.values():
+    for name, (metric, (first, _, arcs, halves), landmarks) in profile.metrics.items():
         yield "costs", _is_within(metric.vertex_cost, size, INFINITY + 1, least=1)
         yield "costs", _is_within(metric.arc_cost, metadata.arcs, INFINITY + 1, least=1)
-        yield "landmarks", len(landmarks) == size and landmarks.shape[1] <= 2 * metadata.landmarks
+        counts = landmarks_for(name, metadata.landmarks), metadata.landmarks  # Format 1 has them all for each metric.
+        yield "landmarks", landmarks.shape in [(size, 2 * count) for count in counts]
         yield "shortcuts", _is_ragged(first, 2 * size, len(arcs)) and _is_within(arcs["head"], len(halves), size)
         half, offset = halves["first"], halves["offset"]
         is_turn = (~half < size) & (offset < in_degree.take(~half, mode="clip"))

@@ -19,7 +19,7 @@ QuickAnswer: TypeAlias = Callable[[bytes, bytes, bytes, bytes], bytes | None]
 
 _MAX_REQUEST_BYTES = 4096
 _WHOLE_GET = re.compile(rb"GET (/\w+/v1/\w+/)([-0-9.,;]+)(?:\?([!-\"$-~]*))? HTTP/1\.1\r\n(.*)\r\n", re.DOTALL)
-_HEADER_LINE = re.compile(rb"([-\w]+): *((?:[ -~]*[!-~])?) *\r\n")
+_HEADER_LINE = re.compile(rb"([-\w]+):([ -~]*)\r\n")
 _NEED_THE_PARSER = (b"content-length", b"transfer-encoding", b"expect", b"upgrade", b"proxy-connection")
 
 
@@ -27,7 +27,7 @@ def plain_headers(lines: bytes) -> list[tuple[bytes, bytes]] | None:
     """None unless they are well formed, announce no body, and leave the connection open."""
     headers, position = [], 0
     while match := _HEADER_LINE.match(lines, position):
-        name, value, position = match[1].lower(), match[2], match.end()
+        name, value, position = match[1].lower(), match[2].strip(), match.end()
         if name in _NEED_THE_PARSER or (name == b"connection" and value.lower() != b"keep-alive"):
             return None
         headers.append((name, value))

@@ -46,7 +46,7 @@ class Metrics:
         )
 
     def count_requests(self) -> None:
-        """Many at once, which costs each a third of what it would alone."""
+        """Many at once, so that a request only has to queue its outcome."""
         durations = defaultdict(list)
         with self._counting:
             for _ in range(len(self.uncounted)):

@@ -23,7 +23,7 @@ from roadstar_service.rendering.geometry import geometry_document
 from roadstar_service.rendering.json_text import to_json
 from roadstar_service.rendering.tables import cells_json
 
-_MAX_COMPILERS = 4  # Each takes some 400 MB.
+_MAX_COMPILERS = 4  # Each holds a compiler of its own in memory.
 _NICENESS = 10
 
 kernels_are_missing = threading.Event()  # While it is set, no query may run on the event loop.

@@ -21,7 +21,7 @@ from pydantic import TypeAdapter
 from roadstar.cch.customisation import Customiser
 from roadstar.core.arrays import Array
 from roadstar.core.errors import GraphError
-from roadstar.storage.files import FileMetadata, check_files
+from roadstar.storage.files import FileMetadata, Stamp, check_files
 from roadstar.storage.graph import Graph
 from roadstar.storage.parts import Folder, PartReader, PartWriter
 from roadstar.traffic.metric import LiveCosts, Traffic, live_costs
@@ -44,12 +44,18 @@ class DerivedTraffic:
         self._folder = folder
         self._lock = lock
         self._opened_at = time.time()
+        self._sound: dict[Path, dict[str, Stamp]] = {}  # of the folders that are older than that
         self._latest: WeakKeyDictionary[Customiser, tuple[str, Traffic]] = WeakKeyDictionary()
 
+    def at_hand(self, graph: Graph, profile: str, reports: NamedReports) -> Traffic | None:
+        """What this worker derived last, if that was for these reports."""
+        name, traffic = self._latest.get(graph.profiles[profile].customiser, (None, None))
+        return traffic if name == reports.name else None
+
     def traffic(self, graph: Graph, profile: str, reports: NamedReports) -> Traffic:
+        if traffic := self.at_hand(graph, profile, reports):
+            return traffic
         customiser = graph.profiles[profile].customiser
-        if (latest := self._latest.get(customiser)) and latest[0] == reports.name:
-            return latest[1]
         try:
             with graph.files.sound_throughout():
                 traffic = self._derive(graph, profile, reports)
@@ -102,7 +108,7 @@ class DerivedTraffic:
         with suppress(OSError, EOFError, ValueError, GraphError):
             files = _FILE_LIST.validate_json(file_list.read_bytes())
             if file_list.stat().st_mtime <= self._opened_at:
-                check_files(folder, files, sound={})
+                self._sound[folder] = check_files(folder, files, self._sound.get(folder, {}))
             return PartReader(folder, verified={folder / name for name in files}).read(part)
         return None
 

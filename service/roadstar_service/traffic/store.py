@@ -98,6 +98,8 @@ class TrafficStore:
 
     def prepare(self, graph: Graph, profile: str) -> None:
         """For a profile with no reports, so that a first small update has a customisation to amend."""
+        if self._derived.at_hand(graph, profile, _NO_REPORTS):
+            return
         with self._lock:  # An update may have come meanwhile, whose own customisation must stay.
             with self._reading():
                 state = self._read_state(self.current_name())
