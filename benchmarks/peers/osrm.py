@@ -48,7 +48,7 @@ class Library:
     def __init__(self, dataset: Path, algorithm: str = "CH") -> None:
         import osrm
 
-        self._parameters = osrm.RouteParameters
+        self._parameters, self._match_parameters = osrm.RouteParameters, osrm.MatchParameters
         self._engine = osrm.OSRM(storage_config=str(dataset), algorithm=algorithm, use_shared_memory=False)
 
     def route(self, points: Sequence[Sequence[float]], **options: object) -> Any:
@@ -58,7 +58,14 @@ class Library:
         except RuntimeError:
             return None
 
+    def match(self, points: Sequence[Sequence[float]], **options: object) -> Any:
+        try:
+            return self._engine.Match(self._match_parameters(coordinates=list(points), **options))
+        except RuntimeError:
+            return None
+
 
 def server_command(dataset: Path, port: int) -> list[str | Path]:
     address = ["--ip", "127.0.0.1", "--port", str(port)]
-    return [program("routed"), dataset, *address, "--threads", "1", "--max-table-size", "10000", "--verbosity", "ERROR"]
+    limits = ["--max-table-size", "10000", "--max-matching-size", "100000", "--max-trip-size", "1000"]
+    return [program("routed"), dataset, *address, *limits, "--threads", "1", "--verbosity", "ERROR"]

@@ -9,17 +9,19 @@ from pathlib import Path
 from typing import Any
 
 from roadstar.api.avoidance import Avoid
-from roadstar.api.queries import IsochroneQuery, NearestQuery, PointQuery, Query, RouteQuery, TableQuery
-from roadstar.api.results import NearbyRoads, Route, Table
+from roadstar.api.queries import IsochroneQuery, NearestQuery, PointQuery, Query, RouteQuery, TableQuery, TripQuery
+from roadstar.api.results import Match, NearbyRoads, Route, Table, Trip
+from roadstar.api.traces import MatchQuery
 from roadstar.core.errors import InvalidRequestError, quoted
 from roadstar.graph.metric import MetricName
 from roadstar.isochrones.planning import plan_isochrones
+from roadstar.matching.planning import plan_match
 from roadstar.nearest.planning import plan_nearest
 from roadstar.query.allowance import AllowanceSpentError
 from roadstar.query.avoidance import find_avoided
 from roadstar.query.budget import UNLIMITED, Budget
 from roadstar.query.context import Context
-from roadstar.query.graph import as_built
+from roadstar.query.graph import as_built, with_live_durations
 from roadstar.query.metric_cache import MetricCache
 from roadstar.query.metric_provider import MetricProvider
 from roadstar.query.workspace import Workspace
@@ -29,6 +31,7 @@ from roadstar.storage.graph import Graph, ProfileGraph
 from roadstar.storage.reading import open_graph
 from roadstar.tables.planning import plan_table
 from roadstar.traffic.metric import Traffic
+from roadstar.trips.planning import plan_trip
 from roadstar.viewport.drawing import ViewportIndex
 
 CACHED_METRICS = 4
@@ -44,6 +47,7 @@ class Engine:
         self._default_profile = next(iter(graph.profiles))
         self._workspaces = threading.local()
         self.traffic: Mapping[str, Traffic] = {}
+        self._as_built: Engine | None = None  # the one with no traffic, unless that is this one
         self._cache = MetricCache(cached_metrics)
         self._built = {
             (name, metric): as_built(graph, profile, metric)
@@ -64,6 +68,7 @@ class Engine:
         unchanged = {name for name in self.graph.profiles if traffic.get(name) is self.traffic.get(name)}
         engine = copy(self)
         engine.traffic = traffic
+        engine._as_built = self._as_built or self
         engine._cache = self._cache.only_for(unchanged)
         engine._providers = {
             (name, metric): provider.with_cache(engine._cache) if name in unchanged else engine._provider(name, metric)
@@ -73,6 +78,16 @@ class Engine:
 
     def route(self, query: RouteQuery, budget: Budget = UNLIMITED) -> Route:
         return plan_route(self.context(query, budget), query)
+
+    def trip(self, query: TripQuery, budget: Budget = UNLIMITED) -> Trip:
+        return plan_trip(self.context(query, budget), query)
+
+    def match(self, query: MatchQuery, budget: Budget = UNLIMITED) -> Match:
+        """A trace tells of the past, so live traffic gives it its durations, but has no say in its roads."""
+        context = (self._as_built or self).context(query, budget)
+        if traffic := self.traffic.get(context.graph.profile.name):
+            context.graph = with_live_durations(context.graph, traffic)
+        return plan_match(context, query)
 
     def table(self, query: TableQuery, budget: Budget = UNLIMITED, *, strict: bool = True) -> Table:
         try:
@@ -126,7 +141,7 @@ class Engine:
 
         if not avoid.except_for_stops:
             return context(may_enter=False)
-        if isinstance(query, PointQuery):  # Any road that it finds could be a stop.
+        if isinstance(query, PointQuery | MatchQuery):  # Any road that it finds could be a stop.
             return context(may_enter=True)
         return replace(context(may_enter=False), entering=partial(context, may_enter=True))
 

@@ -8,7 +8,16 @@ from typing import TYPE_CHECKING, Any, Never, Self
 
 import numpy as np
 
-from roadstar.api.options import Approaches, AvoidOptions, Bearings, PointLike, Radiuses, VehicleOptions
+from roadstar.api.options import (
+    Accuracies,
+    Approaches,
+    AvoidOptions,
+    Bearings,
+    PointLike,
+    Radiuses,
+    Times,
+    VehicleOptions,
+)
 from roadstar.api.parsing import Model, parse
 from roadstar.api.queries import (
     DEFAULT_RADIUS_M,
@@ -21,8 +30,12 @@ from roadstar.api.queries import (
     RouteQuery,
     Snapping,
     TableQuery,
+    TripEnd,
+    TripQuery,
+    TripStart,
 )
-from roadstar.api.results import NearbyRoads, Route, Table
+from roadstar.api.results import Match, NearbyRoads, Route, Table, Trip
+from roadstar.api.traces import MatchQuery
 from roadstar.core.errors import InvalidRequestError
 from roadstar.engine import Engine
 from roadstar.graph.export import junction_graph
@@ -89,6 +102,66 @@ class Router:
     ) -> Route:
         """The best route through two or more points. Naming a `heuristic` or a `weight` selects A*."""
         return self._engine.route(_query(RouteQuery, locals()))
+
+    def trip(
+        self,
+        points: Iterable[PointLike],
+        *,
+        roundtrip: bool = True,
+        start: TripStart = "first",
+        end: TripEnd = "any",
+        profile: str | None = None,
+        metric: MetricName = "time",
+        avoid: AvoidOptions | None = None,
+        vehicle: VehicleOptions | None = None,
+        radius_m: float | None = DEFAULT_RADIUS_M,
+        snapping: Snapping = "default",
+        radiuses_m: Radiuses | None = None,
+        bearings: Bearings | None = None,
+        approaches: Approaches | None = None,
+        algorithm: Algorithm = "auto",
+        heuristic: HeuristicName = "auto",
+        weight: float | None = None,
+        geometry: GeometryFormat = "geojson",
+        simplify: bool = False,
+        continue_straight: bool = False,
+        pass_through: Iterable[int] | None = None,
+        steps: bool = False,
+        details: bool = False,
+        annotations: bool = False,
+        alternatives: int = 0,
+        trace: bool = False,
+        **unknown: Never,
+    ) -> Trip:
+        """The route that visits all points in the best order. That is exact for up to 12 of them."""
+        return self._engine.trip(_query(TripQuery, locals()))
+
+    def match(
+        self,
+        points: Iterable[PointLike],
+        times: Times | None = None,
+        *,
+        accuracy_m: Accuracies | None = None,
+        max_gap_s: float | None = None,
+        stops: Iterable[int] | None = None,
+        profile: str | None = None,
+        metric: MetricName = "time",
+        avoid: AvoidOptions | None = None,
+        vehicle: VehicleOptions | None = None,
+        radius_m: float | None = DEFAULT_RADIUS_M,
+        snapping: Snapping = "default",
+        radiuses_m: Radiuses | None = None,
+        bearings: Bearings | None = None,
+        approaches: Approaches | None = None,
+        geometry: GeometryFormat = "geojson",
+        simplify: bool = False,
+        steps: bool = False,
+        details: bool = False,
+        annotations: bool = False,
+        **unknown: Never,
+    ) -> Match:
+        """The roads that a GPS trace followed. A time is a number of seconds, a datetime, or ISO 8601."""
+        return self._engine.match(_query(MatchQuery, locals()))
 
     def table(
         self,
@@ -180,6 +253,8 @@ def _defaults_of(method: Callable[..., object]) -> list[tuple[str, object]]:
 
 _DEFAULTS: dict[type, list[tuple[str, object]]] = {
     RouteQuery: _defaults_of(Router.route),
+    TripQuery: _defaults_of(Router.trip),
+    MatchQuery: _defaults_of(Router.match),
     TableQuery: _defaults_of(Router.table),
     NearestQuery: _defaults_of(Router.nearest),
     IsochroneQuery: _defaults_of(Router.isochrone),

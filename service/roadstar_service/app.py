@@ -89,6 +89,7 @@ def _assemble_service(directory: Path, engine: Engine, settings: Settings) -> Se
         live=live,
         dispatcher=Dispatcher(live, settings, pool, holdings),
         query_intake=Intake(settings.max_body_bytes, holdings, pool),
+        trace_intake=Intake(settings.max_trace_bytes, holdings, pool),
         traffic_store=store,
         traffic_intake=Intake(settings.max_traffic_bytes, Holdings(settings.max_held_bytes), traffic_pool),
     )

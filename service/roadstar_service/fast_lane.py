@@ -24,6 +24,7 @@ from roadstar_service.native import queries
 from roadstar_service.native.parameters import NearestParameters, RouteParameters
 from roadstar_service.operations.recording import Recorder
 from roadstar_service.osrm import endpoints as osrm
+from roadstar_service.osrm.services import SERVICES
 from roadstar_service.osrm.wire import endpoint_name
 from roadstar_service.refusals import refuse
 
@@ -39,6 +40,10 @@ async def _route_between(request: Request, service: Service) -> Reply:
     return await queries.route_between(parse(RouteParameters, await single_parameters(request)), service)
 
 
+async def _match(request: Request, service: Service) -> Reply:
+    return await queries.match(await queries.match_body(request, service), service)
+
+
 async def _table(request: Request, service: Service) -> Reply:
     return await queries.table(await queries.table_body(request, service), service)
 
@@ -50,9 +55,10 @@ async def _nearest(request: Request, service: Service) -> Reply:
 ENDPOINTS: dict[tuple[str, str], Endpoint] = {
     ("POST", "/v1/route"): _route,
     ("GET", "/v1/route"): _route_between,
+    ("POST", "/v1/match"): _match,
     ("POST", "/v1/table"): _table,
     ("GET", "/v1/nearest"): _nearest,
-    **dict.fromkeys(product(["GET", "POST"], ["/route/v1", "/table/v1", "/nearest/v1"]), osrm.answer),
+    **dict.fromkeys(product(["GET", "POST"], SERVICES), osrm.answer),
 }
 
 

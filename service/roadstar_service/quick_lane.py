@@ -75,7 +75,7 @@ class QuickLane:
     def _new_plan(self, asking: _Asking) -> _Plan | None:
         headers, name = plain_headers(asking.header_lines), endpoint_name(asking.folder.decode())
         engine = self._service.live.current_engine()
-        if headers is None or name not in SERVICES:
+        if headers is None or name not in SERVICES or not (document_for := SERVICES[name].document_for):
             return None
         if engine is None or engine.graph.manifest.folder != asking.build:
             raise LookupError("The engine has just changed.")  # Unlike None, this is not remembered.
@@ -90,4 +90,4 @@ class QuickLane:
             return None
         request_id = request_id_of(scope)
         lines = header_lines([*JSON_HEADERS, *echo_of(request_id), *self._cors.reply_headers(scope)])
-        return _Plan(name, call, SERVICES[name].document_for, request_id, lines)
+        return _Plan(name, call, document_for, request_id, lines)

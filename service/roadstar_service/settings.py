@@ -45,6 +45,8 @@ class Settings(BaseSettings):
     max_polygon_vertices: PositiveInt = 50_000
     cached_metrics: PositiveInt = CACHED_METRICS
     max_points: PositiveInt = 5_000
+    max_trip_points: PositiveInt = 2_000
+    max_trace_points: PositiveInt = 100_000
     max_line_points: PositiveInt = 5_000_000
     max_table_points: PositiveInt = 100_000
     max_table_cells: PositiveInt = 10_000_000
@@ -53,6 +55,11 @@ class Settings(BaseSettings):
     queue_depth: NonNegativeInt = 64
     max_connections: PositiveInt = 4096
     max_held_bytes: PositiveInt = 250_000_000
+
+    @property
+    def max_trace_bytes(self) -> int:
+        """Room for the most points, each with all its digits and an ISO time."""
+        return 2 * self.max_body_bytes
 
 
 def listed(text: str) -> list[str]:

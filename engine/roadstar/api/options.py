@@ -1,6 +1,7 @@
 """Options as a Python caller writes them, for editors and type checkers. The models in `queries` validate them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from datetime import datetime
 from typing import Any, Protocol, TypeAlias
 
 from typing_extensions import TypedDict
@@ -12,7 +13,9 @@ from roadstar.graph.network import AvoidableClass
 PointLike: TypeAlias = Sequence[float] | Mapping[str, float] | Array | str
 Radiuses: TypeAlias = Sequence[float | None] | Array
 Bearings: TypeAlias = Sequence[Sequence[float] | None] | Array
-Approaches: TypeAlias = Sequence[Approach | None]
+Approaches: TypeAlias = Approach | Sequence[Approach | None]
+Times: TypeAlias = Iterable[float | str | datetime | None] | Array
+Accuracies: TypeAlias = float | Iterable[float | None] | Array
 
 
 class GeoShape(Protocol):

@@ -1,4 +1,4 @@
-"""The four kinds of query."""
+"""What all queries share, and each kind but that of a trace."""
 
 from abc import abstractmethod
 from typing import Annotated, ClassVar, Literal, Self
@@ -6,7 +6,7 @@ from typing import Annotated, ClassVar, Literal, Self
 from pydantic import Field, model_validator
 
 from roadstar.api.avoidance import Avoid, Vehicle
-from roadstar.api.parsing import Items, Options
+from roadstar.api.parsing import Items, Options, one_or_each
 from roadstar.api.points import Point
 from roadstar.graph.metric import MetricName
 
@@ -14,6 +14,7 @@ MAX_ALTERNATIVES = 3
 MAX_NEAREST = 100
 MAX_LIMITS = 20
 DEFAULT_RADIUS_M = 1000
+POINT_OPTIONS = ("radiuses_m", "bearings", "approaches")
 _set = object.__setattr__
 
 Radius = Annotated[float, Field(ge=0)] | None
@@ -25,6 +26,8 @@ HeuristicName = Literal["auto", "great_circle", "landmarks", "hierarchy", "zero"
 GeometryFormat = Literal["geojson", "polyline", "polyline6", "none"]
 Snapping = Literal["default", "any"]
 IsochroneDirection = Literal["outbound", "inbound"]
+TripStart = Literal["first", "any"]
+TripEnd = Literal["any", "last"]
 
 
 class Query(Options):
@@ -42,8 +45,8 @@ class Query(Options):
     """A radius for each point, in place of `radius_m`."""
     bearings: Items[Bearing | None] | None = None
     """For each point, the heading of travel in degrees clockwise from north, and how far it may differ."""
-    approaches: Items[Approach | None] | None = None
-    """For each point, the side of a two-way road on which it must lie."""
+    approaches: Annotated[Items[Approach | None], one_or_each(Approach)] | None = None
+    """For each point, the side of a two-way road on which it must lie. One value stands for all."""
 
     @property
     @abstractmethod
@@ -87,41 +90,34 @@ class Query(Options):
         return self
 
     def _check_point_options(self) -> None:
+        if self.approaches is not None and len(self.approaches) == 1:
+            self.approaches *= len(self.all_points)
+        self._check_one_for_each_point(*POINT_OPTIONS)
+
+    def _check_one_for_each_point(self, *names: str) -> None:
         count = len(self.all_points)
-        for name in ("radiuses_m", "bearings", "approaches"):
+        for name in names:
             values = getattr(self, name)
             if values is not None and len(values) != count:
                 raise ValueError(f"{name}: give one value for each of the {count} points, not {len(values)}")
 
 
-class RouteQuery(Query):
+class PathQuery(Query):
+    """One that is answered with routes, and what to tell of them."""
+
     needs_instructions: ClassVar[bool] = True  # A caller that words its own steps has a subclass without.
 
     points: Annotated[Items[Point], Field(min_length=2)]
     """Where to start, stop on the way, and end."""
-    algorithm: Algorithm = "auto"
-    """`auto` is the fastest exact search, or A* if a heuristic or a weight is named."""
-    heuristic: HeuristicName = "auto"
-    """`auto` is the tightest that fits the algorithm."""
-    weight: Annotated[float, Field(ge=1, le=1000)] = 1
-    """A* orders by g + weight x h, and its answer costs at most `weight` times the optimum."""
     geometry: GeometryFormat = "geojson"
     simplify: bool = False
     """Drop the points that a map of the whole route would not show."""
-    continue_straight: bool = False
-    """Leave each stop in the direction of arrival, wherever the road allows it."""
-    pass_through: Items[int] | None = None
-    """Positions in `points` that are not stops: the route keeps its direction there, and no leg ends."""
     steps: bool = False
     """Turn-by-turn steps for each leg."""
     details: bool = False
     """The way id, class and speed limit of each stretch of a leg."""
     annotations: bool = False
     """The OSM nodes of each leg, and the duration and distance between them."""
-    alternatives: Annotated[int, Field(ge=0, le=MAX_ALTERNATIVES)] = 0
-    """At most this many other routes, for a trip with two points."""
-    trace: bool = False
-    """Return the roads that the search settled, in order."""
 
     @property
     def all_points(self) -> list[tuple[float, float]]:
@@ -131,12 +127,29 @@ class RouteQuery(Query):
         return f"points[{index}]"
 
     @property
-    def needs_shortcuts(self) -> bool:
-        return self.algorithm == "ch" or self.alternatives > 0
-
-    @property
     def is_described(self) -> bool:
         return self.steps or self.details or self.annotations
+
+
+class RouteQuery(PathQuery):
+    algorithm: Algorithm = "auto"
+    """`auto` is the fastest exact search, or A* if a heuristic or a weight is named."""
+    heuristic: HeuristicName = "auto"
+    """`auto` is the tightest that fits the algorithm."""
+    weight: Annotated[float, Field(ge=1, le=1000)] = 1
+    """A* orders by g + weight x h, and its answer costs at most `weight` times the optimum."""
+    continue_straight: bool = False
+    """Leave each stop in the direction of arrival, wherever the road allows it."""
+    pass_through: Items[int] | None = None
+    """Positions in `points` that are not stops: the route keeps its direction there, and no leg ends."""
+    alternatives: Annotated[int, Field(ge=0, le=MAX_ALTERNATIVES)] = 0
+    """At most this many other routes, for a trip with two points."""
+    trace: bool = False
+    """Return the roads that the search settled, in order."""
+
+    @property
+    def needs_shortcuts(self) -> bool:
+        return self.algorithm == "ch" or self.alternatives > 0
 
     @property
     def implies_astar(self) -> bool:
@@ -152,6 +165,23 @@ class RouteQuery(Query):
             raise ValueError("heuristic: greedy follows its heuristic alone, so that cannot be zero")
         if self.pass_through and not all(0 < index < len(self.points) - 1 for index in self.pass_through):
             raise ValueError("pass_through: name positions between the first point and the last")
+
+
+class TripQuery(RouteQuery):
+    """A route that visits its points in the best order."""
+
+    points: Annotated[Items[Point], Field(min_length=2)]
+    """The stops, in any order."""
+    roundtrip: bool = True
+    """End where it started."""
+    start: TripStart = "first"
+    """Which of the points comes first."""
+    end: TripEnd = "any"
+    """Which comes last, before any return to the start."""
+
+    @property
+    def needs_shortcuts(self) -> bool:
+        return True
 
 
 class TableQuery(Query):

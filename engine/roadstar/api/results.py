@@ -1,6 +1,6 @@
 """What queries return. Fields carry the names that the HTTP API gives them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal, TypeAlias
@@ -28,6 +28,7 @@ ManeuverType: TypeAlias = Literal[
 Modifier: TypeAlias = Literal[
     "sharp left", "left", "slight left", "straight", "slight right", "right", "sharp right", "uturn"
 ]
+_DIRECTIONS = ("forward", "backward")
 
 
 @dataclass(slots=True)
@@ -47,11 +48,20 @@ class NearbyRoad(Waypoint):
     node_ids: list[int]
 
 
+@dataclass(slots=True)
+class Tracepoint(Waypoint):
+    """Where a point of a trace lies on a matching, and how far along that. It had so many other likely places."""
+
+    matchings_index: int
+    along_m: float
+    alternatives_count: int
+
+
 @dataclass(slots=True, frozen=True)
 class Notice:
     """One of a reply's `warnings`. `index` is the place in the request of the point that it is about."""
 
-    code: Literal["on_closed_road", "cut_off"]
+    code: Literal["on_closed_road", "cut_off", "left_out", "split"]
     detail: str
     index: int
 
@@ -173,6 +183,43 @@ class Route:
     @property
     def leg_geometries(self) -> list[dict[str, Any] | str | None]:
         return [geometry_of(shape, self.geometry_format) for shape in self._shapes]
+
+
+@dataclass(kw_only=True)
+class Trip(Route):
+    """`order` lists the positions of the points as they are visited. The waypoints and the legs follow it."""
+
+    order: list[int]
+
+
+@dataclass(kw_only=True)
+class Matching(Route):
+    """The roads that a part of a trace followed. Its duration is the profile's, and not the one observed."""
+
+    confidence: float
+    _speeds: Array = field(repr=False, compare=False)
+
+    @cached_property
+    def speeds(self) -> list[dict[str, Any]]:
+        """Those observed on each segment, as traffic reports. A trace without times has none."""
+        return next(observed_speeds(self, at_once=len(self._speeds) + 1), [])
+
+
+@dataclass(slots=True)
+class Match:
+    """There is a tracepoint for each point, which is None if the point was left out."""
+
+    matchings: list[Matching]
+    tracepoints: list[Tracepoint | None] = field(repr=False)
+    warnings: list[Notice] = field(repr=False)
+
+
+def observed_speeds(matching: Matching, at_once: int) -> Iterator[list[dict[str, Any]]]:
+    for first in range(0, len(matching._speeds), at_once):
+        yield [
+            {"way": way, "direction": _DIRECTIONS[is_backward], "from_node": tail, "to_node": head, "kmh": kmh}
+            for way, is_backward, tail, head, kmh in matching._speeds[first : first + at_once].tolist()
+        ]
 
 
 def whole_shape(route: Route) -> Array | None:

@@ -11,7 +11,7 @@ import numpy as np
 
 from roadstar.cch.measures import MeasuredHierarchy, measure_shortcut
 from roadstar.cch.upward_search import NO_PREDECESSOR, UpwardSearch, ancestor_count, search_upward
-from roadstar.core.arrays import Array, record_type
+from roadstar.core.arrays import Array, doubled, record_type
 from roadstar.core.compiling.decorators import inline, kernel, subroutine
 from roadstar.core.compiling.prefetch import prefetch
 from roadstar.core.units import INFINITY
@@ -48,7 +48,7 @@ def label_points(measured: MeasuredHierarchy, points: PointEnds, scratch: LabelS
         labelled = _label_from(labelled, measured, points, scratch, HubLabels(first_hub, hubs))
         if labelled == point_count:
             return HubLabels(first_hub, hubs[: first_hub[-1]])
-        hubs = np.concatenate([hubs, hubs], dtype=HUB)
+        hubs = doubled(hubs)
 
 
 @kernel

@@ -4,6 +4,7 @@ from itertools import product
 
 import numpy as np
 
+from roadstar.api.queries import Query
 from roadstar.closures.explorer import Explorer
 from roadstar.closures.origins import ends_where_given, ends_where_snapped
 from roadstar.closures.pockets import MAX_POCKET_CM, PocketFinder, Role
@@ -17,8 +18,10 @@ from roadstar.query.snapped_points import SnappedPoints
 from roadstar.search.exploration import Exploration
 
 
-def no_route(context: Context, snapped: SnappedPoints, start: int, end: int) -> NoRouteError:
-    trip = f"from points[{start}] to points[{end}]"
+def no_route(context: Context, query: Query, snapped: SnappedPoints, leg: tuple[int, int]) -> NoRouteError:
+    start, end = leg
+    origin, destination = map(query.point_name, leg)
+    trip = f"from {origin} to {destination}"
     try:
         causes = _closures_between_points(context, snapped, start, end)
     except SearchLimitError:
@@ -31,7 +34,7 @@ def no_route(context: Context, snapped: SnappedPoints, start: int, end: int) -> 
     if causes:
         return NoRouteError(f"There is no route {trip}, because of {listed(causes)}.")
     if causes is None and not snapped.share_a_component(start, end):
-        return NoRouteError(f"No road joins points[{start}] to points[{end}]: they lie on separate networks.")
+        return NoRouteError(f"No road joins {origin} to {destination}: they lie on separate networks.")
     if causes is None:
         return NoRouteError(f"One-ways or banned turns leave no route {trip}.")
     limit = "runs too far inside what is avoided" if context.graph.surcharges else "is longer than a route can be"

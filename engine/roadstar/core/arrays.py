@@ -28,6 +28,13 @@ def copy_of(records: Array) -> Array:
     return records.view(np.uint8).copy().view(records.dtype)
 
 
+def doubled(array: Array) -> Array:
+    """A copy, followed by as much room again. The system provides its pages only as they are used."""
+    larger = np.empty(2 * len(array), array.dtype)
+    larger.view(np.uint8)[: array.nbytes] = array.view(np.uint8)
+    return larger
+
+
 def frozen(bundle: Bundle) -> Bundle:
     """An array, or a named tuple of arrays, made contiguous and read-only.
 

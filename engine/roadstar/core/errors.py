@@ -57,6 +57,12 @@ class NoRouteError(RoadstarError):
     code = "no_route"
 
 
+class NoMatchError(NoRouteError):
+    """No part of a trace follows the roads."""
+
+    code = "no_match"
+
+
 class SearchLimitError(RoadstarError):
     """A search reached its work limit before it found an answer."""
 

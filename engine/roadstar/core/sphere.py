@@ -10,6 +10,7 @@ from roadstar.core.units import DEGREE
 EARTH_RADIUS_M = 6_371_008.8
 RADIANS_PER_UNIT = np.pi / 180 / DEGREE
 METRES_PER_UNIT = EARTH_RADIUS_M * RADIANS_PER_UNIT
+_MIN_SQUARED_LENGTH = 1e-12
 
 
 @portable
@@ -32,6 +33,13 @@ def bearing_between(lon_a: Any, lat_a: Any, lon_b: Any, lat_b: Any) -> Any:
     """Whole degrees clockwise from north, from a to a nearby b."""
     east = wrapped(1.0 * lon_b - lon_a) * np.cos(lat_a * RADIANS_PER_UNIT)
     return np.int32(np.rint(np.arctan2(east, 1.0 * lat_b - lat_a) * (180 / np.pi)) + 360) % 360
+
+
+@portable
+def nearest_share(x: float, y: float, end_x: float, end_y: float) -> float:
+    """How far along a segment lies the spot nearest to a point. Both are on a plane whose origin is its start."""
+    squared_length = max(end_x**2 + end_y**2, _MIN_SQUARED_LENGTH)
+    return min(1.0, max(0.0, (x * end_x + y * end_y) / squared_length))
 
 
 @portable

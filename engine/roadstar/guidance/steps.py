@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from roadstar.api.queries import RouteQuery
+from roadstar.api.queries import PathQuery
 from roadstar.api.results import Maneuver, Step
 from roadstar.core.arrays import Array
 from roadstar.core.units import CM_PER_METRE, DEGREE, TICKS_PER_SECOND
@@ -19,7 +19,7 @@ from roadstar.query.graph import QueryGraph
 _SIDES: tuple[Literal["right", "left"], ...] = ("right", "left")
 
 
-def steps_along(graph: QueryGraph, path: Path, shape: Array, query: RouteQuery) -> list[Step]:
+def steps_along(graph: QueryGraph, path: Path, shape: Array, query: PathQuery) -> list[Step]:
     network, metadata = graph.network, graph.profile.metadata
     read_text, travel_mode, needs_instructions = graph.read_text, metadata.travel_mode, query.needs_instructions
     usual_side, other_side = _SIDES[graph.left_hand_traffic], _SIDES[not graph.left_hand_traffic]
@@ -48,6 +48,16 @@ def steps_along(graph: QueryGraph, path: Path, shape: Array, query: RouteQuery) 
         passed = Intersections(table, len(steps))
         side = other_side if flags & OTHER_SIDE else usual_side
         steps.append(Step(words, maneuver, name, ref, destination, mode, duration_s, distance_m, line, passed, side))
+    return steps
+
+
+def turn_round(steps: list[Step], later: list[Step]) -> list[Step]:
+    """Go on with those of a path that starts with a U-turn, in place of the arrival and the departure."""
+    arrival, turn = steps.pop(), later[0]
+    turn.maneuver.type, turn.maneuver.modifier = "continue", "uturn"
+    turn.maneuver.bearing_before = arrival.maneuver.bearing_before
+    turn.instruction = turn.instruction and sentence(turn.maneuver, turn.mode, turn.name or turn.ref, turn.destination)
+    steps += later
     return steps
 
 

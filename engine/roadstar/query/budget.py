@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from roadstar.core.errors import SearchLimitError
+from roadstar.core.errors import SearchLimitError, TooLargeError
 from roadstar.core.units import NO_LIMIT
 
 _MAX_QUICK_EDGES = 250_000
@@ -24,6 +24,12 @@ class Budget(NamedTuple):
 
     def room_for_line(self, *, is_described: bool) -> int:
         return self.line_points // _DESCRIBED_POINT_SIZE if is_described else self.line_points
+
+    def line_too_long(self) -> TooLargeError:
+        return TooLargeError(
+            f"The route's line has too many points. This server's limit is {self.line_points:,}, or "
+            f"{self.room_for_line(is_described=True):,} with steps, details or annotations. Ask for it in parts."
+        )
 
 
 UNLIMITED = Budget()

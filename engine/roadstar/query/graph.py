@@ -117,12 +117,18 @@ def as_built(graph: Graph, profile: ProfileGraph, metric_name: MetricName) -> Qu
     )
 
 
+def with_live_durations(graph: QueryGraph, traffic: Traffic) -> QueryGraph:
+    """Its costs stay as they are."""
+    metric = graph.metric._replace(vertex_duration=traffic.costs.metric.vertex_duration)
+    return replace(graph, metric=metric, segment_times=traffic.costs.segment_times)
+
+
 def under_traffic(built: QueryGraph, traffic: Traffic) -> QueryGraph:
     """The distance metric takes only its durations."""
     live = traffic.costs
-    graph = replace(built, traffic=live, segment_times=live.segment_times)
+    graph = replace(with_live_durations(built, traffic), traffic=live)
     if built.metric_name == "distance":
-        return replace(graph, metric=built.metric._replace(vertex_duration=live.metric.vertex_duration))
+        return graph
     return replace(
         graph,
         metric=live.metric,

@@ -13,7 +13,7 @@ from roadstar.api.queries import DEFAULT_RADIUS_M, Query
 from roadstar.api.results import Waypoint
 from roadstar.cch.hub_labels import PointEnds
 from roadstar.cch.structure import UP
-from roadstar.core.arrays import Array, offsets, spans
+from roadstar.core.arrays import Array, Record, offsets, spans
 from roadstar.core.compiling.decorators import kernel
 from roadstar.core.errors import NoRoadNearbyError, SearchLimitError
 from roadstar.core.units import DEGREE
@@ -69,7 +69,8 @@ class SnappedPoints:
             if found.is_moved:
                 (self.closed_snaps[index],) = read_snaps(closed_records[index])
             if strict and found.edge == NO_EDGE:
-                raise _no_road_nearby(context, query, self, index)
+                (constraint,) = self.request_for(index).constraints
+                raise no_road_nearby(context, query, index, constraint, closed=self.closed_snaps.get(index))
 
     def departures(self, index: int) -> Array:
         return self.ends[self._first_end[2 * index] : self._first_end[2 * index + 1]]
@@ -198,14 +199,21 @@ def waypoint_at(graph: QueryGraph, found: Snap) -> Waypoint:
     return Waypoint((found.lon / DEGREE, found.lat / DEGREE), found.distance_m, graph.read_text(found.name))
 
 
-def _no_road_nearby(context: Context, query: Query, snapped: SnappedPoints, index: int) -> NoRoadNearbyError:
+def no_road_nearby(
+    context: Context,
+    query: Query,
+    index: int,
+    constraint: Record,
+    *,
+    closed: Snap | None = None,
+    limited_by: str = "`radius_m`",
+) -> NoRoadNearbyError:
     lon, lat = query.all_points[index]
-    (constraint,) = snapped.request_for(index).constraints
     radius_m = constraint["radius_m"]
     message = f"{query.point_name(index)} ({lon}, {lat}) has no usable {context.graph.profile.name} road"
     message += f" within {radius_m:,g} m" if math.isfinite(radius_m) else ""
     message += " that runs along its bearing." if constraint["spread"] < ANY_SPREAD else "."
-    if closed := snapped.closed_snaps.get(index):
+    if closed:
         message += f" Its own is closed by {listed(Causes(context).at(closed))}."
 
     as_given_and_swapped = np.array([(lon, lat), (lat, max(-90, min(90, lon)))])
@@ -216,5 +224,5 @@ def _no_road_nearby(context: Context, query: Query, snapped: SnappedPoints, inde
     elif abs(lon) <= 90 and if_swapped.distance_m <= max(radius_m, DEFAULT_RADIUS_M) < nearest.distance_m:
         message += f" Longitude and latitude look swapped: ({lat}, {lon}) is on the map."
     elif nearest.distance_m > radius_m:
-        message += f" The nearest is {nearest.distance_m:,.0f} m away; `radius_m` sets the limit."
+        message += f" The nearest is {nearest.distance_m:,.0f} m away; {limited_by} sets the limit."
     return NoRoadNearbyError(message, index)

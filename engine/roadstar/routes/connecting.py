@@ -32,7 +32,7 @@ def connect(context: Context, query: RouteQuery, finder: PathFinder) -> tuple[Sn
         except BlockedError as blocked:
             if blocked.start >= start:  # An earlier leg had a path, until only one of its points could move.
                 snapped, start, end = moved, blocked.start, blocked.end
-    raise no_route(context, snapped, start, end)
+    raise no_route(context, query, snapped, (start, end))
 
 
 def _roles(query: RouteQuery) -> list[Role]:

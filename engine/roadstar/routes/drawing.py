@@ -18,6 +18,12 @@ _USUAL_POINTS_PER_VERTEX = 12
 _Location = tuple[int, int]
 
 
+class DrawnPath(NamedTuple):
+    path: Path
+    shape: Array | None  # all of its points, if they have been drawn and are needed
+    line: Array | None  # likewise, those that the route keeps
+
+
 class _Progress(NamedTuple):
     """How far along a path a point of its shape lies."""
 
@@ -27,7 +33,10 @@ class _Progress(NamedTuple):
 
 
 def draw(graph: QueryGraph, path: Path, start: Snap, end: Snap) -> Array:
-    ends = (start.lon, start.lat), (end.lon, end.lat)
+    return draw_between(graph, path, ((start.lon, start.lat), (end.lon, end.lat)))
+
+
+def draw_between(graph: QueryGraph, path: Path, ends: tuple[_Location, _Location]) -> Array:
     size = len(path.vertices) * _USUAL_POINTS_PER_VERTEX + 2
     while True:
         shape = np.empty(size, SHAPE)

@@ -7,26 +7,20 @@ from typing import NamedTuple
 
 from roadstar.api.queries import RouteQuery
 from roadstar.cch.query import search_hierarchy
-from roadstar.core.arrays import Array, copy_of
+from roadstar.core.arrays import copy_of
 from roadstar.core.compiling.decorators import inline, int64, kernel
 from roadstar.graph.ends import PathProblem, initialise_search
-from roadstar.graph.paths import NO_PATH, NOT_FOUND, FoundPath, Path, complete_path, path_along
+from roadstar.graph.paths import NO_PATH, NOT_FOUND, FoundPath, complete_path, path_along
 from roadstar.graph.segment_times import correct_ends
 from roadstar.query.context import Context
 from roadstar.query.graph import RouteGraph
 from roadstar.query.snapped_points import snap_request
 from roadstar.query.workspace import RouteScratch
-from roadstar.routes.drawing import write_shape
+from roadstar.routes.drawing import DrawnPath, write_shape
 from roadstar.routes.simplification import write_simplified
 from roadstar.spatial.open_roads import OpenRoads
 from roadstar.spatial.snapping import snap_points
 from roadstar.spatial.snaps import NO_EDGE, Snap, Snapped, SnapRequest, read_snaps
-
-
-class DrawnPath(NamedTuple):
-    path: Path
-    shape: Array | None  # all of its points, if they have been drawn and are needed
-    line: Array | None  # likewise, those that the route keeps
 
 
 class PlainRoute(NamedTuple):

@@ -10,23 +10,19 @@ from roadstar.api.queries import RouteQuery
 from roadstar.api.results import Leg, Route, Search, Waypoint
 from roadstar.closures.warnings import warnings_of
 from roadstar.core.arrays import Array
-from roadstar.core.cancellation import checkpoint
-from roadstar.core.errors import TooLargeError
 from roadstar.core.units import CM_PER_METRE, COST_SCALE, TICKS_PER_SECOND
 from roadstar.graph.classes import in_metres, summed
 from roadstar.graph.lines import edge_lines
 from roadstar.graph.paths import Path, joined
-from roadstar.guidance.details import annotations, stretches
-from roadstar.guidance.steps import steps_along, summary
-from roadstar.query.budget import Budget
 from roadstar.query.context import Context
 from roadstar.query.graph import QueryGraph
 from roadstar.query.path_finder import PathFinder
 from roadstar.query.snapped_points import waypoint_at
 from roadstar.routes.alternatives import find_alternatives
 from roadstar.routes.connecting import connect, needs_entry
-from roadstar.routes.drawing import draw
-from roadstar.routes.plain import DrawnPath, plain_route
+from roadstar.routes.describing import describe_legs
+from roadstar.routes.drawing import DrawnPath, draw
+from roadstar.routes.plain import plain_route
 from roadstar.routes.simplification import simplified
 from roadstar.spatial.snaps import Snap
 
@@ -34,7 +30,7 @@ MAX_TRACED_EDGES = 20_000
 
 
 @dataclass(slots=True)
-class _Trip:
+class _Common:
     """What a route shares with its alternatives. It has a snap and a waypoint for each stop."""
 
     query: RouteQuery
@@ -51,11 +47,11 @@ def plan_route(context: Context, query: RouteQuery) -> Route:
 
     graph, (snaps, drawn, settled) = context.graph, plain
     waypoints = [waypoint_at(graph, snaps[0]), waypoint_at(graph, snaps[1])]
-    trip = _Trip(query, snaps, waypoints, Search("ch", None, settled, 1.0))
-    route = _describe(context, trip, [drawn])
+    common = _Common(query, snaps, waypoints, Search("ch", None, settled, 1.0))
+    route = _describe(context, common, [drawn])
     if query.alternatives:
         snapped = context.workspace.route_scratch.snapped
-        route.alternatives = _alternatives(context, trip, (snapped.departures(), snapped.arrivals(1)), drawn.path)
+        route.alternatives = _alternatives(context, common, (snapped.departures(), snapped.arrivals(1)), drawn.path)
     return route
 
 
@@ -69,26 +65,26 @@ def _plan_in_full(context: Context, query: RouteQuery) -> Route:
         paths = [joined(paths[start:end]) for start, end in pairwise(stops)]
         snaps = [snaps[stop] for stop in stops]
         waypoints = [waypoints[stop] for stop in stops]
-    trip = _Trip(query, snaps, waypoints, finder.search)
+    common = _Common(query, snaps, waypoints, finder.search)
 
-    route = _describe(context, trip, _draw_legs(context, trip, paths))
+    route = _describe(context, common, _draw_legs(context, common, paths))
     if snapped.closed_snaps or snapped.relocations:
         route.warnings = warnings_of(context, query, snapped)
     if query.alternatives and len(query.points) == 2:
-        route.alternatives = _alternatives(context, trip, (snapped.departures(0), snapped.arrivals(1)), paths[0])
+        route.alternatives = _alternatives(context, common, (snapped.departures(0), snapped.arrivals(1)), paths[0])
     if finder.trace is not None:
         route.trace = _settled_roads(context.graph, finder.trace)
     return route
 
 
-def _alternatives(context: Context, trip: _Trip, ends: tuple[Array, Array], best: Path) -> list[Route]:
-    paths = find_alternatives(context, context.path_problem(*ends), best, trip.query.alternatives)
-    return [_describe(context, trip, _draw_legs(context, trip, [path])) for path in paths]
+def _alternatives(context: Context, common: _Common, ends: tuple[Array, Array], best: Path) -> list[Route]:
+    paths = find_alternatives(context, context.path_problem(*ends), best, common.query.alternatives)
+    return [_describe(context, common, _draw_legs(context, common, [path])) for path in paths]
 
 
-def _describe(context: Context, trip: _Trip, drawn: list[DrawnPath]) -> Route:
+def _describe(context: Context, common: _Common, drawn: list[DrawnPath]) -> Route:
     """A leg for each path, with what the query asks of it."""
-    query = trip.query
+    query = common.query
     legs, lines, on_classes = [], [], []
     duration = distance = cost = 0
     for path, _, line in drawn:
@@ -100,50 +96,30 @@ def _describe(context: Context, trip: _Trip, drawn: list[DrawnPath]) -> Route:
         if line is not None:
             lines.append(line)
     if query.is_described:
-        _add_descriptions(context.graph, query, legs, drawn)
+        describe_legs(context.graph, query, legs, ([each] for each in drawn))
 
     duration_s, distance_m = duration / TICKS_PER_SECOND, distance / CM_PER_METRE
-    route = Route(duration_s, distance_m, cost / COST_SCALE, legs, trip.waypoints, trip.search, lines, query.geometry)
+    route = Route(
+        duration_s, distance_m, cost / COST_SCALE, legs, common.waypoints, common.search, lines, query.geometry
+    )
     route.class_distances_m = in_metres(summed(on_classes))
     return route
 
 
-def _draw_legs(context: Context, trip: _Trip, paths: list[Path]) -> list[DrawnPath]:
+def _draw_legs(context: Context, common: _Common, paths: list[Path]) -> list[DrawnPath]:
     """Drawing is quick, and tells the size of the reply before any slow part of it is made."""
-    query, has_line = trip.query, trip.query.geometry != "none"
+    query, has_line = common.query, common.query.geometry != "none"
     if not (has_line or query.is_described):
         return [DrawnPath(path, None, None) for path in paths]
     drawn = []
     room = context.budget.room_for_line(is_described=query.is_described)
     for number, path in enumerate(paths):
-        shape = draw(context.graph, path, trip.snaps[number], trip.snaps[number + 1])
+        shape = draw(context.graph, path, common.snaps[number], common.snaps[number + 1])
         room -= len(shape)
         if room < 0:
-            raise _too_long(context.budget)
+            raise context.budget.line_too_long()
         drawn.append(DrawnPath(path, shape, (simplified(shape) if query.simplify else shape) if has_line else None))
     return drawn
-
-
-def _too_long(budget: Budget) -> TooLargeError:
-    return TooLargeError(
-        f"The route's line has too many points. This server's limit is {budget.line_points:,}, or "
-        f"{budget.room_for_line(is_described=True):,} with steps, details or annotations. Ask for it in parts."
-    )
-
-
-def _add_descriptions(graph: QueryGraph, query: RouteQuery, legs: list[Leg], drawn: list[DrawnPath]) -> None:
-    first_index = 0  # of the leg, in the route's whole line
-    for leg, (path, shape, _) in zip(legs, drawn, strict=True):
-        assert shape is not None
-        checkpoint()
-        if query.steps:
-            leg.steps = steps_along(graph, path, shape, query)
-            leg.summary = summary(leg.steps)
-        if query.details:
-            leg.details = stretches(graph, path, shape, first_index)
-        if query.annotations:
-            leg.annotations = annotations(graph, path, shape)
-        first_index += len(shape) - 1
 
 
 def _settled_roads(graph: QueryGraph, settled: list[Array]) -> dict[str, Any]:

@@ -13,6 +13,7 @@ from roadstar.core.units import DEGREE
 from roadstar.engine import Engine
 
 _SAMPLES = 64
+_TRACE_POINTS = 12
 _MAX_COST_PER_SECOND = 2  # A dearer route has paid a penalty, as for a private road.
 
 
@@ -34,6 +35,15 @@ def example_trip(engine: Engine) -> list[list[float]]:
             if route.distance_m and route.cost < _MAX_COST_PER_SECOND * route.duration_s:
                 break
     return points
+
+
+def example_trace(engine: Engine, trip: list[list[float]]) -> list[list[float]]:
+    """A few points along a trip's route, or else its two ends."""
+    with suppress(RoadstarError):
+        line = engine.route(parse(RouteQuery, {"points": trip})).coordinates
+        assert line is not None
+        trip = line[np.linspace(0, len(line) - 1, min(len(line), _TRACE_POINTS)).astype(int)].round(6).tolist()
+    return trip
 
 
 def short_trips(engine: Engine) -> Iterator[list[list[float]]]:

@@ -14,6 +14,7 @@ import numpy as np
 from roadstar.api.parsing import parse
 from roadstar.api.queries import IsochroneQuery, NearestQuery, RouteQuery, TableQuery
 from roadstar.api.results import Route, Table
+from roadstar.api.traces import MatchQuery
 from roadstar.closures.explorer import Explorer
 from roadstar.core.errors import RoadstarError
 from roadstar.engine import Engine
@@ -30,6 +31,8 @@ from roadstar.samples.trips import short_trips
 from roadstar.search.exploration import Exploration
 from roadstar.traffic.matching import is_matched
 from roadstar.traffic.reports import REPORT
+from roadstar.trips.held_karp import MAX_EXACT_STOPS
+from roadstar.trips.ordering import Ends, order_stops
 
 Trip: TypeAlias = list[list[float]]
 Exercise: TypeAlias = Callable[[Engine, Trip], Route | Table | None]
@@ -66,6 +69,17 @@ def _described_route(engine: Engine, trip: Trip) -> Route:
 def _table(engine: Engine, trip: Trip) -> Table:
     engine.nearest(parse(NearestQuery, {"point": trip[0]}))
     return engine.table(parse(TableQuery, {"sources": trip}))
+
+
+def _match(engine: Engine, trip: Trip) -> None:
+    """Standing still can be matched on any road."""
+    engine.match(parse(MatchQuery, {"points": [trip[0]] * 2, "times": [0, 1]}), _BUDGET)
+
+
+def _order(_engine: Engine, _trip: Trip) -> None:
+    """The rest of a trip is a table and a route."""
+    for count in (2, MAX_EXACT_STOPS + 1):
+        order_stops(np.ones((count, count), np.int64), Ends(0, None, returns=True))
 
 
 def _alternatives(engine: Engine, trip: Trip) -> None:
@@ -111,5 +125,7 @@ OTHER_EXERCISES: list[Exercise] = [
     partial(_route, algorithm="astar"),
     _closures,
     _traffic,
+    _match,
+    _order,
     partial(_route, algorithm="bidirectional", avoid={"areas": [_NOWHERE]}),
 ]

@@ -6,7 +6,7 @@ import numpy as np
 
 from roadstar.core.arrays import Array, Record
 from roadstar.core.compiling.decorators import inline, int64, subroutine
-from roadstar.core.sphere import METRES_PER_UNIT, bearing_between, turn_angle, wrapped
+from roadstar.core.sphere import METRES_PER_UNIT, bearing_between, nearest_share, turn_angle, wrapped
 from roadstar.graph.network import BACKWARD, BOTH_DIRECTIONS, FERRY, FORWARD, OTHER_SIDE, TUNNEL, Edges
 from roadstar.graph.sections import rows_of
 from roadstar.spatial.open_roads import OpenRoads, is_built, open_directions
@@ -15,7 +15,6 @@ from roadstar.spatial.snaps import ANY_SIDE, ANY_SPREAD, SnapGraph, SnapPolicy
 _ON_THE_ROAD_M = 0.1  # So near, a point is on neither side.
 # Nobody stands in a tunnel or on a ferry route, unless there is nothing else for far around.
 _COVERED_FACTOR, _COVERED_M = 10.0, 30.0
-_MIN_SQUARED_LENGTH = 1e-12
 _NO_SLOT = -1
 
 
@@ -108,9 +107,7 @@ def _in_plane(graph: SnapGraph, probe: Probe, leaf: int) -> _Segment:
 
 @inline
 def _nearest_share(segment: _Segment) -> float:
-    squared_length = max(segment.end_x**2 + segment.end_y**2, _MIN_SQUARED_LENGTH)
-    share = (segment.probe_x * segment.end_x + segment.probe_y * segment.end_y) / squared_length
-    return min(1.0, max(0.0, share))
+    return nearest_share(segment.probe_x, segment.probe_y, segment.end_x, segment.end_y)
 
 
 @inline

@@ -23,16 +23,15 @@ def cells_between(context: Context, sources: Side, targets: Side) -> Cells:
     if context.graph.allowance:
         cells = searched_cells(context, sources, targets, context.graph.allowance)
     else:
-        cells = _labelled_cells(context, sources, targets)
+        departures = sources.snapped.ends_of(sources.indices, UP)
+        cells = labelled_cells(context, departures, targets.snapped.ends_of(targets.indices, DOWN))
     zero_shared_junctions(sources, targets, cells)
     return cells
 
 
-def _labelled_cells(context: Context, sources: Side, targets: Side) -> Cells:
-    departures = sources.snapped.ends_of(sources.indices, UP)
-    arrivals = targets.snapped.ends_of(targets.indices, DOWN)
+def labelled_cells(context: Context, departures: PointEnds, arrivals: PointEnds) -> Cells:
     goals = _goals_of(arrivals) if len(context.graph.closed_sections) else arrivals
-    cells = new_cells(len(sources.indices), len(targets.indices))
+    cells = new_cells(len(departures.first_end) - 1, len(arrivals.first_end) - 1)
     _join_labels(context, _seeds_of(context, departures), goals, cells)
     take_direct_paths(departures, arrivals, context.workspace.rank_row, np.empty((len(arrivals.ends), 2), int), cells)
     return cells

@@ -7,6 +7,7 @@ from fastapi import Depends, Request, Security
 from fastapi.security import APIKeyHeader, HTTPAuthorizationCredentials, HTTPBearer
 
 from roadstar.api.parsing import Model, parse
+from roadstar.api.traces import MatchQuery
 from roadstar_service.dispatch.service import Service
 from roadstar_service.http.long_json import decoded_if_long
 from roadstar_service.http.middleware import API_KEY_HEADER
@@ -49,7 +50,7 @@ class JsonBody(Generic[Model]):
     model: type[Model]
 
     async def __call__(self, request: Request, service: ThisService) -> Model:
-        intake = service.query_intake
+        intake = service.trace_intake if self.model is MatchQuery else service.query_intake
         body = await intake.read_body(request)
         return await service.dispatcher.read(
             len(body), lambda: parse(self.model, decoded_if_long(body, intake.max_bytes))

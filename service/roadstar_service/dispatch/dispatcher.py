@@ -6,8 +6,9 @@ from typing import Any, TypeAlias, TypeVar
 
 from roadstar.api.areas import polygons_of
 from roadstar.api.avoidance import Avoid
-from roadstar.api.queries import IsochroneQuery, NearestQuery, Query, RouteQuery, TableQuery
-from roadstar.api.results import NearbyRoads, Route, Table
+from roadstar.api.queries import IsochroneQuery, NearestQuery, Query, RouteQuery, TableQuery, TripQuery
+from roadstar.api.results import Match, NearbyRoads, Route, Table, Trip
+from roadstar.api.traces import MatchQuery
 from roadstar.core.errors import SearchLimitError, TooLargeError
 from roadstar.engine import Engine
 from roadstar.query.budget import Budget
@@ -21,12 +22,14 @@ from roadstar_service.operations.warming import kernels_are_missing
 from roadstar_service.settings import Settings
 
 Result = TypeVar("Result")
+Routes = TypeVar("Routes", bound=Route | Match)
 Render: TypeAlias = Callable[[Result], Reply]
 
 # What may run on the event loop: each stands for a few milliseconds at most.
 _QUICK_SETTLED = 10_000
 _QUICK_LINE_POINTS = 100_000
 _QUICK_POINTS, _QUICK_TABLE_POINTS = 6, 25
+_QUICK_TRACE_POINTS, _QUICK_DESCRIBED_LEGS = 250, 20
 _QUICK_ALTERNATIVES = 1
 _QUICK_AVOIDED_ITEMS = 100
 _QUICK_BYTES = 16_000
@@ -65,14 +68,13 @@ class Dispatcher:
         return await self._pool.run(reader)
 
     async def route(self, engine: Engine, query: RouteQuery, render: Render[Route]) -> Reply:
-        def answer(budget: Budget) -> Reply:
-            route = engine.route(query, budget)
-            reply = render(route)
-            if reply.size > _LONG_REPLY_BYTES:
-                take_apart(route)
-            return reply
+        return await self._run(query, lambda budget: _rendered(engine.route(query, budget), render))
 
-        return await self._run(query, answer)
+    async def trip(self, engine: Engine, query: TripQuery, render: Render[Trip]) -> Reply:
+        return await self._run(query, lambda budget: _rendered(engine.trip(query, budget), render))
+
+    async def match(self, engine: Engine, query: MatchQuery, render: Render[Match]) -> Reply:
+        return await self._run(query, lambda budget: _rendered(engine.match(query, budget), render))
 
     async def table(self, engine: Engine, query: TableQuery, render: Render[Table]) -> Reply:
         return await self._run(query, lambda budget: render(engine.table(query, budget)))
@@ -87,8 +89,12 @@ class Dispatcher:
         return self._held(await self._pool.run(answer))
 
     def check_limits(self, query: Query) -> None:
-        if isinstance(query, RouteQuery):
+        if isinstance(query, TripQuery):
+            check_count("stops to order", len(query.points), self._settings.max_trip_points)
+        elif isinstance(query, RouteQuery):
             check_count("points", len(query.points), self._settings.max_points)
+        elif isinstance(query, MatchQuery):
+            check_count("points to match", len(query.points), self._settings.max_trace_points)
         elif isinstance(query, TableQuery):
             check_count("table cells", query.cell_count, self._settings.max_table_cells)
             check_count("table points", len(query.all_points), self._settings.max_table_points)
@@ -110,6 +116,13 @@ class Dispatcher:
         return reply
 
 
+def _rendered(result: Routes, render: Render[Routes]) -> Reply:
+    reply = render(result)
+    if reply.size > _LONG_REPLY_BYTES:
+        take_apart(result)
+    return reply
+
+
 def is_quick(query: Query) -> bool:
     """Whether it is worth a try on the event loop."""
     if avoid := query.avoid:
@@ -118,6 +131,9 @@ def is_quick(query: Query) -> bool:
             return False
     if isinstance(query, RouteQuery):
         return len(query.points) <= _QUICK_POINTS and query.alternatives <= _QUICK_ALTERNATIVES and not query.trace
+    if isinstance(query, MatchQuery):
+        has_few_legs = not (query.is_described and len(query.stops or ()) > _QUICK_DESCRIBED_LEGS)
+        return len(query.points) <= _QUICK_TRACE_POINTS and has_few_legs
     return len(query.all_points) <= _QUICK_TABLE_POINTS and not isinstance(query, IsochroneQuery)
 
 

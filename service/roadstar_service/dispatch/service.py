@@ -19,5 +19,6 @@ class Service:
     live: LiveEngine
     dispatcher: Dispatcher
     query_intake: Intake
+    trace_intake: Intake
     traffic_store: TrafficStore | None  # None while traffic is off
     traffic_intake: Intake  # With a pool and room of its own, so that a flood of queries cannot keep a road open.

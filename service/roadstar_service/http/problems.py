@@ -12,6 +12,7 @@ STATUSES = {
     "invalid_request": 422,
     "no_road_nearby": 422,
     "no_route": 422,
+    "no_match": 422,
     "search_limit": 422,
     "unauthorized": 401,
     "timeout": 408,

@@ -6,6 +6,7 @@ from typing import Any, TypeAlias
 from starlette.responses import Response
 from starlette.types import Receive, Scope, Send
 
+from roadstar.api.results import Match
 from roadstar_service.http.holdings import FREE_BYTES
 from roadstar_service.rendering.json_parts import to_json_parts
 from roadstar_service.rendering.json_text import to_json
@@ -14,6 +15,7 @@ RawHeaders: TypeAlias = tuple[tuple[bytes, bytes], ...]
 
 JSON_HEADERS: RawHeaders = ((b"content-type", b"application/json"),)
 _SHORT_ROUTE_M = 500_000  # All that can be said of one is written in a few milliseconds.
+_SHORT_TRACE_POINTS = 1000
 _STATUS_HEADERS: dict[int, RawHeaders] = {401: ((b"www-authenticate", b"Bearer"),), 503: ((b"retry-after", b"1"),)}
 
 
@@ -55,3 +57,9 @@ def large_reply(document: dict[str, Any]) -> Reply:
 
 def routes_reply(document: dict[str, Any], distance_m: float) -> Reply:
     return Reply([to_json(document)] if distance_m <= _SHORT_ROUTE_M else to_json_parts(document))
+
+
+def match_reply(document: dict[str, Any], match: Match) -> Reply:
+    if len(match.tracepoints) > _SHORT_TRACE_POINTS:
+        return large_reply(document)
+    return routes_reply(document, sum(matching.distance_m for matching in match.matchings))

@@ -9,7 +9,7 @@ from starlette.staticfiles import StaticFiles
 from roadstar.api.parsing import parse
 from roadstar.api.queries import NearestQuery
 from roadstar.engine import Engine
-from roadstar.samples.trips import example_trip
+from roadstar.samples.trips import example_trace, example_trip
 from roadstar_service.dispatch.dependencies import ThisService
 from roadstar_service.http.replies import Reply, json_reply
 from roadstar_service.native.openapi import document_of, operations_of
@@ -47,8 +47,11 @@ async def openapi_document(request: Request, service: ThisService) -> Reply:
 def _with_examples(document: dict[str, Any], engine: Engine) -> dict[str, Any]:
     trip = start, end = example_trip(engine)
     (road,) = engine.nearest(parse(NearestQuery, {"point": start, "radius_m": None}))
+    trace = example_trace(engine, trip)
     bodies = {
         "/v1/route": {"points": trip, "algorithm": "astar"},
+        "/v1/trip": {"points": [start, end, trace[len(trace) // 2]]},
+        "/v1/match": {"points": trace},
         "/v1/table": {"sources": [start], "destinations": trip},
         "/v1/isochrone": {"point": start, "limits_s": [120, 300]},
         "/v1/traffic": {"speeds": [{"way": road.way_id, "kmh": _EXAMPLE_KMH, "ttl_s": _EXAMPLE_TTL_S}]},

@@ -2,12 +2,17 @@
 
 from typing import Any
 
-from roadstar.api.results import Route, Table
+import orjson
+
+from roadstar.api.results import Match, Matching, Route, Table, Trip, observed_speeds
 from roadstar.storage.manifest import Manifest
 from roadstar_service.rendering.geometry import geometry_document
 
+_SPEEDS_AT_ONCE = 2000
 
-def route_document(route: Route, *, is_alternative: bool = False) -> dict[str, Any]:
+
+def route_document(route: Route, *, is_bare: bool = False) -> dict[str, Any]:
+    """A bare one lacks what belongs to the whole reply."""
     document = {
         "duration_s": route.duration_s,
         "distance_m": route.distance_m,
@@ -16,14 +21,30 @@ def route_document(route: Route, *, is_alternative: bool = False) -> dict[str, A
         "legs": route.legs,
         "class_distances_m": route.class_distances_m,
     }
-    if is_alternative:
+    if is_bare:
         return document
     document["waypoints"], document["search"] = route.waypoints, route.search
     document["warnings"] = route.warnings
-    document["alternatives"] = [route_document(other, is_alternative=True) for other in route.alternatives]
+    document["alternatives"] = [route_document(other, is_bare=True) for other in route.alternatives]
     if route.trace is not None:
         document["trace"] = route.trace
     return document
+
+
+def trip_document(trip: Trip) -> dict[str, Any]:
+    return {"order": trip.order} | route_document(trip)
+
+
+def match_document(match: Match) -> dict[str, Any]:
+    matchings = list(map(_matching_document, match.matchings))
+    return {"matchings": matchings, "tracepoints": match.tracepoints, "warnings": match.warnings}
+
+
+def _matching_document(matching: Matching) -> dict[str, Any]:
+    document = {"confidence": matching.confidence} | route_document(matching, is_bare=True)
+    # As text, a run at a time: a long trace's speeds would take several times the memory as dictionaries.
+    runs = (orjson.dumps(speeds)[1:-1] for speeds in observed_speeds(matching, _SPEEDS_AT_ONCE))
+    return document | {"waypoints": matching.waypoints, "speeds": list(map(orjson.Fragment, runs))}
 
 
 def table_document(table: Table) -> dict[str, Any]:

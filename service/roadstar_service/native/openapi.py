@@ -9,14 +9,15 @@ from fastapi.encoders import jsonable_encoder
 from pydantic import BaseModel
 from pydantic.json_schema import models_json_schema
 
-from roadstar.api.queries import IsochroneQuery, RouteQuery, TableQuery
+from roadstar.api.queries import IsochroneQuery, RouteQuery, TableQuery, TripQuery
+from roadstar.api.traces import MatchQuery
 from roadstar.api.traffic import TrafficUpdate
 from roadstar_service.http import problems
 from roadstar_service.native.schema import Problem
 
 DEFAULT_KEY = "x-default"
 _REFERENCE = "#/components/schemas/{model}"
-_REFERENCED_MODELS = (RouteQuery, TableQuery, IsochroneQuery, TrafficUpdate, Problem)
+_REFERENCED_MODELS = (RouteQuery, TripQuery, MatchQuery, TableQuery, IsochroneQuery, TrafficUpdate, Problem)
 
 
 def _content(model: type[BaseModel]) -> dict[str, Any]:

@@ -4,18 +4,21 @@ from typing import Annotated
 
 from fastapi import APIRouter, Depends, Query
 
-from roadstar.api.queries import IsochroneQuery, RouteQuery, TableQuery
-from roadstar.api.results import NearbyRoads, Route, Table
+from roadstar.api.queries import IsochroneQuery, RouteQuery, TableQuery, TripQuery
+from roadstar.api.results import Match, NearbyRoads, Route, Table, Trip
+from roadstar.api.traces import MatchQuery
 from roadstar_service.dispatch.dependencies import JsonBody, ThisService
-from roadstar_service.http.replies import Reply, json_reply, large_reply, routes_reply
+from roadstar_service.http.replies import Reply, json_reply, large_reply, match_reply, routes_reply
 from roadstar_service.http.requests import single_parameters
-from roadstar_service.native.documents import route_document, table_document
+from roadstar_service.native.documents import match_document, route_document, table_document, trip_document
 from roadstar_service.native.openapi import request_body
 from roadstar_service.native.parameters import NearestParameters, RouteParameters
-from roadstar_service.native.schema import IsochroneReply, NearestReply, RouteReply, TableReply
+from roadstar_service.native.schema import IsochroneReply, MatchReply, NearestReply, RouteReply, TableReply, TripReply
 
 router = APIRouter()
 route_body = JsonBody(RouteQuery)
+trip_body = JsonBody(TripQuery)
+match_body = JsonBody(MatchQuery)
 table_body = JsonBody(TableQuery)
 isochrone_body = JsonBody(IsochroneQuery)
 
@@ -31,6 +34,20 @@ async def route(query: Annotated[RouteQuery, Depends(route_body)], service: This
 async def route_between(parameters: Annotated[RouteParameters, Query()], service: ThisService) -> Reply:
     """The best route between two points."""
     return await route(parameters.query(), service)
+
+
+@router.post("/v1/trip", response_model=TripReply, openapi_extra=request_body(TripQuery))
+async def trip(query: Annotated[TripQuery, Depends(trip_body)], service: ThisService) -> Reply:
+    """The route that visits all points in the best order."""
+    engine = await service.dispatcher.engine()
+    return await service.dispatcher.trip(engine, query, _render_trip)
+
+
+@router.post("/v1/match", response_model=MatchReply, openapi_extra=request_body(MatchQuery))
+async def match(query: Annotated[MatchQuery, Depends(match_body)], service: ThisService) -> Reply:
+    """The roads that a GPS trace followed."""
+    engine = await service.dispatcher.engine()
+    return await service.dispatcher.match(engine, query, _render_match)
 
 
 @router.post("/v1/table", response_model=TableReply, openapi_extra=request_body(TableQuery))
@@ -56,6 +73,14 @@ async def isochrone(query: Annotated[IsochroneQuery, Depends(isochrone_body)], s
 
 def _render_route(found: Route) -> Reply:
     return routes_reply(route_document(found), found.distance_m)
+
+
+def _render_trip(found: Trip) -> Reply:
+    return routes_reply(trip_document(found), found.distance_m)
+
+
+def _render_match(found: Match) -> Reply:
+    return match_reply(match_document(found), found)
 
 
 def _render_table(found: Table) -> Reply:

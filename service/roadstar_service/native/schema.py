@@ -4,7 +4,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict
 
-from roadstar.api.results import Leg, NearbyRoad, Notice, Search, Waypoint
+from roadstar.api.results import Leg, NearbyRoad, Notice, Search, Tracepoint, Waypoint
 from roadstar_service.http.problems import Code
 
 
@@ -54,6 +54,37 @@ class RouteReply(Alternative):
     alternatives: list[Alternative]
     trace: MultiLineString | None = None
     """The roads that the search settled, in order."""
+
+
+class TripReply(RouteReply):
+    order: list[int]
+    """The positions of the points, as they are visited. The waypoints and the legs follow it."""
+
+
+class ObservedSpeed(Document):
+    """On one segment, without the time for turns. `/v1/traffic` takes it as it is."""
+
+    way: int
+    direction: Literal["forward", "backward"]
+    from_node: int
+    to_node: int
+    kmh: float
+
+
+class Matching(Alternative):
+    confidence: float
+    """From 0 to 1: the chance that at least nine tenths of it are right."""
+    waypoints: list[Tracepoint]
+    """The ends of its legs."""
+    speeds: list[ObservedSpeed]
+    """Empty without `times`."""
+
+
+class MatchReply(Document):
+    matchings: list[Matching]
+    tracepoints: list[Tracepoint | None]
+    """One for each point; null if it was left out."""
+    warnings: list[Notice]
 
 
 class TableReply(Document):

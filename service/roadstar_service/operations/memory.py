@@ -2,7 +2,7 @@
 
 import gc
 
-from roadstar.api.results import Route
+from roadstar.api.results import Match, Route
 from roadstar.core.heap import trim_heap
 
 _OBJECTS_PER_COLLECTION = 20_000  # At Python's default of 700, every reply with steps sets off a collection.
@@ -23,9 +23,10 @@ def release_free_memory(*, is_idle: bool) -> None:
     trim_heap()
 
 
-def take_apart(route: Route) -> None:
+def take_apart(result: Route | Match) -> None:
     """Freeing a very long one all at once would hold the GIL throughout."""
-    for leg in route.legs:
+    routes = result.matchings if isinstance(result, Match) else [result]
+    for leg in (leg for route in routes for leg in route.legs):
         leg.annotations = None
         for items in (leg.steps, leg.details):
             while items:

@@ -7,11 +7,12 @@ from typing import Any
 import numpy as np
 
 from roadstar.api.queries import TableQuery
-from roadstar.api.results import Leg, NearbyRoads, Route, Step, Table, Waypoint
+from roadstar.api.results import Leg, Match, NearbyRoads, Route, Step, Table, Trip, Waypoint
 from roadstar.core.arrays import Array
 from roadstar.core.sphere import metres_between
 from roadstar.core.units import DEGREE
-from roadstar_service.osrm.translation import TableCall
+from roadstar_service.osrm.errors import OsrmError
+from roadstar_service.osrm.translation import TableCall, TripCall
 from roadstar_service.rendering.geometry import geometry_document
 
 Document = dict[str, Any]
@@ -25,6 +26,54 @@ def routes_document(best: Route, options: dict[str, Any]) -> Document:
         document["waypoints"] = list(map(_waypoint_document, best.waypoints))
     if best.warnings:
         document["warnings"] = best.warnings
+    return document
+
+
+def trip_document(trip: Trip, call: TripCall) -> Document:
+    _, options, coordinate_of_point = call
+    document: Document = {"code": "Ok", "trips": [_route_document(trip, options)]}
+    if not options.get("skip_waypoints"):
+        place_of = {coordinate_of_point[point]: place for place, point in enumerate(trip.order)}
+        places = (place_of[coordinate] for coordinate in range(len(trip.order)))
+        document["waypoints"] = [_stop_document(trip.waypoints[place], place) for place in places]
+    if trip.warnings:
+        document["warnings"] = [replace(each, index=coordinate_of_point[each.index]) for each in trip.warnings]
+    return document
+
+
+def _stop_document(waypoint: Waypoint, place: int) -> Document:
+    """R's package picks these by their positions."""
+    return {
+        "waypoint_index": place,
+        "trips_index": 0,
+        "location": waypoint.location,
+        "name": waypoint.name,
+        "distance": waypoint.distance_m,
+        "hint": "",
+    }
+
+
+def match_document(match: Match, options: dict[str, Any]) -> Document:
+    stops = options.get("waypoints")
+    if stops and (len(match.matchings) > 1 or not all(match.tracepoints[stop] for stop in stops)):
+        raise OsrmError("NoMatch", f"No one matching has all the waypoints. {match.warnings[0].detail}")
+    matchings = [{"confidence": each.confidence} | _route_document(each, options) for each in match.matchings]
+    document: Document = {"code": "Ok", "matchings": matchings}
+    if not options.get("skip_waypoints"):
+        place_of = {id(stop): place for each in match.matchings for place, stop in enumerate(each.waypoints)}
+        document["tracepoints"] = [
+            point
+            and {
+                "waypoint_index": place_of.get(id(point)),
+                "matchings_index": point.matchings_index,
+                "alternatives_count": point.alternatives_count,
+                "location": point.location,
+                "name": point.name,
+                "distance": point.distance_m,
+                "hint": "",
+            }
+            for point in match.tracepoints
+        ]
     return document
 
 
@@ -44,7 +93,8 @@ def _waypoint_document(waypoint: Waypoint) -> Document:
 
 def _route_document(route: Route, options: dict[str, Any]) -> Document:
     overview = options.get("overview")
-    legs = [_leg_document(leg, options.get("annotations", ())) for leg in route.legs]
+    annotation_names = options.get("annotations", ())
+    legs = [_leg_document(leg, annotation_names) for leg in route.legs]
     document = {
         "legs": legs,
         "weight_name": "routability",

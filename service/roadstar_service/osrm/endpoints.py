@@ -1,4 +1,4 @@
-"""The route, table and nearest services. OSRM's URLs have a grammar of their own, so one route takes them all."""
+"""All of OSRM's services but tiles. OSRM's URLs have a grammar of their own, so one route takes them all."""
 
 from fastapi import APIRouter, Request
 from starlette.convertors import PathConvertor, register_url_convertor
@@ -9,8 +9,6 @@ from roadstar_service.http.requests import url_bytes
 from roadstar_service.osrm.errors import OsrmError
 from roadstar_service.osrm.services import SERVICES
 from roadstar_service.osrm.wire import PATH_PATTERN, endpoint_name, read_call
-
-_NOT_IMPLEMENTED = ("/match/v1", "/trip/v1", "/tile/v1")
 
 
 class _OsrmPath(PathConvertor):
@@ -25,10 +23,11 @@ router = APIRouter(include_in_schema=False)
 async def answer(request: Request, service: ThisService) -> Reply:
     scope, settings, dispatcher = request.scope, service.settings, service.dispatcher
     name = endpoint_name(scope["path"])
-    if name in _NOT_IMPLEMENTED:
-        raise OsrmError("NotImplemented", "Roadstar has route, table and nearest, but not match, trip or tile.")
+    if name == "/tile/v1":
+        raise OsrmError("NotImplemented", "Roadstar has route, table, nearest, match and trip, but not tile.")
     is_post = scope["method"] == "POST"
-    body = await service.query_intake.read_body(request) if is_post else b""
+    intake = service.trace_intake if name == "/match/v1" else service.query_intake
+    body = await intake.read_body(request) if is_post else b""
     engine = await dispatcher.engine()
     size_bytes = url_bytes(scope) + len(body)
     # An unknown service never reaches its stand-in: `read_call` refuses it, after any fault in the URL.

@@ -7,6 +7,7 @@ _ENGINE_CODES = {
     "invalid_request": (400, "InvalidValue"),
     "no_road_nearby": (400, "NoSegment"),
     "no_route": (400, "NoRoute"),
+    "no_match": (400, "NoMatch"),
     "search_limit": (400, "TooBig"),
     "too_large": (400, "TooBig"),
     "unauthorized": (401, "Unauthorized"),

@@ -1,6 +1,7 @@
 """OSRM's options, read from text. A parser raises ValueError or KeyError on what it cannot read."""
 
 import math
+import re
 from collections.abc import Callable
 from typing import Any, TypeAlias
 
@@ -10,6 +11,7 @@ Parser: TypeAlias = Callable[[str], Any]
 
 SEGMENT_ANNOTATIONS = ("duration", "distance", "speed", "weight", "nodes", "datasources")
 _BOOLEANS = {"true": True, "false": False}
+_COUNTS = re.compile("[0-9;]+")
 
 
 def _one_of(*words: str) -> Parser:
@@ -28,6 +30,12 @@ def _count(text: str) -> int:
     if not (text.isascii() and text.isdigit()):
         raise ValueError
     return int(text)
+
+
+def _counts(text: str) -> list[int]:
+    if not _COUNTS.fullmatch(text):
+        raise ValueError
+    return list(map(int, text.split(";")))
 
 
 def _number(text: str) -> float:
@@ -56,18 +64,26 @@ _GENERAL: dict[str, Parser] = {
     "generate_hints": _BOOLEANS.__getitem__,
     "hints": str,
 }
-ROUTE = _GENERAL | {
-    "alternatives": lambda text: int(_BOOLEANS[text]) if text in _BOOLEANS else _count(text),
+_OF_PATHS = _GENERAL | {
     "steps": _BOOLEANS.__getitem__,
     "annotations": _annotations(*SEGMENT_ANNOTATIONS),
     "geometries": _one_of("polyline", "polyline6", "geojson"),
     "overview": _one_of("simplified", "full", "false", "by_legs"),
+    "waypoints": _counts,
+}
+ROUTE = _OF_PATHS | {
+    "alternatives": lambda text: int(_BOOLEANS[text]) if text in _BOOLEANS else _count(text),
     "continue_straight": _or_default(_BOOLEANS.__getitem__, "default"),
-    "waypoints": _each(_count),
+}
+MATCH = _OF_PATHS | {"timestamps": _counts, "gaps": _one_of("split", "ignore"), "tidy": _BOOLEANS.__getitem__}
+TRIP = _OF_PATHS | {
+    "roundtrip": _BOOLEANS.__getitem__,
+    "source": _one_of("any", "first"),
+    "destination": _one_of("any", "last"),
 }
 TABLE = _GENERAL | {
-    "sources": _or_default(_each(_count), "all"),
-    "destinations": _or_default(_each(_count), "all"),
+    "sources": _or_default(_counts, "all"),
+    "destinations": _or_default(_counts, "all"),
     "annotations": _annotations("duration", "distance"),
     "fallback_speed": _number,
     "fallback_coordinate": _one_of("input", "snapped"),
@@ -94,7 +110,7 @@ def read_options(
 
 
 def _check_ranges(options: dict[str, Any], point_count: int) -> None:
-    for name in ("bearings", "radiuses", "approaches"):
+    for name in ("bearings", "radiuses", "approaches", "timestamps"):
         if name in options and len(options[name]) != point_count:
             raise OsrmError("InvalidOptions", f"{name} has {len(options[name])} items, for {point_count} coordinates.")
     for name in ("sources", "destinations", "waypoints"):

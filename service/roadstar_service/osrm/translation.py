@@ -1,14 +1,24 @@
 """From OSRM's profile words and options to the fields of Roadstar's queries."""
 
-from collections.abc import Iterable
+import math
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, get_args
 
 from roadstar.api.parsing import parse
-from roadstar.api.queries import MAX_ALTERNATIVES, MAX_NEAREST, NearestQuery, RouteQuery, TableQuery
+from roadstar.api.queries import (
+    MAX_ALTERNATIVES,
+    MAX_NEAREST,
+    Approach,
+    NearestQuery,
+    RouteQuery,
+    TableQuery,
+    TripQuery,
+)
+from roadstar.api.traces import MatchQuery
 from roadstar.engine import Engine
 from roadstar_service.osrm.errors import OsrmError
-from roadstar_service.osrm.options import NEAREST, ROUTE, TABLE, read_options
+from roadstar_service.osrm.options import MATCH, NEAREST, ROUTE, TABLE, TRIP, read_options
 from roadstar_service.osrm.wire import Call
 
 TRAVEL_MODES = {
@@ -19,16 +29,38 @@ TRAVEL_MODES = {
 _USUAL_PROFILES = {"driving": "car", "cycling": "bike", "walking": "foot"}
 _PER_POINT_OPTIONS = {"bearings": "bearings", "radiuses": "radiuses_m", "approaches": "approaches"}
 _MAX_REMEMBERED_CHARACTERS = 200
+_MAX_TIMESTAMP = 2**32 - 1
 
 
 class _WordlessQuery(RouteQuery):
     needs_instructions = False  # OSRM's steps have none.
 
 
+class _WordlessTripQuery(TripQuery):
+    needs_instructions = False
+
+
+class _BareMatchQuery(MatchQuery):
+    needs_instructions = False
+    needs_speeds = False
+    usual_max_gap_s = 60
+
+
 class RouteCall(NamedTuple):
-    """Like the next two, a query and OSRM's options as they were read, which shape the reply."""
+    """Like the others below, a query and OSRM's options as they were read, which shape the reply."""
 
     query: RouteQuery
+    options: dict[str, Any]
+
+
+class TripCall(NamedTuple):
+    query: TripQuery
+    options: dict[str, Any]
+    coordinate_of_point: list[int]  # for each of the query's points
+
+
+class MatchCall(NamedTuple):
+    query: MatchQuery
     options: dict[str, Any]
 
 
@@ -66,6 +98,21 @@ def _shared_fields(profile: str, options: dict[str, Any], order: Iterable[int]) 
     return fields
 
 
+def _path_fields(options: dict[str, Any]) -> dict[str, Any]:
+    overview = options.get("overview", "simplified")
+    return {
+        "geometry": options.get("geometries", "polyline") if overview != "false" or options.get("steps") else "none",
+        "simplify": overview == "simplified",
+        "steps": options.get("steps", False),
+        "annotations": bool(options.get("annotations")),
+    }
+
+
+def _check_waypoints(stops: Sequence[int], count: int) -> None:
+    if (stops[0], stops[-1]) != (0, count - 1) or list(stops) != sorted(stops):
+        raise OsrmError("InvalidValue", "waypoints must rise from the first coordinate to the last.")
+
+
 def translate_route(engine: Engine, call: Call) -> RouteCall:
     """A client sends the same options each time, so short ones are remembered."""
     profile = engine.profile(_profile_for(engine, call.profile))
@@ -79,24 +126,54 @@ def translate_route(engine: Engine, call: Call) -> RouteCall:
 @lru_cache(256)
 def _route_template(profile: str, mode: str, texts: tuple[tuple[str, str], ...], count: int) -> RouteCall:
     options = read_options(dict(texts), ROUTE, count, least_points=2)
-    overview = options.get("overview", "simplified")
     stops = options.get("waypoints") or range(count)
     if options.get("alternatives", 0) > MAX_ALTERNATIVES:
         raise OsrmError("TooBig", f"There can be {MAX_ALTERNATIVES} alternatives at most.")
-    if (stops[0], stops[-1]) != (0, count - 1) or list(stops) != sorted(stops):
-        raise OsrmError("InvalidValue", "waypoints must rise from the first coordinate to the last.")
+    _check_waypoints(stops, count)
     keeps_direction = options.get("continue_straight")
-    fields = _shared_fields(profile, options, range(count)) | {
+    fields = _shared_fields(profile, options, range(count)) | _path_fields(options)
+    fields |= {
         "points": [(0, 0)] * count,
-        "geometry": options.get("geometries", "polyline") if overview != "false" or options.get("steps") else "none",
-        "simplify": overview == "simplified",
-        "steps": options.get("steps", False),
-        "annotations": bool(options.get("annotations")),
         "alternatives": options.get("alternatives", 0) if count == 2 else 0,
         "continue_straight": mode == "driving" if keeps_direction is None else keeps_direction,  # as in OSRM's profiles
         "pass_through": sorted(set(range(count)).difference(stops)),
     }
     return RouteCall(parse(_WordlessQuery, fields), options)
+
+
+def translate_trip(engine: Engine, call: Call) -> TripCall:
+    count, texts = len(call.points), call.options
+    if texts.get("approaches") in get_args(Approach):
+        texts = texts | {"approaches": ";".join([texts["approaches"]] * count)}
+    options = read_options(texts, TRIP, count, least_points=2)
+    ends = {"start": options.get("source", "any"), "end": options.get("destination", "any")}
+    order, roundtrip = list(range(count)), options.get("roundtrip", True)
+    if roundtrip and ends == {"start": "any", "end": "last"}:  # OSRM's returns there, and so starts there too.
+        order, ends = [count - 1, *order[:-1]], {"start": "first", "end": "any"}
+    fields = _shared_fields(_profile_for(engine, call.profile), options, order) | _path_fields(options) | ends
+    fields |= {"points": [call.points[index] for index in order], "roundtrip": roundtrip}
+    return TripCall(parse(_WordlessTripQuery, fields), options, order)
+
+
+def translate_match(engine: Engine, call: Call) -> MatchCall:
+    count = len(call.points)
+    options = read_options(call.options, MATCH, count, least_points=2)
+    stops = options.get("waypoints")
+    if stops:
+        _check_waypoints(sorted(stops), count)
+    times = options.get("timestamps")
+    if times and (times != sorted(times) or times[-1] > _MAX_TIMESTAMP):
+        raise OsrmError("InvalidValue", "timestamps are in seconds, and must not fall.")
+
+    # The points and the times have been checked already, and are too many to check again for nothing.
+    accuracies_m = options.pop("radiuses", None)
+    fields = _shared_fields(_profile_for(engine, call.profile), options, range(count)) | _path_fields(options)
+    fields["accuracy_m"] = accuracies_m
+    has_point_options = accuracies_m or "bearings" in options or "approaches" in options
+    query = parse(_BareMatchQuery, fields | {"points": call.points if has_point_options else call.points[:2]})
+    max_gap_s = math.inf if options.get("gaps") == "ignore" else None
+    query = query.with_fields(points=call.points, times=times, stops=stops or range(count), max_gap_s=max_gap_s)
+    return MatchCall(query, options)
 
 
 def translate_table(engine: Engine, call: Call) -> TableCall:

@@ -61,13 +61,16 @@ def read_call(scope: Scope, body: bytes, settings: Settings) -> Call:
     if version != "1":
         raise OsrmError("InvalidVersion", f"The {service} service has only version 1.")
     options = _options_of_query(query) if query else {}
+    is_trace = service == "match"
     if scope["method"] == "POST":
-        options |= _options_of_body(decoded_if_long(body, settings.max_body_bytes))
+        max_bytes = settings.max_trace_bytes if is_trace else settings.max_body_bytes
+        options |= _options_of_body(decoded_if_long(body, max_bytes))
         coordinates = options.pop("coordinates", "")
         if options.pop("format", "json") != "json":
             raise OsrmError("NotImplemented", "Roadstar has no format but json.")
     if len(target) + len(body) > settings.max_points:  # An item takes at least a character.
-        _limit_items(coordinates, options, max(settings.max_points, settings.max_table_points))
+        limit = settings.max_trace_points if is_trace else max(settings.max_points, settings.max_table_points)
+        _limit_items(coordinates, options, limit)
     return Call(profile, read_points(coordinates.removesuffix(".json")), options)
 
 

@@ -13,7 +13,7 @@ from roadstar_service.rendering.tables import cells_json
 
 _PART_BYTES = 200_000
 _NUMBERS_AT_ONCE, _OBJECTS_AT_ONCE = 10_000, 500
-_LISTS_OF_LARGE_OBJECTS = ("routes", "alternatives", "legs", "features")
+_LISTS_OF_LARGE_OBJECTS = ("routes", "trips", "matchings", "alternatives", "legs", "features")
 
 
 def to_json_parts(document: dict[str, Any]) -> list[bytes]:

@@ -1,0 +1,126 @@
+"""Cutting a matching into legs. A leg runs from one place to another, and is a path unless it turns round."""
+
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from roadstar.core.arrays import Array, Record
+from roadstar.core.compiling.decorators import inline, kernel
+from roadstar.graph.classes import NO_CLASS_DISTANCES
+from roadstar.graph.network import CLASS_FLAGS
+from roadstar.graph.paths import Path
+from roadstar.graph.segment_times import durations_along
+from roadstar.graph.shapes import SHAPE
+from roadstar.matching.states import ONWARD
+from roadstar.matching.track import Track, location_at
+from roadstar.query.context import Context
+from roadstar.query.graph import QueryGraph
+from roadstar.routes.drawing import DrawnPath, draw_between
+from roadstar.routes.simplification import write_simplified
+
+_FLAGS = tuple(CLASS_FLAGS.values())
+
+
+class _Roads(NamedTuple):
+    location: Array
+    vertex_dart: Array
+    edge_flags: Array
+
+
+class Outline(NamedTuple):
+    """The lines of a matching's legs, one after another, and the centimetres on each class of road."""
+
+    rows: Array  # SHAPE, with only the locations filled
+    first_row: Array  # [leg + 1]
+    class_distances: Array
+
+    def lines(self) -> list[Array]:
+        return [self.rows[first:stop] for first, stop in pairwise(self.first_row.tolist())]
+
+
+def outline_of(context: Context, track: Track, stops: Array, *, simplifies: bool) -> Outline:
+    network = context.graph.network
+    roads = _Roads(context.graph.roads.points.location, network.vertices.dart, network.edges.flags)
+    rows = np.zeros(_max_rows(stops), SHAPE)
+    outline = Outline(rows, np.empty(len(stops), np.int64), np.zeros(len(_FLAGS), np.int64))
+    _outline(roads, track, stops, simplifies, context.workspace.route_scratch.simplifying, outline)
+    return outline
+
+
+def _max_rows(stops: Array) -> int:
+    return int(stops[-1]["segment"] - stops[0]["segment"]) + 2 * len(stops)
+
+
+@kernel
+def _outline(roads: _Roads, track: Track, stops: Array, simplifies: bool, scratch: Array, outline: Outline) -> None:
+    rows = outline.rows
+    count = outline.first_row[0] = 0
+    for leg in range(len(stops) - 1):
+        start, end = stops[leg], stops[leg + 1]
+        first = count
+        rows[count].lon, rows[count].lat = start.lon, start.lat
+        count += 1
+        for segment in track.segments[start.segment : end.segment + 1]:
+            distance = min(segment.stop, end.reading) - max(segment.start, start.reading)
+            flags = roads.edge_flags[roads.vertex_dart[track.passages[segment.passage].vertex] // 2]
+            for column, flag in enumerate(_FLAGS):
+                outline.class_distances[column] += distance if flags & flag else 0
+            if distance and segment.stop < end.reading:
+                rows[count].lon, rows[count].lat = location_at(roads.location, segment, segment.stop)
+                count += 1
+        rows[count].lon, rows[count].lat = end.lon, end.lat
+        count += 1
+        if simplifies:
+            count = first + _simplify_in_place(rows[first:count], scratch)
+        outline.first_row[leg + 1] = count
+
+
+@inline
+def _simplify_in_place(line: Array, scratch: Array) -> int:
+    """A part at a time, since a trace that goes round and round would take quadratic time as a whole."""
+    part = scratch.shape[1] - 1
+    count = 1
+    for first in range(0, len(line) - 1, part):
+        count += write_simplified(line[first : first + part + 1], scratch, line[count - 1 :]) - 1
+    return count
+
+
+def paths_between(graph: QueryGraph, track: Track, start: Record, end: Record) -> list[DrawnPath]:
+    """One, and another after each U-turn."""
+    first, last = (int(track.segments[place["segment"]]["passage"]) for place in (start, end))
+    passages = track.passages[first : last + 1].copy()
+    passages[0]["start"] = start["reading"] - passages[0]["reading"]
+    passages[-1]["stop"] = end["reading"] - passages[-1]["reading"]
+    cuts = np.flatnonzero(passages["link"][1:] != ONWARD) + 1
+    paths = [_path_along(graph, passages[a:b]) for a, b in pairwise([0, *cuts.tolist(), len(passages)])]
+
+    segments = track.segments[start["segment"] : end["segment"] + 1]
+    turns = segments[np.searchsorted(segments["passage"], first + cuts)]
+    location = graph.roads.points.location
+    ends = [_location_of(start), *(location_at(location, turn, turn["start"]) for turn in turns), _location_of(end)]
+    drawn = [DrawnPath(path, draw_between(graph, path, (ends[n], ends[n + 1])), None) for n, path in enumerate(paths)]
+    return [each for each in drawn if each.path.distance] or drawn[:1]
+
+
+def _path_along(graph: QueryGraph, passages: Array) -> Path:
+    """A vertex at either end that is travelled for no distance is left out, but the turn there takes its time."""
+    ends = passages[[0, -1]]
+    along = np.array([ends[0]["start"], ends[1]["stop"]])
+    elapsed = ends["duration"] + durations_along(graph.weighted, graph.segment_times, ends["vertex"], along)
+    readings = ends["reading"] + along
+    travelled = passages[passages["start"] < passages["stop"]] if readings[0] < readings[1] else passages[:1]
+    return Path(
+        vertices=travelled["vertex"].astype(np.uint32),
+        cost=0,
+        duration=int(elapsed[1] - elapsed[0]),
+        distance=int(readings[1] - readings[0]),
+        skipped_duration=int(elapsed[0] - travelled[0]["duration"]),
+        skipped_distance=int(travelled[0]["start"]),
+        departure=0,
+        class_distances=NO_CLASS_DISTANCES,
+    )
+
+
+def _location_of(place: Record) -> tuple[int, int]:
+    return int(place["lon"]), int(place["lat"])

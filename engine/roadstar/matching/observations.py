@@ -1,0 +1,85 @@
+"""An *observation* is the middle of some consecutive points that their errors could not tell apart.
+
+So standing still for an hour is one observation, and a point a second is no more work than the distance asks for.
+"""
+
+import numpy as np
+
+from roadstar.core.arrays import Array, Record, record_type
+from roadstar.core.compiling.decorators import inline, kernel
+from roadstar.core.sphere import METRES_PER_UNIT, RADIANS_PER_UNIT, wrapped
+from roadstar.core.units import CM_PER_METRE, DEGREE
+from roadstar.matching.trace import Trace
+
+OBSERVATION = record_type(
+    lon=np.float64,  # in fixed point
+    lat=np.float64,
+    east_scale=np.float64,  # metres for each unit of longitude
+    accuracy_m=np.float64,
+    first_time=np.float64,
+    last_time=np.float64,
+    first_point=np.int32,
+    stop_point=np.int32,
+    earliest=np.int32,  # the first observation that no gap in time parts from this one
+)
+SAME_PLACE_ERRORS = 2.5
+
+
+def observations_of(trace: Trace) -> tuple[Array, Array]:
+    """Also the straight line from each to the next, in centimetres."""
+    observations, steps = np.empty(len(trace.coordinates), OBSERVATION), np.empty(len(trace.coordinates))
+    count = _group(trace, observations, steps)
+    return observations[:count], steps[: count - 1]
+
+
+@kernel
+def _group(trace: Trace, observations: Array, steps: Array) -> int:
+    """The first point and the last stand alone, so that a matching runs from the one to the other."""
+    last_point = len(trace.coordinates) - 1
+    count = earliest = 0
+    for point in range(last_point + 1):
+        lon, lat = trace.coordinates[point, 0] * DEGREE, trace.coordinates[point, 1] * DEGREE
+        time = trace.times[point] if len(trace.times) else 0.0
+        accuracy_m = trace.accuracies_m[point % len(trace.accuracies_m)]
+        if count and time - observations[count - 1].last_time > trace.max_gap_s:
+            earliest = count
+        elif 1 < point < last_point and _takes_in(observations[count - 1], lon, lat, accuracy_m):
+            observations[count - 1].last_time = time
+            continue
+
+        new = observations[count]
+        new.lon, new.lat = lon, lat
+        new.east_scale = np.cos(lat * RADIANS_PER_UNIT) * METRES_PER_UNIT
+        new.accuracy_m = accuracy_m
+        new.first_time = new.last_time = time
+        new.first_point, new.stop_point = point, point + 1
+        new.earliest = earliest
+        count += 1
+    for number in range(1, count):
+        steps[number - 1] = centimetres_between(observations[number], observations[number - 1])
+    return count
+
+
+@inline
+def _takes_in(observation: Record, lon: float, lat: float, accuracy_m: float) -> bool:
+    if metres_to(observation, lon, lat) > SAME_PLACE_ERRORS * min(accuracy_m, observation.accuracy_m):
+        return False
+    observation.stop_point += 1
+    share = 1 / (observation.stop_point - observation.first_point)
+    observation.lon = wrapped(observation.lon + wrapped(lon - observation.lon) * share)
+    observation.lat += (lat - observation.lat) * share
+    observation.accuracy_m = min(accuracy_m, observation.accuracy_m)
+    return True
+
+
+@inline
+def metres_to(observation: Record, lon: float, lat: float) -> float:
+    """On a plane that touches the globe at the observation."""
+    east = wrapped(lon - observation.lon) * observation.east_scale
+    north = (lat - observation.lat) * METRES_PER_UNIT
+    return float(np.sqrt(east * east + north * north))
+
+
+@inline
+def centimetres_between(observation: Record, other: Record) -> float:
+    return metres_to(observation, other.lon, other.lat) * CM_PER_METRE

@@ -1,0 +1,1 @@
+"""Ordering stops: the travelling salesman's problem, with costs that differ by direction."""

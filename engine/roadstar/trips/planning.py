@@ -1,0 +1,121 @@
+"""Answering a trip query: a table of costs between the stops, the best order for it, and the route in that order."""
+
+from dataclasses import fields, replace
+
+import numpy as np
+
+from roadstar.api.queries import POINT_OPTIONS, RouteQuery, TripQuery
+from roadstar.api.results import Route, Trip
+from roadstar.cch.hub_labels import PointEnds
+from roadstar.cch.structure import DOWN, UP
+from roadstar.closures.no_route import no_route
+from roadstar.closures.pockets import STOPS, must_enter
+from roadstar.closures.relocation import relocated
+from roadstar.core.arrays import Array, owners
+from roadstar.core.errors import NoRouteError
+from roadstar.core.units import INFINITY
+from roadstar.graph.ends import END
+from roadstar.query.context import Context
+from roadstar.query.snapped_points import SnappedPoints
+from roadstar.routes.planning import plan_route
+from roadstar.tables.matrix import cells_between, labelled_cells
+from roadstar.tables.sides import Side
+from roadstar.trips.held_karp import FORBIDDEN, MAX_EXACT_STOPS
+from roadstar.trips.ordering import Ends, Visits, order_stops, order_visits
+
+_MAX_NAMED_STOPS = 50
+
+
+class _OrderedQuery(RouteQuery):
+    """Its messages name each point as the trip's query did."""
+
+    origins: list[int]
+
+    def point_name(self, index: int) -> str:
+        return super().point_name(self.origins[index])
+
+
+class _WordlessOrderedQuery(_OrderedQuery):
+    needs_instructions = False
+
+
+def plan_trip(context: Context, query: TripQuery) -> Trip:
+    context.budget.check_graph_is_small(context.graph.profile.metadata.edges)  # Shortcuts may yet need measuring.
+    count = len(query.points)
+    if context.entering and must_enter(context, SnappedPoints(context, query, strict=False), [STOPS] * count).any():
+        context = context.entering()
+    snapped = SnappedPoints(context, query)
+    legs = _leg_costs(context, snapped)
+    if legs.max() == FORBIDDEN:
+        snapped = relocated(context, snapped, [STOPS] * count)
+        legs = _leg_costs(context, snapped)
+
+    ends = Ends(0 if query.start == "first" else None, count - 1 if query.end == "last" else None, query.roundtrip)
+    keeps_direction = np.full(count, query.continue_straight)
+    keeps_direction[query.pass_through or []] = True
+    order = None
+    if keeps_direction.any() and count <= MAX_EXACT_STOPS:
+        order = order_visits(_visits(context, snapped, legs, keeps_direction), ends)
+    order = order or order_stops(legs, ends)
+
+    sequence = order + order[:1] * query.roundtrip
+    if legs[sequence[:-1], sequence[1:]].max() == FORBIDDEN:
+        raise _no_trip(context, query, snapped, legs, sequence)
+    route = plan_route(context, _in_order(query, sequence))
+    warnings = (replace(warning, index=sequence[warning.index]) for warning in route.warnings)
+    route.warnings = sorted(dict.fromkeys(warnings), key=lambda warning: warning.index)
+    return Trip(**{field.name: getattr(route, field.name) for field in fields(Route)}, order=order)
+
+
+def _leg_costs(context: Context, snapped: SnappedPoints) -> Array:
+    stops = Side(snapped, np.arange(len(snapped.snaps)))
+    costs = _forbidding(cells_between(context, stops, stops).cost)
+    np.fill_diagonal(costs, 0)
+    return costs
+
+
+def _forbidding(costs: Array) -> Array:
+    return np.where(costs < INFINITY, costs.astype(np.int64), FORBIDDEN)
+
+
+def _visits(context: Context, snapped: SnappedPoints, legs: Array, keeps_direction: Array) -> Visits:
+    """A stop that keeps its direction has a visit for each of its arrivals, from which the next leg goes on."""
+    stops, directed = np.arange(len(legs)), np.flatnonzero(keeps_direction)
+    passes = snapped.ends_of(directed, DOWN)
+
+    def with_passes(own: PointEnds) -> PointEnds:
+        first_end = np.append(own.first_end, len(own.ends) + 1 + np.arange(len(passes.ends))).astype(np.uint32)
+        return PointEnds(own.direction, first_end, np.concatenate([own.ends, passes.ends], dtype=END))
+
+    departures, arrivals = (with_passes(snapped.ends_of(stops, direction)) for direction in (UP, DOWN))
+    costs = _forbidding(labelled_cells(context, departures, arrivals).cost)
+    costs[np.ix_(stops, stops)] = legs  # These know of stops that share a junction.
+    return Visits(np.append(stops, directed[owners(passes.first_end)]), costs, keeps_direction)
+
+
+def _in_order(query: TripQuery, sequence: list[int]) -> RouteQuery:
+    """A point to pass through is a stop after all where the trip starts or ends with it."""
+    options = {name: getattr(query, name) for name in query.model_fields_set & RouteQuery.model_fields.keys()}
+    for name in ("points", *POINT_OPTIONS):
+        if values := getattr(query, name):
+            options[name] = [values[stop] for stop in sequence]
+    passed = set(query.pass_through or ())
+    options["pass_through"] = [place for place in range(1, len(sequence) - 1) if sequence[place] in passed]
+    model = _OrderedQuery if query.needs_instructions else _WordlessOrderedQuery
+    return model.model_construct(**options, origins=sequence)
+
+
+def _no_trip(
+    context: Context, query: TripQuery, snapped: SnappedPoints, legs: Array, sequence: list[int]
+) -> NoRouteError:
+    """Name the stops that lie outside the largest set of those that all reach each other."""
+    are_joined = (legs < FORBIDDEN) & (legs.T < FORBIDDEN)
+    hub = int(are_joined.sum(axis=1).argmax())
+    cut_off = np.flatnonzero(~are_joined[hub]).tolist()
+    blocked = int(legs[sequence[:-1], sequence[1:]].argmax())
+    start, end = sequence[blocked : blocked + 2]
+    cut_off = cut_off or [end]  # Then a leg is longer than a route can be.
+    names = ", ".join(map(query.point_name, cut_off[:_MAX_NAMED_STOPS]))
+    names += f" and {len(cut_off) - _MAX_NAMED_STOPS:,} more" if len(cut_off) > _MAX_NAMED_STOPS else ""
+    why = no_route(context, query, snapped, (start, end))
+    return NoRouteError(f"No trip visits every stop: it cannot both reach and leave {names}. {why}")
