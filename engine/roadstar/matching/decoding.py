@@ -5,11 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from roadstar.core.arrays import Array, doubled, frozen
+from roadstar.core.arrays import Array, doubled
 from roadstar.core.cancellation import checkpoint
 from roadstar.core.errors import SearchLimitError
-from roadstar.core.units import CM_PER_METRE, DEGREE, TICKS_PER_SECOND
+from roadstar.core.units import CM_PER_METRE, TICKS_PER_SECOND
 from roadstar.graph.ends import END
+from roadstar.matching.candidates import CANDIDATE_EDGES, Finder
 from roadstar.matching.long_transitions import LongScratch
 from roadstar.matching.model import Model
 from roadstar.matching.observations import observations_of
@@ -19,20 +20,14 @@ from roadstar.matching.transitions import Trail
 from roadstar.matching.viterbi import LAYER, Batch, Scratch, Trellis, advance, trace_back
 from roadstar.query.context import Context
 from roadstar.query.graph import QueryGraph
-from roadstar.query.snapped_points import snap
-from roadstar.spatial.snaps import SnapPolicy, SnapRequest
 
-_CANDIDATE_EDGES = 8
-_REACH_ERRORS, _MIN_REACH_M, _MAX_REACH_M = 6, 40, 300
-_OBSERVATIONS_AT_ONCE = 2000
 _WORK_AT_ONCE = 1_000_000
-_FREE_WORK_PER_POINT = 500  # on top of the budget, so that the limit on points is one that real traces can reach
+_FREE_WORK_PER_POINT = 300  # on top of the budget, so that the limit on points is one that real traces can reach
 _USUAL_STATES, _USUAL_TRAIL = 8, 32  # for each observation
 
 # The further apart a trace's points are, the less is known of the way between them, and the less a detour counts.
 _EFFORT_PER_SCORE_CM, _EFFORT_PER_SCORE_AND_STEP = 15 * CM_PER_METRE, 0.2
 _DETOUR_CM, _DETOUR_STEPS = 100 * CM_PER_METRE, 3
-_USUAL_STEP_QUANTILE = 0.5
 
 
 class _Pace(NamedTuple):
@@ -52,44 +47,34 @@ class Decoding(NamedTuple):
     settled: int
 
 
-def decode(context: Context, trace: Trace) -> Decoding:
+def decode(context: Context, trace: Trace, finder: Finder) -> Decoding:
+    graph, budget = context.graph, context.budget
     observations, steps = observations_of(trace)
-    graph, model = match_graph(context.graph), _model_for(context.graph, trace, steps)
-    max_candidates = _CANDIDATE_EDGES * context.graph.profile.metadata.max_ends
-    scratch = _scratch(context, max_candidates)
+    roads = MatchGraph(graph.weighted, graph.network.edges, graph.roads.points.location, graph.through_cost)
+    model = _model_for(graph, trace, steps)
+    max_candidates = CANDIDATE_EDGES * graph.profile.metadata.max_ends
+    scratch = _scratch(context, finder, max_candidates)
     trellis = _new_trellis(observations, max_candidates)
-    work_limit = context.budget.settled + context.budget.may_customise * _FREE_WORK_PER_POINT * len(observations)
+    work_limit = budget.settled + _FREE_WORK_PER_POINT * len(observations)
 
-    work = 0
-    for first in range(0, len(observations), _OBSERVATIONS_AT_ONCE):
-        snaps = _nearest_places(context, trace, observations[first : first + _OBSERVATIONS_AT_ONCE])
-        while len(snaps):
-            checkpoint()
-            max_work = min(_WORK_AT_ONCE, work_limit - work)
-            done, more_work = advance(graph, model, Batch(first, snaps, max_candidates, max_work), trellis, scratch)
-            first, snaps, work = first + done, snaps[done:], work + more_work
-            if work > work_limit:
-                raise SearchLimitError(f"Matching gave up at its limit of {work_limit:,} vertices. Send less at once.")
-            if len(snaps) and more_work <= max_work:
-                trellis = _with_more_room(trellis, first, max_candidates)
+    done = work = 0
+    while done < len(observations):
+        checkpoint()
+        batch = Batch(done, max_candidates, min(_WORK_AT_ONCE, work_limit - work))
+        done, more_work = advance(roads, model, batch, trellis, scratch)
+        work += more_work
+        if work > work_limit:
+            raise SearchLimitError(f"Matching gave up at its limit of {work_limit:,} vertices. Send less at once.")
+        if done < len(observations) and more_work <= batch.max_work:
+            trellis = _with_more_room(trellis, done, max_candidates)
 
     chosen = np.empty(len(observations), STATE)
     return Decoding(trellis, chosen[trace_back(trellis, chosen) :], model, work)
 
 
-def match_graph(graph: QueryGraph) -> MatchGraph:
-    edges, location = graph.network.edges, graph.roads.points.location
-    return MatchGraph(graph.weighted, edges, location, graph.through_cost, graph.closed_sections)
-
-
-def reach_m(accuracy_m: Array) -> Array:
-    """How far from a road a point may lie."""
-    return np.minimum(np.maximum(accuracy_m * _REACH_ERRORS, _MIN_REACH_M), _MAX_REACH_M)
-
-
 def _model_for(graph: QueryGraph, trace: Trace, steps: Array) -> Model:
     pace = _PACES[graph.profile.metadata.travel_mode]
-    usual_step = np.sort(steps).item(int((len(steps) - 1) * _USUAL_STEP_QUANTILE))
+    usual_step = np.sort(steps).item((len(steps) - 1) // 2)
     return Model(
         effort_per_cost=pace.usual * CM_PER_METRE / TICKS_PER_SECOND if graph.metric_name == "time" else 1.0,
         effort_per_score=_EFFORT_PER_SCORE_CM + _EFFORT_PER_SCORE_AND_STEP * usual_step,
@@ -98,20 +83,11 @@ def _model_for(graph: QueryGraph, trace: Trace, steps: Array) -> Model:
     )
 
 
-def _nearest_places(context: Context, trace: Trace, observations: Array) -> Array:
-    coordinates = np.empty((len(observations), 2))
-    coordinates[:, 0], coordinates[:, 1] = observations["lon"], observations["lat"]
-    coordinates /= DEGREE
-    constraints = trace.constraints.take(observations["first_point"], mode="clip")
-    np.minimum(constraints["radius_m"], reach_m(observations["accuracy_m"]), out=constraints["radius_m"])
-    request = SnapRequest(coordinates, frozen(constraints), SnapPolicy(), context.budget.settled)
-    return snap(context, request, context.workspace.new_room_for_snaps(len(observations), _CANDIDATE_EDGES)).snaps
-
-
-def _scratch(context: Context, max_candidates: int) -> Scratch:
+def _scratch(context: Context, finder: Finder, max_candidates: int) -> Scratch:
     workspace = context.workspace
     ends = np.empty(1 + max_candidates * context.graph.profile.metadata.max_ends, END)
-    return Scratch(workspace.forward.frontier, LongScratch(context.graph.hierarchy, workspace.hierarchy_scratch, ends))
+    long = LongScratch(context.graph.hierarchy, workspace.hierarchy_scratch, ends)
+    return Scratch(finder, workspace.forward.frontier, long)
 
 
 def _new_trellis(observations: Array, max_candidates: int) -> Trellis:

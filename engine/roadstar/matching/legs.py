@@ -7,7 +7,7 @@ import numpy as np
 
 from roadstar.core.arrays import Array, Record
 from roadstar.core.compiling.decorators import inline, kernel
-from roadstar.graph.classes import NO_CLASS_DISTANCES
+from roadstar.graph.classes import NO_CLASS_DISTANCES, ClassDistances
 from roadstar.graph.network import CLASS_FLAGS
 from roadstar.graph.paths import Path
 from roadstar.graph.segment_times import durations_along
@@ -29,33 +29,38 @@ class _Roads(NamedTuple):
 
 
 class Outline(NamedTuple):
-    """The lines of a matching's legs, one after another, and the centimetres on each class of road."""
+    """The line of each leg, as a shape with only its locations filled, and how far they run on each class of road."""
 
-    rows: Array  # SHAPE, with only the locations filled
+    lines: list[Array]
+    class_distances: ClassDistances
+
+
+class _Room(NamedTuple):
+    rows: Array
     first_row: Array  # [leg + 1]
     class_distances: Array
-
-    def lines(self) -> list[Array]:
-        return [self.rows[first:stop] for first, stop in pairwise(self.first_row.tolist())]
+    simplifying: Array
 
 
 def outline_of(context: Context, track: Track, stops: Array, *, simplifies: bool) -> Outline:
-    network = context.graph.network
+    network, simplifying = context.graph.network, context.workspace.route_scratch.simplifying
     roads = _Roads(context.graph.roads.points.location, network.vertices.dart, network.edges.flags)
     rows = np.zeros(_max_rows(stops), SHAPE)
-    outline = Outline(rows, np.empty(len(stops), np.int64), np.zeros(len(_FLAGS), np.int64))
-    _outline(roads, track, stops, simplifies, context.workspace.route_scratch.simplifying, outline)
-    return outline
+    room = _Room(rows, np.empty(len(stops), np.int64), np.zeros(len(_FLAGS), np.int64), simplifying)
+    _outline(roads, track, stops, simplifies, room)
+    lines = [rows[first:stop] for first, stop in pairwise(room.first_row.tolist())]
+    return Outline(lines, tuple(room.class_distances.tolist()))
 
 
 def _max_rows(stops: Array) -> int:
-    return int(stops[-1]["segment"] - stops[0]["segment"]) + 2 * len(stops)
+    segments = stops["segment"]
+    return int(segments.item(-1) - segments.item(0) + 2 * len(stops))
 
 
 @kernel
-def _outline(roads: _Roads, track: Track, stops: Array, simplifies: bool, scratch: Array, outline: Outline) -> None:
-    rows = outline.rows
-    count = outline.first_row[0] = 0
+def _outline(roads: _Roads, track: Track, stops: Array, simplifies: bool, room: _Room) -> None:
+    rows = room.rows
+    count = room.first_row[0] = 0
     for leg in range(len(stops) - 1):
         start, end = stops[leg], stops[leg + 1]
         first = count
@@ -65,15 +70,15 @@ def _outline(roads: _Roads, track: Track, stops: Array, simplifies: bool, scratc
             distance = min(segment.stop, end.reading) - max(segment.start, start.reading)
             flags = roads.edge_flags[roads.vertex_dart[track.passages[segment.passage].vertex] // 2]
             for column, flag in enumerate(_FLAGS):
-                outline.class_distances[column] += distance if flags & flag else 0
+                room.class_distances[column] += distance if flags & flag else 0
             if distance and segment.stop < end.reading:
                 rows[count].lon, rows[count].lat = location_at(roads.location, segment, segment.stop)
                 count += 1
         rows[count].lon, rows[count].lat = end.lon, end.lat
         count += 1
         if simplifies:
-            count = first + _simplify_in_place(rows[first:count], scratch)
-        outline.first_row[leg + 1] = count
+            count = first + _simplify_in_place(rows[first:count], room.simplifying)
+        room.first_row[leg + 1] = count
 
 
 @inline

@@ -1,10 +1,11 @@
 """Giving each point of a trace its *place* on the track. Places never go backwards, even where the points do."""
 
+from struct import Struct
 from typing import NamedTuple
 
 import numpy as np
 
-from roadstar.core.arrays import Array, Record, record_reader, record_type
+from roadstar.core.arrays import Array, Record, record_type
 from roadstar.core.compiling.decorators import inline, int64, kernel, subroutine
 from roadstar.core.sphere import METRES_PER_UNIT, nearest_share, wrapped
 from roadstar.core.units import CM_PER_METRE, DEGREE
@@ -14,25 +15,21 @@ from roadstar.matching.states import AFRESH, least_score
 from roadstar.matching.track import Track, location_at, totals_at
 from roadstar.query.graph import LineGraph, QueryGraph
 
+PLACE = record_type(
+    point=np.int64,  # of the trace
+    matching=np.int64,
+    segment=np.int64,
+    reading=np.int64,
+    duration=np.int64,
+    cost=np.int64,
+    lon=np.int64,  # in fixed point
+    lat=np.int64,
+    off_track=np.int64,  # the centimetres from the point
+    name=np.int64,  # a text
+    alternatives=np.int64,  # the other states of its observation that were nearly as good as the best
+)
+unpack_places = Struct("q" * len(PLACE.descr)).iter_unpack  # It is several times as fast as `tolist`.
 _NEARLY_AS_GOOD = 3.0  # in score: a twentieth as likely
-
-
-class Place(NamedTuple):
-    point: int  # of the trace
-    matching: int
-    segment: int
-    reading: int
-    duration: int
-    cost: int
-    lon: int  # in fixed point
-    lat: int
-    off_track: int  # the centimetres from the point
-    name: int  # a text
-    alternatives: int  # the other states of its observation that were nearly as good as the best
-
-
-PLACE = record_type(**dict.fromkeys(Place._fields, np.int64))
-read_places = record_reader(Place, PLACE)
 
 
 class _Roads(NamedTuple):

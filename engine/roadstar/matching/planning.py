@@ -1,6 +1,8 @@
 """Answering a match query: decode the trace, lay out its track, place its points, and describe each matching."""
 
+from collections.abc import Iterator
 from itertools import pairwise
+from operator import sub
 from typing import NamedTuple
 
 import numpy as np
@@ -9,18 +11,21 @@ from roadstar.api.results import Leg, Match, Matching, Search, Tracepoint
 from roadstar.api.traces import MatchQuery
 from roadstar.core.arrays import Array
 from roadstar.core.cancellation import checkpoint
+from roadstar.core.compiling.decorators import kernel
 from roadstar.core.units import CM_PER_METRE, COST_SCALE, DEGREE, INFINITY, TICKS_PER_SECOND
 from roadstar.graph.classes import in_metres
+from roadstar.matching.candidates import finder_for
 from roadstar.matching.confidence import confidences_of
 from roadstar.matching.decoding import decode
 from roadstar.matching.legs import outline_of, paths_between
-from roadstar.matching.placing import places_on, read_places
+from roadstar.matching.placing import PLACE, places_on, unpack_places
 from roadstar.matching.speeds import NO_SPEEDS, speeds_along
 from roadstar.matching.trace import trace_of
 from roadstar.matching.track import Track, track_of
 from roadstar.matching.warnings import no_match, warnings_of
 from roadstar.query.context import Context
 from roadstar.query.graph import QueryGraph
+from roadstar.query.snapped_points import snap_request
 from roadstar.routes.describing import describe_legs
 
 _POINTS_AT_ONCE = 5000
@@ -34,16 +39,18 @@ class _Common(NamedTuple):
     query: MatchQuery
     track: Track
     times: Array
-    is_stop: Array | None  # for each point
+    is_stop: Array  # for each point
     tracepoints: list[Tracepoint | None]
     search: Search
 
 
 def plan_match(context: Context, query: MatchQuery) -> Match:
-    trace = trace_of(context, query)
-    decoding = decode(context, trace)
+    coordinates, constraints, *_ = snap_request(context, query)
+    finder = finder_for(context, constraints)
+    trace = trace_of(query, coordinates, finder)
+    decoding = decode(context, trace, finder)
     if not len(decoding.chosen):
-        raise no_match(context, query, trace, decoding)
+        raise no_match(context, query, constraints[0], decoding)
     track = track_of(context.graph, decoding)
     if len(track.segments) > context.budget.room_for_line(is_described=query.is_described):
         raise context.budget.line_too_long()
@@ -61,11 +68,10 @@ def plan_match(context: Context, query: MatchQuery) -> Match:
     return Match(matchings, common.tracepoints, [] if is_whole else warnings_of(query, decoding))
 
 
-def _stop_marks(query: MatchQuery) -> Array | None:
-    if not query.stops:
-        return None
+def _stop_marks(query: MatchQuery) -> Array:
     is_stop = np.zeros(len(query.points), np.bool_)
-    is_stop[query.stops] = True
+    if query.stops:
+        is_stop[query.stops] = True
     return is_stop
 
 
@@ -75,12 +81,8 @@ def _matching(common: _Common, places: Array, confidence: float) -> Matching:
     stops = _stops_among(places, common.is_stop)
     points, durations, readings, costs = (stops[field].tolist() for field in ("point", "duration", "reading", "cost"))
     legs = [
-        Leg(
-            (durations[end] - durations[end - 1]) / TICKS_PER_SECOND,
-            (readings[end] - readings[end - 1]) / CM_PER_METRE,
-            (costs[end] - costs[end - 1]) / COST_SCALE,
-        )
-        for end in range(1, len(stops))
+        Leg(duration / TICKS_PER_SECOND, distance / CM_PER_METRE, cost / COST_SCALE)
+        for duration, distance, cost in zip(*map(_differences, (durations, readings, costs)), strict=True)
     ]
     if query.is_described:
         paths = (paths_between(context.graph, track, start, end) for start, end in pairwise(stops))
@@ -95,36 +97,44 @@ def _matching(common: _Common, places: Array, confidence: float) -> Matching:
         legs=legs,
         waypoints=[common.tracepoints[point] for point in points],
         search=common.search,
-        _shapes=[] if query.geometry == "none" else outline.lines(),
+        _shapes=[] if query.geometry == "none" else outline.lines,
         geometry_format=query.geometry,
-        class_distances_m=in_metres(outline.class_distances.tolist()),
+        class_distances_m=in_metres(outline.class_distances),
         confidence=confidence,
         _speeds=speeds_along(context.graph, track, places, common.times) if has_speeds else NO_SPEEDS,
     )
 
 
-def _stops_among(places: Array, is_stop: Array | None) -> Array:
+def _differences(totals: list[int]) -> Iterator[int]:
+    return map(sub, totals[1:], totals)
+
+
+def _stops_among(places: Array, is_stop: Array) -> Array:
     """The places at which a matching's legs start and end."""
-    ends_leg = np.zeros(len(places), np.bool_) if is_stop is None else is_stop[places["point"]]
-    ends_leg[0] = ends_leg[-1] = True
-    for field in ("reading", "duration"):
-        if places[-1][field] > _LONG_LEG:
-            ends_leg[1:] |= np.diff(places[field] // _LONG_LEG) > 0
-    stops: Array = places[ends_leg]
-    return stops
+    stops = np.empty(len(places), PLACE)
+    return stops[: _copy_stops(places, is_stop, stops)]
+
+
+@kernel
+def _copy_stops(places: Array, is_stop: Array, stops: Array) -> int:
+    stops[0] = places[0]
+    count = 1
+    for number in range(1, len(places)):
+        place, start = places[number], stops[count - 1]
+        is_long = max(place.reading - start.reading, place.duration - start.duration) > _LONG_LEG
+        if is_stop[place.point] or is_long or number == len(places) - 1:
+            stops[count] = place
+            count += 1
+    return count
 
 
 def _add_tracepoints(graph: QueryGraph, places: Array, tracepoints: list[Tracepoint | None]) -> None:
     """Those of one matching."""
-    read_text, start = graph.read_text, int(places[0]["reading"])
+    read_text, start = graph.read_text, places["reading"].item(0)
     for first in range(0, len(places), _POINTS_AT_ONCE):
         checkpoint()
-        for place in read_places(places[first : first + _POINTS_AT_ONCE]):
-            tracepoints[place.point] = Tracepoint(
-                (place.lon / DEGREE, place.lat / DEGREE),
-                place.off_track / CM_PER_METRE,
-                read_text(place.name),
-                place.matching,
-                (place.reading - start) / CM_PER_METRE,
-                place.alternatives,
-            )
+        for row in unpack_places(places[first : first + _POINTS_AT_ONCE].tobytes()):
+            point, matching, _, reading, _, _, lon, lat, off_track, name, alternatives = row
+            location, distance_m = (lon / DEGREE, lat / DEGREE), off_track / CM_PER_METRE
+            along_m = (reading - start) / CM_PER_METRE
+            tracepoints[point] = Tracepoint(location, distance_m, read_text(name), matching, along_m, alternatives)

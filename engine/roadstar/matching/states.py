@@ -4,14 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from roadstar.core.arrays import Array, Record, record_type
+from roadstar.core.arrays import Array, record_type
 from roadstar.core.compiling.decorators import inline, int64
-from roadstar.core.units import CM_PER_METRE, INFINITY
+from roadstar.core.units import INFINITY
 from roadstar.graph.metric import WeightedGraph
 from roadstar.graph.network import NO_VERTEX, Edges
-from roadstar.graph.sections import rows_of
-from roadstar.matching.model import misfit
-from roadstar.spatial.snaps import NO_EDGE
 
 STATE = record_type(
     score=np.float64,  # of the best account of the trace that ends here
@@ -31,35 +28,10 @@ ONWARD, TURNED_ROUND, AFRESH = range(3)
 
 
 class MatchGraph(NamedTuple):
-    """A vertex with a closed section is closed as a whole."""
-
     weighted: WeightedGraph
     edges: Edges
     location: Array  # of each point of the roads
     through_cost: Array
-    closed_sections: Array
-
-
-@inline
-def list_candidates(graph: MatchGraph, observation: Record, snaps: Array, candidates: Array) -> int:
-    """A state for each open vertex that runs through one of an observation's snaps. Gives their number."""
-    first_vertex = graph.edges.dart_first_vertex
-    count = 0
-    for snap in snaps:
-        if snap.edge == NO_EDGE:
-            break
-        for dart in range(2 * snap.edge, 2 * snap.edge + 2):
-            if not snap.directions >> (dart & 1) & 1 or len(rows_of(graph.closed_sections, dart)):
-                continue
-            for vertex in range(first_vertex[dart], first_vertex[dart + 1]):
-                candidate = candidates[count]
-                candidate.score = np.inf
-                candidate.misfit = misfit(snap.score / observation.accuracy_m)
-                candidate.distance = snap.score * CM_PER_METRE
-                candidate.vertex = vertex
-                candidate.snapped_at = graph.weighted.vertices.length[vertex] - snap.offset if dart & 1 else snap.offset
-                count += 1
-    return count
 
 
 @inline

@@ -11,10 +11,11 @@ import numpy as np
 from roadstar.core.arrays import Array, Record, record_type
 from roadstar.core.compiling.decorators import inline, int64, kernel
 from roadstar.core.units import CM_PER_METRE, INFINITY
+from roadstar.matching.candidates import Finder, list_candidates
 from roadstar.matching.long_transitions import LongScratch, link_by_hierarchy
 from roadstar.matching.model import BEAM, LEAST_EFFORT, MAX_OUTLIERS, OFF_ROAD, OFF_ROAD_EFFORT, OUTLIER, SPLIT, Model
 from roadstar.matching.observations import centimetres_between
-from roadstar.matching.states import AFRESH, NO_STATE, MatchGraph, least_score, list_candidates
+from roadstar.matching.states import AFRESH, NO_STATE, MatchGraph, least_score
 from roadstar.matching.transitions import Trail, Transition, link_along_road, link_by_search
 from roadstar.search.frontier import Frontier
 
@@ -38,40 +39,40 @@ class Trellis(NamedTuple):
 
 
 class Batch(NamedTuple):
-    """Some observations in a row, with the nearest places to each on different edges."""
+    """The observations from one on, for as long as the room and the work last."""
 
     first: int
-    snaps: Array
     max_candidates: int
     max_work: int
 
 
 class Scratch(NamedTuple):
+    finder: Finder
     frontier: Frontier
     long: LongScratch
 
 
 @kernel
 def advance(graph: MatchGraph, model: Model, batch: Batch, trellis: Trellis, scratch: Scratch) -> tuple[int, int]:
-    """Until the batch, the room or the work runs out. Gives the number of layers made, and the work."""
+    """Gives the number of layers that are now made, and the work."""
     work = 0
-    for row in range(len(batch.snaps)):
-        number = batch.first + row
+    for number in range(batch.first, len(trellis.layers)):
         layer = trellis.layers[number]
         layer.first_state = trellis.layers[number - 1].stop_state if number else 0
         room = trellis.states[layer.first_state :]
         if len(room) < batch.max_candidates or work > batch.max_work:
-            return row, work
+            return number, work
 
         trail_size = trellis.trail.size[0]
-        candidates = room[: list_candidates(graph, trellis.observations[number], batch.snaps[row], room)]
+        count, boxes = list_candidates(scratch.finder, trellis.observations[number], room)
+        candidates = room[:count]
         _start_afresh(model, trellis, number, candidates)
-        work += _link(graph, model, trellis, number, candidates, scratch)
+        work += boxes + _link(graph, model, trellis, number, candidates, scratch)
         if trellis.trail.size[0] > len(trellis.trail.vertices):
             trellis.trail.size[0] = trail_size
-            return row, work
+            return number, work
         _keep_best(layer, number, candidates)
-    return len(batch.snaps), work
+    return len(trellis.layers), work
 
 
 @inline

@@ -10,7 +10,7 @@ from roadstar.core.sphere import METRES_PER_UNIT, bearing_between, nearest_share
 from roadstar.graph.network import BACKWARD, BOTH_DIRECTIONS, FERRY, FORWARD, OTHER_SIDE, TUNNEL, Edges
 from roadstar.graph.sections import rows_of
 from roadstar.spatial.open_roads import OpenRoads, is_built, open_directions
-from roadstar.spatial.snaps import ANY_SIDE, ANY_SPREAD, SnapGraph, SnapPolicy
+from roadstar.spatial.snaps import ANY_SIDE, ANY_SPREAD, NO_EDGE, SnapGraph, SnapPolicy
 
 _ON_THE_ROAD_M = 0.1  # So near, a point is on neither side.
 # Nobody stands in a tunnel or on a ferry route, unless there is nothing else for far around.
@@ -45,6 +45,14 @@ class _Place(NamedTuple):
     share: float  # of the segment
     offset: int  # from the start of the edge
     distance_m: float
+
+
+@inline
+def forget(probe: Probe) -> None:
+    for snaps in probe.best, probe.best_closed:
+        for snap in snaps:
+            snap.edge = NO_EDGE
+            snap.score = np.inf
 
 
 @inline

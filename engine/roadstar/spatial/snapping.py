@@ -15,7 +15,7 @@ from roadstar.core.units import CM_PER_METRE, DEGREE
 from roadstar.graph.network import BOTH_DIRECTIONS
 from roadstar.spatial.open_roads import OpenRoads, open_directions
 from roadstar.spatial.rtree import EAST, NORTH, SOUTH, WEST, children, prefetch_children, root_level
-from roadstar.spatial.snap_candidates import Probe, consider
+from roadstar.spatial.snap_candidates import Probe, consider, forget
 from roadstar.spatial.snap_ends import list_ends
 from roadstar.spatial.snaps import ANY_SIDE, ANY_SPREAD, NO_EDGE, NO_JUNCTION, SnapGraph, Snapped, SnapRequest
 
@@ -74,8 +74,7 @@ def reopen(graph: SnapGraph, roads: OpenRoads, constraint: Array, found: Snapped
 def _search(graph: SnapGraph, roads: OpenRoads, probe: Probe, walk: _Walk) -> int:
     """Gives the number of boxes opened, which exceeds the limit if it gave up."""
     rtree, stack = graph.rtree, walk.stack
-    _forget(probe.best)
-    _forget(probe.best_closed)
+    forget(probe)
     _push(stack[:1], root_level(rtree), len(rtree.box) - 1, 0.0)
     size = 1
     opened = 0
@@ -102,13 +101,6 @@ def _search(graph: SnapGraph, roads: OpenRoads, probe: Probe, walk: _Walk) -> in
                 _push(stack[first_sibling:size], level - 1, child, distance_m)
                 prefetch_children(rtree, level - 1, child)
     return opened
-
-
-@inline
-def _forget(snaps: Array) -> None:
-    for snap in snaps:
-        snap.edge = NO_EDGE
-        snap.score = np.inf
 
 
 @inline

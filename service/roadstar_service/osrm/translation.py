@@ -172,7 +172,7 @@ def translate_match(engine: Engine, call: Call) -> MatchCall:
     has_point_options = accuracies_m or "bearings" in options or "approaches" in options
     query = parse(_BareMatchQuery, fields | {"points": call.points if has_point_options else call.points[:2]})
     max_gap_s = math.inf if options.get("gaps") == "ignore" else None
-    query = query.with_fields(points=call.points, times=times, stops=stops or range(count), max_gap_s=max_gap_s)
+    query = query.with_fields(points=call.points, times=times, stops=stops or [*range(count)], max_gap_s=max_gap_s)
     return MatchCall(query, options)
 
 

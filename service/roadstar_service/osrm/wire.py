@@ -2,7 +2,7 @@
 
 import math
 import re
-from itertools import accumulate
+from itertools import accumulate, repeat
 from typing import Any, NamedTuple, TypeAlias
 from urllib.parse import unquote_to_bytes
 
@@ -119,7 +119,7 @@ def _options_of_body(body: Any) -> dict[str, str]:
 
 def read_points(text: str) -> Points:
     try:
-        points = list(map(_point, text.split(";"))) if _NUMBERS.fullmatch(text) else _decode_polyline(text)
+        points = _read_pairs(text) if _NUMBERS.fullmatch(text) else _decode_polyline(text)
     except ValueError:
         raise OsrmError("InvalidQuery", "Coordinates are lon,lat;lon,lat, polyline(...) or polyline6(...).") from None
     for index, (lon, lat) in enumerate(points):
@@ -130,9 +130,8 @@ def read_points(text: str) -> Points:
     return points
 
 
-def _point(text: str) -> tuple[float, float]:
-    lon, lat = text.split(",", 1)
-    return float(lon), float(lat)
+def _read_pairs(text: str) -> Points:
+    return [(float(lon), float(lat)) for lon, _, lat in map(str.partition, text.split(";"), repeat(","))]
 
 
 def _decode_polyline(text: str) -> Points:
