@@ -18,10 +18,12 @@ app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions
 
 GraphDirectory = Annotated[Path, Argument(metavar="DIR", help="A graph directory.", show_default=False)]
 Classes = Annotated[list[str] | None, Option(help="toll, motorway, ferry, tunnel or unpaved, with commas.")]
+ColumnName = Annotated[str | None, Option(help="If its name is not a usual one.", metavar="NAME")]
 ExceptForStops = Annotated[bool, Option("--except-for-stops", help="Enter those classes to serve a point there.")]
 Metric = Annotated[str | None, Option(help="time or distance.")]
 ProfileName = Annotated[str | None, Option(help="One of the graph's profiles; by default its first.")]
 Radius = Annotated[float | None, Option(help="How far a point may be from a road; 1000 by default.")]
+Scheduler = Annotated[str | None, Option(help="Compute on this Dask cluster.", metavar="ADDRESS")]
 
 
 @app.callback(invoke_without_command=True)
@@ -166,10 +168,10 @@ def table(
     id_column: Annotated[list[str] | None, Option(help="Give it twice if the files differ.", metavar="NAME")] = None,
     lon_column: Annotated[list[str] | None, Option(help="Likewise.", metavar="NAME")] = None,
     lat_column: Annotated[list[str] | None, Option(help="Likewise.", metavar="NAME")] = None,
-    scheduler: Annotated[str | None, Option(help="Compute on this Dask cluster.", metavar="ADDRESS")] = None,
+    scheduler: Scheduler = None,
 ) -> None:
     """Write the duration and distance from each origin to each destination."""
-    from roadstar_cli.batch.command import write_table
+    from roadstar_cli.batch.table.command import write_table
 
     _clean_up_when_stopped()
     avoiding = _avoiding(avoid, except_for_stops)
@@ -181,6 +183,37 @@ def table(
         options=_given({"profile": profile, "metric": metric, "radius_m": radius_m, "avoid": avoiding}),
         scheduler=scheduler,
     )
+
+
+@app.command()
+def match(
+    directory: GraphDirectory,
+    traces: Annotated[list[Path], Argument(metavar="TRACES...", help="GPX, or CSV or Parquet with a row a point.")],
+    output: Annotated[Path, Option("--output", "-o", metavar="OUT", help="A .geojson, .parquet, .csv or .gpx file.")],
+    profile: ProfileName = None,
+    metric: Metric = None,
+    avoid: Classes = None,
+    accuracy_m: Annotated[float | None, Option(help="The standard error of a point; by default estimated.")] = None,
+    max_gap_s: Annotated[float | None, Option(help="A longer time between two points splits a trace.")] = None,
+    details: Annotated[bool, Option("--details", help="A row for each stretch of a way.")] = False,
+    id_column: Annotated[str | None, Option(help="The one that names each row's trace.", metavar="NAME")] = None,
+    lon_column: ColumnName = None,
+    lat_column: ColumnName = None,
+    time_column: ColumnName = None,
+    date_column: ColumnName = None,
+    accuracy_column: ColumnName = None,
+    time_format: Annotated[str | None, Option(help="As for strptime, such as '%d/%m/%Y %H:%M:%S'.")] = None,
+    scheduler: Scheduler = None,
+) -> None:
+    """Write the roads that GPS traces followed."""
+    from roadstar_cli.batch.matching.command import MatchJob
+    from roadstar_cli.batch.readers.columns import TraceColumns
+
+    _clean_up_when_stopped()
+    columns = TraceColumns(id_column, lon_column, lat_column, time_column, date_column, accuracy_column)
+    options = {"profile": profile, "metric": metric, "avoid": _avoiding(avoid, except_for_stops=False)}
+    options = _given(options | {"accuracy_m": accuracy_m, "max_gap_s": max_gap_s, "details": details})
+    MatchJob(directory, traces, output, columns, time_format, options, scheduler).run()
 
 
 @app.command()

@@ -1,1 +1,1 @@
-"""`roadstar table`: tables from files of points to a file, of any size, on this machine or on a cluster."""
+"""`roadstar table` and `roadstar match`: jobs of any size from files to a file, on this machine or on a cluster."""

@@ -1,19 +1,15 @@
-"""Computing blocks on a Dask cluster. Dask itself runs again whatever a lost worker held."""
+"""Computing tasks on a Dask cluster. Dask itself runs again whatever a lost worker held."""
 
-import threading
 import time
 from collections.abc import Generator, Iterable
 from concurrent.futures import CancelledError
-from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from roadstar.core.arrays import Array
-from roadstar.core.errors import GraphError, RoadstarError
-from roadstar.engine import Engine
-from roadstar_cli.batch.blocks import Block
+from roadstar.core.errors import RoadstarError
 from roadstar_cli.batch.errors import BatchError
 from roadstar_cli.batch.ordering import looking_ahead
+from roadstar_cli.batch.tasks import Result, Task, compute
 
 try:
     import distributed
@@ -22,21 +18,20 @@ except ImportError as error:
 
 CONNECT_WITHIN_S = 10.0
 WAIT_FOR_WORKERS_S = 120.0
-_BLOCKS_PER_THREAD = 2
-_opening = threading.Lock()
+_TASKS_PER_THREAD = 2
 
 
 def on_cluster(
-    address: str, directory: Path, build: str, blocks: Iterable[Block]
-) -> Generator[tuple[Array, Array], None, None]:
-    """The cells of each block, in order. Workers must see the graph's `build` in `directory`."""
+    address: str, directory: Path, build: str, tasks: Iterable[Task[Result]]
+) -> Generator[Result, None, None]:
+    """The result of each, in order. Workers must see the graph's `build` in `directory`."""
     with _connect(address) as client:
         try:
             futures = (
-                client.submit(_compute, directory.absolute(), build, block, pure=False, priority=-number)
-                for number, block in enumerate(blocks)
+                client.submit(_compute, directory.absolute(), build, task, pure=False, priority=-number)
+                for number, task in enumerate(tasks)
             )
-            for future in looking_ahead(futures, lambda: _BLOCKS_PER_THREAD * max(1, _threads(client))):
+            for future in looking_ahead(futures, lambda: _TASKS_PER_THREAD * max(1, _threads(client))):
                 yield _result(client, future)
         except RoadstarError:
             raise
@@ -62,8 +57,8 @@ def _threads(client: Any) -> int:
     return sum(client.nthreads().values())
 
 
-def _result(client: Any, future: Any) -> tuple[Array, Array]:
-    """A block may take any time, but a cluster without workers would keep us waiting for ever."""
+def _result(client: Any, future: Any) -> Any:
+    """A task may take any time, but a cluster without workers would keep us waiting for ever."""
     staffed_at = time.monotonic()
     while True:
         try:
@@ -74,24 +69,8 @@ def _result(client: Any, future: Any) -> tuple[Array, Array]:
             elif time.monotonic() - staffed_at > WAIT_FOR_WORKERS_S:
                 raise BatchError(f"The Dask cluster has had no workers for {WAIT_FOR_WORKERS_S:g} s.") from None
         else:
-            durations_s, distances_m = future.result()
-            return durations_s, distances_m
+            return future.result()
 
 
-def _compute(directory: Path, build: str, block: Block) -> tuple[Array, Array]:
-    """Runs on a worker."""
-    with _opening:
-        engine = _open(directory, build)
-    return block.compute(engine)
-
-
-@lru_cache(maxsize=1)
-def _open(directory: Path, build: str) -> Engine:
-    worker = f"The Dask worker at {distributed.get_worker().address}"
-    try:
-        engine = Engine.open(directory)
-    except GraphError as error:
-        raise BatchError(f"{worker} cannot open the graph: {error}") from None
-    if (found := engine.graph.manifest.folder) != build:
-        raise BatchError(f"{worker} sees a different build in {directory}: {found}, not {build}. Copy this one there.")
-    return engine
+def _compute(directory: Path, build: str, task: Task[Result]) -> Result:
+    return compute(f"The Dask worker at {distributed.get_worker().address}", directory, build, task)

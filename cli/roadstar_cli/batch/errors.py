@@ -2,6 +2,6 @@ from roadstar.core.errors import RoadstarError
 
 
 class BatchError(RoadstarError):
-    """A file of points cannot be read, a table cannot be written, or a cluster cannot do the work."""
+    """An input cannot be read, the output cannot be written, or a cluster cannot do the work."""
 
     code = "batch_failed"

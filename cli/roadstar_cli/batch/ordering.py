@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Executor, ThreadPoolExecutor
 from typing import TypeVar
 
 from roadstar.core.threads import usable_cores
@@ -23,10 +23,15 @@ def looking_ahead(items: Iterable[Item], count: Callable[[], int]) -> Iterator[I
 
 
 def on_all_cores(work: Callable[[Item], Result], items: Iterable[Item]) -> Generator[Result, None, None]:
-    cores = usable_cores()
-    pool = ThreadPoolExecutor(cores)
+    return in_order(ThreadPoolExecutor(usable_cores()), work, items, ahead=usable_cores())
+
+
+def in_order(
+    pool: Executor, work: Callable[[Item], Result], items: Iterable[Item], ahead: int
+) -> Generator[Result, None, None]:
+    """It shuts the pool down afterwards."""
     try:
-        for future in looking_ahead((pool.submit(work, item) for item in items), lambda: cores):
+        for future in looking_ahead((pool.submit(work, item) for item in items), lambda: ahead):
             yield future.result()
     finally:
         pool.shutdown(cancel_futures=True)

@@ -14,14 +14,14 @@ from roadstar.api.queries import PathQuery
 
 MAX_TRACE_POINTS = 1_000_000
 MAX_ACCURACY_M = 1000
-_MAX_SECONDS = 1e11  # As seconds that would be after the year 5000, and as milliseconds it is 1973.
+MAX_SECONDS = 1e11  # As seconds that would be after the year 5000, and as milliseconds it is 1973.
 _MILLISECONDS_PER_SECOND = 1000
 _EPOCH, _SECOND = np.datetime64(0, "s"), np.timedelta64(1, "s")
 
 
 def read_time(value: Any) -> float:
     """In seconds, or NaN if it is missing."""
-    if type(value) in (int, float) and abs(value) < _MAX_SECONDS:
+    if type(value) in (int, float) and abs(value) < MAX_SECONDS:
         return float(value)
     if value is None or value != value:  # NaN, and the "not a time" of NumPy and pandas
         return math.nan
@@ -32,10 +32,10 @@ def read_time(value: Any) -> float:
         return (moment if moment.tzinfo else moment.replace(tzinfo=UTC)).timestamp()
     if isinstance(value, bool) or not isinstance(value, Real):
         raise ValueError("a time is a number of seconds, or ISO 8601 such as 2026-07-01T08:30:15Z")
-    if not abs(value) < _MAX_SECONDS * _MILLISECONDS_PER_SECOND:  # type: ignore[operator]
+    if not abs(value) < MAX_SECONDS * _MILLISECONDS_PER_SECOND:  # type: ignore[operator]
         raise ValueError("it is too large for seconds or milliseconds since 1970")
     number = float(value)
-    return number if abs(number) < _MAX_SECONDS else number / _MILLISECONDS_PER_SECOND
+    return number if abs(number) < MAX_SECONDS else number / _MILLISECONDS_PER_SECOND
 
 
 _TIME_SCHEMA = {"anyOf": [{"type": "number"}, {"type": "string", "description": "ISO 8601"}, {"type": "null"}]}

@@ -36,7 +36,7 @@ _GUESSED_CM = 4000 * CM_PER_METRE  # Across a gap this long, the best route is a
 def confidences_of(decoding: Decoding, track: Track, count: int) -> list[float]:
     confidences = np.empty(count)
     _assess_all(decoding, track.anchors, confidences)
-    return confidences.tolist()  # type: ignore[no-any-return]
+    return confidences.tolist()
 
 
 @kernel

@@ -57,8 +57,8 @@ def short_tour(legs: Array) -> list[int]:
     legs = legs + np.diag(np.full(count, _NEVER))
     costs = _Costs(legs, np.argsort(legs, axis=1, kind="stable")[:, :_SUCCESSORS].copy())
     stops = _nearest_neighbour_tour(legs)
-    tours = (tour_of(stops) for _ in range(3))
-    search = _Search(*tours, np.zeros(count, np.int64), np.zeros(count, np.bool_), np.zeros(count, np.int64))
+    scratch = np.zeros(count, np.int64), np.zeros(count, np.bool_), np.zeros(count, np.int64)
+    search = _Search(tour_of(stops), tour_of(stops), tour_of(stops), *scratch)
     _descend_from_all(costs, search)
 
     # As in annealing, the tolerance falls from about one leg's cost to nothing.

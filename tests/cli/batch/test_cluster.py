@@ -10,8 +10,8 @@ import distributed
 import pytest
 
 from roadstar_cli.batch import cluster
-from roadstar_cli.batch.blocks import Tiling
 from roadstar_cli.batch.errors import BatchError
+from roadstar_cli.batch.table.blocks import Tiling
 
 SMALL_BLOCKS = Tiling(20, 30, 500)
 

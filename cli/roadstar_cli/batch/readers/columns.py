@@ -1,21 +1,14 @@
-"""Telling from their names which columns hold the id and the coordinates."""
+"""Telling from their names which columns hold the id, the coordinates and, in a trace, the time."""
 
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import ClassVar, Literal
 
 from roadstar_cli.batch.errors import BatchError
 
-Role = Literal["id", "lon", "lat"]
-
-# The likeliest names come first. Case, and a unit in brackets, do not count.
-_USUAL_NAMES = {
-    "id": ("id", r"\w+[ _-]id", "name", "code", "label", r"\w+[ _-]name"),
-    "lon": ("lon|lng|long|longitude", r"\w+[ _-](lon|lng|long|longitude)", "x"),
-    "lat": ("lat|latitude", r"\w+[ _-](lat|latitude)", "y"),
-}
-_MEANINGS = {"id": "id", "lon": "longitude", "lat": "latitude"}
+Role = Literal["id", "lon", "lat", "time", "date", "accuracy"]
+_MEANINGS = {"lon": "longitude", "lat": "latitude"}
 
 
 @dataclass(frozen=True)
@@ -26,9 +19,16 @@ class Columns:
     lon: str | None = None
     lat: str | None = None
 
+    # The likeliest names come first. Case, and a unit in brackets, do not count.
+    usual_names: ClassVar[dict[str, tuple[str, ...]]] = {
+        "id": ("id", r"\w+[ _-]id", "name", "code", "label", r"\w+[ _-]name"),
+        "lon": ("lon|lng|long|longitude", r"\w+[ _-](lon|lng|long|longitude)", "x"),
+        "lat": ("lat|latitude", r"\w+[ _-](lat|latitude)", "y"),
+    }
+
     def candidates(self, role: Role, names: Sequence[str]) -> list[int]:
         given = getattr(self, role)
-        for pattern in _USUAL_NAMES[role] if given is None else [re.escape(given.strip())]:
+        for pattern in self.usual_names[role] if given is None else [re.escape(given.strip())]:
             fits = re.compile(rf"({pattern})(\s*[(\[].*[)\]])?", re.IGNORECASE).fullmatch
             if found := [place for place, name in enumerate(names) if fits(name.strip())]:
                 return found
@@ -38,15 +38,40 @@ class Columns:
         found = self.candidates(role, names)
         if len(found) == 1:
             return found[0]
-        meaning, advice = _MEANINGS[role], f"Name one with --{role}-column."
+        meaning, advice = _MEANINGS.get(role, role), f"Name one with --{role}-column."
         if found:
             raise BatchError(f"any of {listed([names[place] for place in found])} could be the {meaning}. {advice}")
         if given := getattr(self, role):
             raise BatchError(f"there is no column {given!r} among {listed(names)}.")
         raise BatchError(f"there is no {meaning} column among {listed(names)}. {advice}")
 
-    def find_id(self, names: Sequence[str]) -> int | None:
-        return self.find("id", names) if self.id or self.candidates("id", names) else None
+    def find_optional(self, role: Role, names: Sequence[str]) -> int | None:
+        return self.find(role, names) if getattr(self, role) or self.candidates(role, names) else None
+
+
+@dataclass(frozen=True)
+class TraceColumns(Columns):
+    """The id is that of the trace. A date goes with a time that has none."""
+
+    time: str | None = None
+    date: str | None = None
+    accuracy: str | None = None
+
+    usual_names: ClassVar = Columns.usual_names | {
+        "id": (
+            "(trace|track|trip|ride|journey|tour|route)[ _-]?(id|fid|no|number|name)|trace|trip|ride|journey|tour",
+            "(vehicle|van|truck|car|taxi|device|tracker|unit)[ _-]?(id|no|number|name)?|imei",
+            "id",
+            r"\w+[ _-]id",
+        ),
+        "time": (
+            "time|time[ _-]?stamp|date[ _/-]?time",
+            r"\w+[ _-]?(time|timestamp)|(time|timestamp|datetime)[ _-](?!zone)\w+|recorded[ _-]at|utc|epoch|ts|t",
+            "date",
+        ),
+        "date": ("date",),
+        "accuracy": ("accuracy([ _-]m)?|horizontal[ _-]?accuracy",),
+    }
 
 
 def listed(names: Sequence[str]) -> str:

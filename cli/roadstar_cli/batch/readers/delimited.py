@@ -4,41 +4,53 @@ import csv
 import io
 import re
 from collections.abc import Iterator
-from itertools import islice
+from itertools import chain, islice, tee
+from typing import NamedTuple
 
 from roadstar_cli.batch.errors import BatchError
-from roadstar_cli.batch.readers.columns import Columns
+from roadstar_cli.batch.readers.columns import Columns, Role
 from roadstar_cli.batch.readers.points import Row
 
 _DELIMITERS = ",;\t|"
 _HEADER_WITHIN_LINES = 50
+_HEAD_LINES = 10_000  # Many may be blank.
+_MAX_CELL_CHARACTERS = 2**31 - 1  # A column of no interest may hold a whole polygon.
 _DECLARED_DELIMITER = re.compile(r'"?sep=([^"\w .\n])', re.IGNORECASE)
 _KEPT_AS_TEXT = re.compile(r'="([^"]*)"')  # How exports stop a spreadsheet from dropping leading zeros.
 
 
-def csv_rows(text: str, columns: Columns) -> Iterator[Row]:
-    csv.field_size_limit(max(csv.field_size_limit(), len(text)))  # A column of no interest may hold a whole polygon.
-    lines = io.StringIO(text).readlines()
-    start, delimiter = _find_header(lines, columns)
-    records = _records(lines, start, delimiter)
-    header_line, header = next(records)
-    try:
-        places = columns.find_id(header), columns.find("lon", header), columns.find("lat", header)
-    except BatchError as error:
-        raise BatchError(f"line {header_line}: {error}") from error
+class Table(NamedTuple):
+    header_line: int
+    header: list[str]
+    records: Iterator[tuple[int, list[str], str]]  # the line of each, as many cells as the header has, and its fault
 
-    for line, cells in records:
-        is_comment = cells[0].startswith("#") and not any(cells[1:])
-        if is_comment or cells == header:
-            continue
-        label, lon, lat = (cells[place] if place is not None and place < len(cells) else "" for place in places)
-        fault = ""
-        if any(cells[len(header) :]):
-            fault = (
-                f"{lines[line - 1].strip()[:60]!r} has {len(cells)} cells, and the header {len(header)}. "
-                f"Put quotes round any value that holds {delimiter!r}."
-            )
-        yield Row(line, kept[1] if (kept := _KEPT_AS_TEXT.fullmatch(label)) else label, lon, lat, fault)
+    def find(self, columns: Columns, role: Role, *, is_optional: bool = False) -> int | None:
+        try:
+            return columns.find_optional(role, self.header) if is_optional else columns.find(role, self.header)
+        except BatchError as error:
+            raise BatchError(f"line {self.header_line}: {error}") from error
+
+
+def csv_rows(text: str, columns: Columns) -> Iterator[Row]:
+    table = csv_table(io.StringIO(text), columns)
+    places = table.find(columns, "id", is_optional=True), table.find(columns, "lon"), table.find(columns, "lat")
+    for line, cells, fault in table.records:
+        label, lon, lat = ("" if place is None else cells[place] for place in places)
+        yield Row(line, plain_text(label), lon, lat, fault)
+
+
+def csv_table(lines: Iterator[str], columns: Columns) -> Table:
+    """It holds only a few of the lines at a time."""
+    csv.field_size_limit(_MAX_CELL_CHARACTERS)
+    head = list(islice(lines, _HEAD_LINES))
+    start, delimiter = _find_header(head, columns)
+    records = _records(chain(head[start:], lines), start, delimiter)
+    header_line, header, _ = next(records)
+    return Table(header_line, header, records)
+
+
+def plain_text(cell: str) -> str:
+    return kept[1] if (kept := _KEPT_AS_TEXT.fullmatch(cell)) else cell
 
 
 def _find_header(lines: list[str], columns: Columns) -> tuple[int, str]:
@@ -65,16 +77,29 @@ def _find_header(lines: list[str], columns: Columns) -> tuple[int, str]:
     return headers[-1]
 
 
-def _records(lines: list[str], start: int, delimiter: str) -> Iterator[tuple[int, list[str]]]:
-    """Each record that is not blank, with the number of its first line."""
-    reader, first = csv.reader(islice(lines, start, None), delimiter=delimiter, skipinitialspace=True), start
+def _records(lines: Iterator[str], start: int, delimiter: str) -> Iterator[tuple[int, list[str], str]]:
+    """The header, and each record that is not blank, a comment or the header again."""
+    lines, same_lines = tee(lines)
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+    header: list[str] = []
+    lines_read = 0
     for record in reader:
-        end = start + reader.line_num
-        if end - first > 1:
-            _check_quotes(lines[first:end], delimiter, first + 1)
-        if any(cells := [cell.strip() for cell in record]):
-            yield first + 1, cells
-        first = end
+        number, text = start + lines_read + 1, next(same_lines)
+        if reader.line_num > lines_read + 1:
+            _check_quotes([text, *islice(same_lines, reader.line_num - lines_read - 1)], delimiter, number)
+        lines_read = reader.line_num
+        cells = list(map(str.strip, record))
+        if not any(cells) or cells == header or (header and cells[0].startswith("#") and not any(cells[1:])):
+            continue
+        header, fault = header or cells, ""
+        if len(cells) < len(header):
+            cells += [""] * (len(header) - len(cells))
+        elif len(cells) > len(header) and any(cells[len(header) :]):
+            fault = (
+                f"{text.strip()[:60]!r} has {len(cells)} cells, and the header {len(header)}. "
+                f"Put quotes round any value that holds {delimiter!r}."
+            )
+        yield number, cells, fault
 
 
 def _check_quotes(lines: list[str], delimiter: str, number: int) -> None:

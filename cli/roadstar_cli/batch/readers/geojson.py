@@ -44,7 +44,7 @@ def _ids(features: list[dict[str, Any]], columns: Columns) -> list[object]:
     # An `id` property comes first, because exporters fill the feature's own id with a row number.
     if columns.id is None and "id" not in map(str.lower, names) and any(own is not None for own in own_ids):
         return own_ids
-    place = columns.find_id(names)
+    place = columns.find_optional("id", names)
     return own_ids if place is None else [each.get(names[place]) for each in properties]
 
 

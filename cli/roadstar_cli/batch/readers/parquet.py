@@ -19,8 +19,8 @@ def parquet_rows(path: Path, columns: Columns) -> Iterator[Row]:
     try:
         with path.open("rb") as file:
             source = pq.ParquetFile(file)
-            names, id_place = source.schema_arrow.names, columns.find_id(source.schema_arrow.names)
-            geometry = None if columns.lon or columns.lat else _geometry_column(source.schema_arrow)
+            names, id_place = source.schema_arrow.names, columns.find_optional("id", source.schema_arrow.names)
+            geometry = None if columns.lon or columns.lat else geometry_column(source.schema_arrow)
             located_by = [geometry] if geometry else [names[columns.find(axis, names)] for axis in ("lon", "lat")]
             id_name = None if id_place is None else names[id_place]
             batches = source.iter_batches(columns=located_by if id_name is None else [id_name, *located_by])
@@ -31,7 +31,7 @@ def parquet_rows(path: Path, columns: Columns) -> Iterator[Row]:
         raise BatchError(f"it cannot be read as Parquet: {error}") from error
 
 
-def _geometry_column(schema: pa.Schema) -> str | None:
+def geometry_column(schema: pa.Schema) -> str | None:
     try:
         name = str(orjson.loads(schema.metadata[b"geo"])["primary_column"])
     except (TypeError, KeyError, orjson.JSONDecodeError):

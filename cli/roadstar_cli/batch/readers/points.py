@@ -46,10 +46,10 @@ def collect(path: Path, unit: str, rows: Iterable[Row]) -> PointFile:
     ids: list[str] = []
     numbers, coordinates, faults = array("q"), array("d"), {}
     for index, row in enumerate(rows):
-        ids.append(_text(row.id))
+        ids.append(text_of(row.id))
         numbers.append(row.number)
         try:
-            coordinates.extend(_location(row))
+            coordinates.extend(location_of(row))
         except ValueError as error:
             coordinates.extend((math.nan, math.nan))
             faults[index] = str(error)
@@ -60,20 +60,20 @@ def collect(path: Path, unit: str, rows: Iterable[Row]) -> PointFile:
     return PointFile(path, ids, np.array(coordinates).reshape(-1, 2), faults, unit, numbers)
 
 
-def _text(value: object) -> str:
+def text_of(value: object) -> str:
     if isinstance(value, float):  # As data frames keep whole numbers in a column with gaps.
         return "" if math.isnan(value) else str(value).removesuffix(".0")
     return "" if value is None else value.hex() if isinstance(value, bytes) else str(value)
 
 
-def _location(row: Row) -> tuple[float, float]:
+def location_of(row: Row) -> tuple[float, float]:
     if row.fault:
         raise ValueError(row.fault)
     return on_earth(_degrees(row.lon, "longitude", "EW"), _degrees(row.lat, "latitude", "NS"))
 
 
 def _degrees(value: object, axis: str, hemispheres: str) -> float:
-    text = _text(value).strip()
+    text = text_of(value).strip()
     if not text:
         raise ValueError(f"the {axis} is missing.")
     match = _DEGREES.fullmatch(text.translate(_PLAIN_MARKS).upper())

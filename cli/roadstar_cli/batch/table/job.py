@@ -9,11 +9,11 @@ from typing import Any
 
 from roadstar.core.arrays import Array
 from roadstar.engine import Engine
-from roadstar_cli.batch.blocks import Strip, Tiling
-from roadstar_cli.batch.errors import BatchError
 from roadstar_cli.batch.ordering import on_all_cores
+from roadstar_cli.batch.output import replacing
 from roadstar_cli.batch.readers.points import PointFile
-from roadstar_cli.batch.writing import replacing, writer_for
+from roadstar_cli.batch.table.blocks import Strip, Tiling
+from roadstar_cli.batch.table.writing import writer_for
 
 
 @dataclass(frozen=True)
@@ -39,11 +39,8 @@ class Job:
                 advance(len(strip.durations_s))
 
         write = writer_for(output)
-        for points in self.origins, self.destinations:
-            if output.exists() and output.samefile(points.path):
-                raise BatchError(f"{output} is an input, and would be lost. Name another output.")
         with (
-            replacing(output) as file,
+            replacing(output, [self.origins.path, self.destinations.path], "table") as file,
             TemporaryFile(dir=output.resolve().parent) as scratch,  # The usual folder may be held in memory.
             closing(self._computed(scheduler)) as computed,
         ):

@@ -1,11 +1,8 @@
 """Writing a table as CSV or Parquet, a row for each cell."""
 
-import re
-import shutil
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Callable, Iterable
+from contextlib import closing
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import IO, TypeAlias
 
 import numpy as np
@@ -13,19 +10,16 @@ import pyarrow as pa
 import pyarrow.csv
 import pyarrow.parquet as pq
 
-from roadstar.storage.files import flush_to_disk
-from roadstar_cli.batch.blocks import Strip
 from roadstar_cli.batch.errors import BatchError
 from roadstar_cli.batch.ordering import on_all_cores
+from roadstar_cli.batch.output import defused
 from roadstar_cli.batch.readers.parquet import PARQUET_SUFFIXES
+from roadstar_cli.batch.table.blocks import Strip
 
 Writer: TypeAlias = Callable[[IO[bytes], list[str], list[str], Iterable[Strip]], None]
 
 _ID = pa.dictionary(pa.int32(), pa.string())
 _SCHEMA = pa.schema({"origin": _ID, "destination": _ID, "duration_s": pa.float64(), "distance_m": pa.float64()})
-_NEGATIVE_NUMBER = re.compile(r"-\d+(\.\d+)?")
-# A spreadsheet that splits at semicolons or tabs starts new cells inside an id, whatever the quotes say.
-_FORMULA_START = re.compile(r'(?:^|(?<=[;\t\r\n]))(?=[ "]*[-=+@])|^(?=[\t\r\n])')
 
 
 def writer_for(output: Path) -> Writer:
@@ -36,27 +30,8 @@ def writer_for(output: Path) -> Writer:
     raise BatchError(f"The name of the output sets its format: end {output} in .csv or .parquet.")
 
 
-@contextmanager
-def replacing(output: Path) -> Iterator[IO[bytes]]:
-    """A file that takes the place of `output` once it is whole."""
-    target = output.resolve()
-    if target.exists() and not target.is_file():
-        raise BatchError(f"{output} cannot be written: it is not a regular file.")
-    try:
-        with TemporaryDirectory(prefix=".roadstar-table-", dir=target.parent) as folder:
-            draft = Path(folder, target.name)
-            with draft.open("wb") as file:
-                yield file
-            flush_to_disk(draft)
-            if target.exists():
-                shutil.copymode(target, draft)
-            draft.replace(target)
-    except OSError as error:
-        raise BatchError(f"{output} cannot be written: {error.strerror or error}.") from error
-
-
 def _write_csv(file: IO[bytes], origins: list[str], destinations: list[str], strips: Iterable[Strip]) -> None:
-    ids = [pa.array(map(_defused, side), pa.string()) for side in (origins, destinations)]
+    ids = [pa.array(map(defused, side), pa.string()) for side in (origins, destinations)]
 
     def encode(strip: Strip) -> pa.Buffer:
         text = pa.BufferOutputStream()
@@ -90,8 +65,3 @@ def _rows(strip: Strip, origin_ids: pa.Array, destination_ids: pa.Array) -> pa.R
         *(pa.array(values, from_pandas=True) for values in (strip.durations_s, strip.distances_m)),  # NaN is null.
     ]
     return pa.record_batch(columns, schema=_SCHEMA)
-
-
-def _defused(label: str) -> str:
-    """An apostrophe makes a spreadsheet show a formula, rather than run it."""
-    return label if _NEGATIVE_NUMBER.fullmatch(label) else _FORMULA_START.sub("'", label)

@@ -10,10 +10,10 @@ import pyarrow as pa
 from roadstar.core.threads import usable_cores
 from roadstar.engine import Engine
 from roadstar_cli.batch.errors import BatchError
-from roadstar_cli.batch.job import Job
 from roadstar_cli.batch.readers import read_points
 from roadstar_cli.batch.readers.columns import Columns
-from roadstar_cli.batch.screening import screen
+from roadstar_cli.batch.table.job import Job
+from roadstar_cli.batch.table.screening import screen
 from roadstar_cli.display import progress_display
 
 

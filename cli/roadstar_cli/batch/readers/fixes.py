@@ -1,0 +1,89 @@
+"""A *fix* is one recorded point of a trace. Each format gives its fixes as raw columns, a chunk at a time."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from roadstar.api.traces import MAX_ACCURACY_M
+from roadstar.core.arrays import Array, record_type
+from roadstar_cli.batch.readers.points import Row, location_of, text_of
+from roadstar_cli.batch.readers.times import TimeReader
+
+FIX = record_type(lon=np.float64, lat=np.float64, time=np.float64, accuracy_m=np.float64)  # NaN where unknown
+CHUNK_ROWS = 50_000
+
+
+class TraceKey(NamedTuple):
+    """Two tracks of a GPX file may have one name."""
+
+    label: str
+    number: int = 0
+
+
+class Chunk(NamedTuple):
+    unit: str  # what `numbers` count
+    numbers: Sequence[int]
+    traces: Sequence[TraceKey]
+    trace_of_row: Array
+    lons: Any
+    lats: Any
+    times: Any = None
+    accuracies_m: Any = None
+    faults: Sequence[str] = ()
+
+
+class Fixes(NamedTuple):
+    rows: Array  # FIX
+    is_usable: Array
+    complaints: list[tuple[int, str]]  # each about a row
+
+
+def keyed(ids: Any, *, default: str, rows: int) -> tuple[list[TraceKey], Array]:
+    """The traces that a column of ids names, in order of appearance, and that of each row."""
+    if ids is None:
+        return [TraceKey(default)], np.zeros(rows, np.int64)
+    trace_of_row, labels = pd.factorize(pd.Series(ids), use_na_sentinel=False)
+    return [TraceKey("" if pd.isna(label) else text_of(label)) for label in labels], trace_of_row
+
+
+def fixes_of(chunk: Chunk, times: TimeReader) -> Fixes:
+    """A row without a place is of no use. One without a time still tells where the trace went."""
+    rows = np.full(len(chunk.numbers), np.nan, FIX)
+    rows["lon"], rows["lat"] = _numbers(chunk.lons), _numbers(chunk.lats)
+    is_usable = (np.abs(rows["lon"]) <= 180) & (np.abs(rows["lat"]) <= 90)
+    if any(chunk.faults):
+        is_usable &= np.logical_not(list(map(bool, chunk.faults)))
+    complaints = []
+    for row in np.flatnonzero(~is_usable).tolist():
+        fault = chunk.faults[row] if chunk.faults else ""
+        try:
+            rows["lon"][row], rows["lat"][row] = location_of(Row(0, None, chunk.lons[row], chunk.lats[row], fault))
+            is_usable[row] = True
+        except ValueError as error:
+            complaints.append((row, f"{error} The point is left out."))
+
+    if chunk.times is not None:
+        values = pd.Series(chunk.times)
+        rows["time"] = times.seconds(values)
+        complaints += _unread_times(values, np.flatnonzero(np.isnan(rows["time"]) & is_usable))
+    if chunk.accuracies_m is not None:
+        accuracies_m = _numbers(chunk.accuracies_m)
+        rows["accuracy_m"] = np.where(accuracies_m > 0, np.minimum(accuracies_m, MAX_ACCURACY_M), np.nan)
+    return Fixes(rows, is_usable, sorted(complaints))
+
+
+def _numbers(values: Any) -> Array:
+    """NaN for each that is not a plain number."""
+    try:
+        return np.asarray(values, float)
+    except (ValueError, TypeError):
+        texts = pd.Series(values).astype("string").str.replace(",", ".")
+        return np.asarray(pd.to_numeric(texts, errors="coerce").to_numpy(float, na_value=np.nan))
+
+
+def _unread_times(values: "pd.Series[Any]", rows: Array) -> Iterator[tuple[int, str]]:
+    for row, value in zip(rows.tolist(), values.iloc[rows].tolist(), strict=True):
+        if not pd.isna(value) and value != "":
+            yield row, f"{str(value)[:40]!r} is not a time. The point is used without one."

@@ -1,0 +1,99 @@
+"""Traces in a table, a row for each fix: CSV, Parquet or GeoParquet."""
+
+import logging
+import re
+from collections.abc import Callable, Iterator, Sequence
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any
+
+import charset_normalizer
+import orjson
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pyproj
+import shapely
+
+from roadstar_cli.batch.errors import BatchError
+from roadstar_cli.batch.readers.columns import Role, TraceColumns
+from roadstar_cli.batch.readers.delimited import csv_table, plain_text
+from roadstar_cli.batch.readers.fixes import CHUNK_ROWS, Chunk, keyed
+from roadstar_cli.batch.readers.parquet import geometry_column
+
+log = logging.getLogger("roadstar")
+_OPTIONAL_ROLES: tuple[Role, ...] = ("id", "time", "date", "accuracy")
+_SAMPLE_BYTES = 1 << 22
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+_CLOCK = re.compile(r"\d\d?:\d\d")
+
+
+def csv_chunks(path: Path, columns: TraceColumns) -> Iterator[Chunk]:
+    with path.open("rb") as file:
+        whole_lines = file.read(_SAMPLE_BYTES).rpartition(b"\n")[0]
+    guess = charset_normalizer.from_bytes(whole_lines, cp_isolation=_ENCODINGS, threshold=1).best()
+    with path.open(encoding=guess.encoding if guess else "utf-8") as lines:
+        table = csv_table(chain([next(lines, "").removeprefix("\N{BYTE ORDER MARK}")], lines), columns)
+        places = _optional_places(path, lambda role: table.find(columns, role, is_optional=True))
+        places |= {"lon": table.find(columns, "lon"), "lat": table.find(columns, "lat")}
+        while records := list(islice(table.records, CHUNK_ROWS)):
+            numbers, rows, faults = zip(*records, strict=True)
+            values = {role: [cells[place] for cells in rows] for role, place in places.items() if place is not None}
+            chunk = _chunk(path, "line", numbers, values)
+            traces = [key._replace(label=plain_text(key.label)) for key in chunk.traces]
+            yield chunk._replace(traces=traces, faults=faults)
+
+
+def parquet_chunks(path: Path, columns: TraceColumns) -> Iterator[Chunk]:
+    try:
+        with path.open("rb") as file:
+            source = pq.ParquetFile(file, buffer_size=_SAMPLE_BYTES, pre_buffer=False)
+            schema, names = source.schema_arrow, source.schema_arrow.names
+            places = _optional_places(path, lambda role: columns.find_optional(role, names))
+            geometry = None if columns.lon or columns.lat else geometry_column(schema)
+            if not geometry:
+                places |= {"lon": columns.find("lon", names), "lat": columns.find("lat", names)}
+            named = {role: names[place] for role, place in places.items() if place is not None}
+            count = 0
+            for batch in source.iter_batches(CHUNK_ROWS, columns=list({*named.values(), geometry} - {None})):
+                values = {
+                    role: batch[name].to_pandas(integer_object_nulls=role == "id") for role, name in named.items()
+                }
+                if geometry:
+                    values["lon"], values["lat"] = _degrees_of(batch[geometry], _crs_of(schema, geometry))
+                yield _chunk(path, "row", range(count + 1, count + len(batch) + 1), values)
+                count += len(batch)
+    except (pa.ArrowException, pyproj.exceptions.ProjError) as error:
+        raise BatchError(f"it cannot be read as Parquet: {error}") from error
+
+
+def _optional_places(path: Path, find: Callable[[Role], int | None]) -> dict[Role, int | None]:
+    places = {role: find(role) for role in _OPTIONAL_ROLES}
+    if places["time"] is None:
+        log.warning("%s has no time column, so its rows are taken in order. Name one with --time-column.", path)
+    if places["time"] in (None, places["date"]):
+        places["date"] = None
+    return places
+
+
+def _chunk(path: Path, unit: str, numbers: Sequence[int], values: dict[Role, Any]) -> Chunk:
+    times = values.get("time")
+    if "date" in values and _CLOCK.match(str(next(filter(None, values["time"]), ""))):
+        times = [f"{date} {time}" if time else "" for date, time in zip(values["date"], values["time"], strict=True)]
+    traces, trace_of_row = keyed(values.get("id"), default=path.stem, rows=len(numbers))
+    return Chunk(unit, numbers, traces, trace_of_row, values["lon"], values["lat"], times, values.get("accuracy"))
+
+
+def _crs_of(schema: pa.Schema, geometry: str) -> Any:
+    return orjson.loads(schema.metadata[b"geo"]).get("columns", {}).get(geometry, {}).get("crs")
+
+
+def _degrees_of(points: pa.Array, crs: Any) -> Any:
+    """GeoParquet encodes a point as WKB, or as a struct of x and y."""
+    points = getattr(points, "storage", points)
+    if pa.types.is_struct(points.type):
+        x, y = (axis.to_numpy(zero_copy_only=False) for axis in points.flatten()[:2])
+    else:
+        shapes = shapely.from_wkb(points.to_numpy(zero_copy_only=False), on_invalid="ignore")
+        shapes[shapely.is_empty(shapes)] = None
+        x, y = shapely.get_x(shapes), shapely.get_y(shapes)
+    return pyproj.Transformer.from_crs(crs, "OGC:CRS84", always_xy=True).transform(x, y) if crs else (x, y)

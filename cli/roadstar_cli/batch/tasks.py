@@ -1,0 +1,63 @@
+"""A *task* is a part of a job that needs only the graph, so any process that sees the graph can compute it."""
+
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Generator, Iterable
+from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+from functools import lru_cache, partial
+from pathlib import Path
+from typing import Protocol, TypeVar
+
+from roadstar.core.errors import GraphError
+from roadstar.core.threads import usable_cores
+from roadstar.engine import Engine
+from roadstar_cli.batch.errors import BatchError
+from roadstar_cli.batch.ordering import in_order
+
+Result = TypeVar("Result", covariant=True)
+_opening = threading.Lock()
+
+
+class Task(Protocol[Result]):
+    def compute(self, engine: Engine) -> Result: ...
+
+
+def in_processes(directory: Path, build: str, tasks: Iterable[Task[Result]]) -> Generator[Result, None, None]:
+    """One for each core, for tasks that would keep threads waiting for the GIL."""
+    pool = ProcessPoolExecutor(usable_cores(), multiprocessing.get_context("spawn"), _follow_parent)
+    try:
+        yield from in_order(pool, partial(compute, "A worker", directory, build), tasks, ahead=2 * usable_cores())
+    except BrokenExecutor as error:
+        raise BatchError("A worker process died. Is there enough memory?") from error
+
+
+def compute(worker: str, directory: Path, build: str, task: Task[Result]) -> Result:
+    """Runs in another process, which must see this build of the graph."""
+    with _opening:
+        engine = _open(worker, directory, build)
+    return task.compute(engine)
+
+
+@lru_cache(maxsize=1)
+def _open(worker: str, directory: Path, build: str) -> Engine:
+    try:
+        engine = Engine.open(directory)
+    except GraphError as error:
+        raise BatchError(f"{worker} cannot open the graph: {error}") from None
+    if (found := engine.graph.manifest.folder) != build:
+        raise BatchError(f"{worker} sees a different build in {directory}: {found}, not {build}. Copy this one there.")
+    return engine
+
+
+def _follow_parent() -> None:
+    """Leave Ctrl-C to it, and end when it does, even if it is killed."""
+
+    def exit_with_parent() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=exit_with_parent, daemon=True).start()
