@@ -10,6 +10,7 @@ from benchmarks.peers import osrm
 from benchmarks.reporting import report
 from benchmarks.servers import roadstar_command, running
 from benchmarks.setting import each_map, graph_of, routable_trips
+from roadstar import Router
 
 # Keys that OSRM documents as optional. Roadstar writes the last two where a road has them, and never the others.
 OPTIONAL_KEYS = {
@@ -63,6 +64,36 @@ TARGETS = """
     nearest/v1/driving/C?number=0
     nearest/v1/driving/C?number=101
     nearest/v1/driving/0,0?radiuses=10
+    trip/v1/driving/AB;C
+    trip/v1/driving/AB;C?roundtrip=false&source=first&destination=last&steps=true&annotations=true&geometries=geojson
+    trip/v1/driving/AB;C?destination=last&overview=by_legs&approaches=curb;curb;curb&exclude=toll
+    trip/v1/driving/AB;C?roundtrip=false&source=first&skip_waypoints=true&overview=false
+    trip/v1/driving/C
+    trip/v1/driving/AB?source=last
+    trip/v1/driving/AB?roundtrip=x
+    trip/v1/driving/AB?alternatives=true
+    trip/v1/driving/AB?continue_straight=true
+    trip/v1/driving/0,0;C?radiuses=10;10
+    match/v1/driving/TRACE
+    match/v1/driving/TRACE?timestamps=0;10;20;30;40&steps=true&annotations=true&geometries=geojson&overview=full
+    match/v1/driving/TRACE?radiuses=10;10;10;10;10&waypoints=0;4&gaps=ignore&tidy=false&overview=by_legs
+    match/v1/driving/TRACE?timestamps=0;10;500;510;520&overview=false
+    match/v1/driving/TRACE?skip_waypoints=true
+    match/v1/driving/0,0;TRACE
+    match/v1/driving/0,0;TRACE?waypoints=0;5
+    match/v1/driving/TRACE?timestamps=0;10;500;510;520&waypoints=0;4
+    match/v1/driving/C
+    match/v1/driving/0,0;0,1
+    match/v1/driving/0,0;C?radiuses=5;50
+    match/v1/driving/TRACE?timestamps=1;2
+    match/v1/driving/TRACE?timestamps=5;4;6;7;8
+    match/v1/driving/TRACE?timestamps=1.5;2;3;4;5
+    match/v1/driving/TRACE?timestamps=;;;;
+    match/v1/driving/TRACE?gaps=x
+    match/v1/driving/TRACE?radiuses=1
+    match/v1/driving/TRACE?waypoints=1;4
+    match/v1/driving/TRACE?waypoints=0;9
+    match/v1/driving/TRACE?alternatives=true
 """
 
 
@@ -84,15 +115,24 @@ def observe(url: str, targets: list[str]) -> set[tuple[str, Any]]:
     return outcomes | {place for reply in replies for place in outline(reply.json())}
 
 
+def five_points_on(router: Router, trip: list[tuple[float, float]]) -> str:
+    line = router.route(trip).coordinates
+    middle = len(line) // 2
+    return ";".join(f"{lon},{lat}" for lon, lat in line[middle : middle + 10 : 2].tolist())
+
+
 if __name__ == "__main__":
     for path, work in each_map(__doc__):
         folder, dataset = graph_of(path, work), osrm.prepare(path, work)[0]
         points = [f"{lon},{lat}" for trip in routable_trips(folder, 15) for lon, lat in trip]
-        triples = list(zip(points[::3], points[1::3], points[2::3], strict=True))
+        traces = [five_points_on(Router.open(folder), trip) for trip in routable_trips(folder, 10)]
+        samples = list(zip(points[::3], points[1::3], points[2::3], traces, strict=True))
         with running(roadstar_command(folder)) as ours, running(partial(osrm.server_command, dataset)) as theirs:
             differing = 0
             for pattern in TARGETS.split():
-                filled = [pattern.replace("AB", f"{a};{b}").replace("C", c) for a, b, c in triples]
+                filled = [
+                    pattern.replace("TRACE", t).replace("AB", f"{a};{b}").replace("C", c) for a, b, c, t in samples
+                ]
                 our_facts, their_facts = observe(ours.url, filled), observe(theirs.url, filled)
                 if our_facts != their_facts:
                     differing += 1

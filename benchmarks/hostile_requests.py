@@ -12,6 +12,7 @@ import numpy as np
 import orjson
 
 from benchmarks.setting import routable_trips
+from roadstar import Router
 from roadstar.storage.reading import open_graph
 
 ADMIN = {"Authorization": "Bearer token"}
@@ -65,6 +66,8 @@ def hostile_queries(folder: Path) -> list[Hostile]:
         *_areas(far),
         *_tables(spread),
         *_cut_off(spread),
+        *_trips(far, spread),
+        *_traces(Router.open(folder).route(far).coordinates, spread),
         *_others(far),
     ]
 
@@ -193,6 +196,30 @@ def _cut_off(points: Points) -> Iterator[Hostile]:
     yield _post("the same, served", "table", **table, avoid={"areas": [zone], "except_for_stops": True})
     yield _post("99,000 points in a map cut to strips", "table", **table, avoid={"areas": stripes})
     yield _post("5,000 stops in it", "route", points=many[:5000], radius_m=None, avoid={"areas": stripes})
+
+
+def _trips(trip: Points, points: Points) -> Iterator[Hostile]:
+    yield _post("2,000 stops to order", "trip", points=(points * 4)[:2000], steps=True)
+    yield _post("2,000 stops in two places", "trip", points=trip * 1000)
+    yield _post("12 stops that keep their direction", "trip", points=points[:12], start="any", continue_straight=True)
+    yield _osrm("OSRM, 5,000 stops to order", "trip", points * 10)
+
+
+def _traces(line: np.ndarray, points: Points) -> Iterator[Hostile]:
+    count, random = 100_000, np.random.default_rng(0)
+    to_and_fro = np.resize(np.vstack([line, line[::-1]]), (count, 2)).round(6).tolist()
+    scattered = (line[len(line) // 2] + random.normal(0, 0.004, (count, 2))).round(6).tolist()
+    described = {"steps": True, "annotations": True, "details": True}
+    yield _post("a trace of 100,000 points", "match", points=to_and_fro, times=[*range(0, 5 * count, 5)], simplify=True)
+    yield _post("the same with a leg each, described", "match", points=to_and_fro, stops=[*range(count)], **described)
+    body = orjson.dumps({"coordinates": to_and_fro, "steps": True, "annotations": True})
+    yield Hostile("OSRM, the same", "POST", "/match/v1/driving", body)
+    yield _post("100,000 points scattered over a district", "match", points=scattered, accuracy_m=50)
+    yield _post("250 of them", "match", points=scattered[:250], accuracy_m=100)
+    yield _post("100,000 points all over the map", "match", points=points * 200)
+    gaps = [1000 * (point // 2) + point for point in range(count)]
+    yield _post("50,000 matchings", "match", points=to_and_fro, times=gaps, max_gap_s=10, **described)
+    yield _post("a million points to match", "match", points=["1,2"] * 10**6)
 
 
 def _others(trip: Points) -> Iterator[Hostile]:

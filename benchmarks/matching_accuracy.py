@@ -19,6 +19,7 @@ from roadstar_service.osrm.wire import read_points
 TRIPS = 100  # for each peer
 SAMPLINGS = [(1, 8), (5, 8), (15, 10), (40, 15), (60, 15)]  # seconds apart, and metres of noise
 MIN_DRIVE_S = 180
+USUAL_NOISE_M = 10
 WRONG = 0.1  # an error
 CONFIDENCE_BANDS = [(0, 0.5), (0.5, 0.8), (0.8, 0.95), (0.95, 1.01)]
 
@@ -45,6 +46,15 @@ def drives(folder: Path, by_osrm: osrm.Library, by_valhalla: Valhalla) -> Iterat
             along = distances_along(line * metres_per_degree(line))
             if leg["summary"]["time"] > MIN_DRIVE_S:
                 yield Drive(line, along * leg["summary"]["time"] / along[-1])
+
+
+def spoilt_traces(truths: list[Drive]) -> Iterator[tuple[Drive, Trace]]:
+    """Far noisier than the matchers are told, or shifted as by a wrong datum."""
+    random = np.random.default_rng(0)
+    for drive in truths:
+        yield drive, drive.sampled(15, random.uniform(15, 60), random)
+        shifted = drive.line + random.normal(0, 40, 2) / metres_per_degree(drive.line)
+        yield drive, drive._replace(line=shifted).sampled(15, USUAL_NOISE_M, random)
 
 
 def by_length(parts: list[tuple[np.ndarray, float, float]]) -> Result:
@@ -97,6 +107,8 @@ def compare(matchers: dict[str, Callable[[Trace, float], Result]], truths: list[
         others = ", ".join(f"{name} {error:.2f}" for name, error in errors.items())
         report(f"every {interval_s} s, {noise_m} m of noise: error, %", ours, at_most=best_peer, note=others)
     for name in ("Roadstar", "OSRM"):
+        spoilt = [(drive, matchers[name](trace, USUAL_NOISE_M)) for drive, trace in spoilt_traces(truths)]
+        scored[name] += [(drive.error_of(lines), confidence) for drive, (lines, confidence) in spoilt if lines]
         report_confidence(name, *np.array(scored[name]).T)
 
 

@@ -208,7 +208,9 @@ def match(
     """Write the roads that GPS traces followed."""
     from roadstar_cli.batch.matching.command import MatchJob
     from roadstar_cli.batch.readers.columns import TraceColumns
+    from roadstar_cli.batch.tasks import collect_rarely
 
+    collect_rarely()
     _clean_up_when_stopped()
     columns = TraceColumns(id_column, lon_column, lat_column, time_column, date_column, accuracy_column)
     options = {"profile": profile, "metric": metric, "avoid": _avoiding(avoid, except_for_stops=False)}

@@ -37,8 +37,11 @@ GETS = [
     f"/table/v1/foot/{TWO}?annotations=distance",
     "/table/v1/car/0,0;1,1?radiuses=5;5",
     "/nearest/v1/driving/-30,40?number=2",
+    f"/trip/v1/driving/{TWO}?roundtrip=false",
+    f"/match/v1/driving/{TWO}?radiuses=50;50",
 ]
 POSTS = [
+    ("/v1/match", {"points": ACROSS_TOWN, "times": [0, 600], "accuracy_m": 50}),
     ("/v1/route", {"points": ACROSS_TOWN, "steps": True, "avoid": {"classes": ["toll"]}}),
     ("/v1/route", {"points": town_points(800), "geometry": "none"}),
     ("/v1/route", {"points": town_points(2000)}),
@@ -47,6 +50,8 @@ POSTS = [
     ("/v1/table", {"sources": town_points(200)}),
     ("/v1/table", {}),
     ("/route/v1/driving", {"coordinates": ACROSS_TOWN}),
+    ("/trip/v1/driving", {"coordinates": ACROSS_TOWN}),
+    ("/match/v1/driving", {"coordinates": ACROSS_TOWN, "timestamps": [0, 600], "radiuses": [50, None]}),
     ("/table/v1/driving", {"coordinates": ACROSS_TOWN}),
     ("/nearest/v1/driving", {"coordinates": ACROSS_TOWN}),
 ]

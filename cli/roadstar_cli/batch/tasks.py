@@ -1,5 +1,6 @@
 """A *task* is a part of a job that needs only the graph, so any process that sees the graph can compute it."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -17,6 +18,7 @@ from roadstar_cli.batch.errors import BatchError
 from roadstar_cli.batch.ordering import in_order
 
 Result = TypeVar("Result", covariant=True)
+_OBJECTS_PER_COLLECTION = 200_000
 _opening = threading.Lock()
 
 
@@ -26,7 +28,7 @@ class Task(Protocol[Result]):
 
 def in_processes(directory: Path, build: str, tasks: Iterable[Task[Result]]) -> Generator[Result, None, None]:
     """One for each core, for tasks that would keep threads waiting for the GIL."""
-    pool = ProcessPoolExecutor(usable_cores(), multiprocessing.get_context("spawn"), _follow_parent)
+    pool = ProcessPoolExecutor(usable_cores(), multiprocessing.get_context("spawn"), _start_worker)
     try:
         yield from in_order(pool, partial(compute, "A worker", directory, build), tasks, ahead=2 * usable_cores())
     except BrokenExecutor as error:
@@ -51,8 +53,13 @@ def _open(worker: str, directory: Path, build: str) -> Engine:
     return engine
 
 
-def _follow_parent() -> None:
-    """Leave Ctrl-C to it, and end when it does, even if it is killed."""
+def collect_rarely() -> None:
+    """Rows and points make no cycles. At Python's usual rate, walking them would take as long as making them."""
+    gc.set_threshold(_OBJECTS_PER_COLLECTION)
+
+
+def _start_worker() -> None:
+    """It leaves Ctrl-C to its parent, and ends when that does, even if it is killed."""
 
     def exit_with_parent() -> None:
         if parent := multiprocessing.parent_process():
@@ -61,3 +68,4 @@ def _follow_parent() -> None:
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=exit_with_parent, daemon=True).start()
+    collect_rarely()

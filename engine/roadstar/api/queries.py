@@ -152,6 +152,11 @@ class RouteQuery(PathQuery):
         return self.algorithm == "ch" or self.alternatives > 0
 
     @property
+    def ends_are_stops(self) -> tuple[bool, bool]:
+        """Whether the first point and the last must, like those between, be possible both to reach and to leave."""
+        return False, False
+
+    @property
     def implies_astar(self) -> bool:
         return self.heuristic != "auto" or "weight" in self.__pydantic_fields_set__
 
@@ -182,6 +187,10 @@ class TripQuery(RouteQuery):
     @property
     def needs_shortcuts(self) -> bool:
         return True
+
+    @property
+    def ends_are_stops(self) -> tuple[bool, bool]:
+        return self.roundtrip or self.start == "any", self.roundtrip or self.end == "any"
 
 
 class TableQuery(Query):

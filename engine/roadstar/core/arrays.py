@@ -82,6 +82,11 @@ def distinct(values: Array) -> Array:
     return values[is_new]
 
 
+def low_median(values: Array) -> float:
+    """On a short array, `np.median` takes ten times as long."""
+    return float(np.sort(values).item((len(values) - 1) // 2))
+
+
 def grouped(keys: Array, key_count: int) -> tuple[Array, Array]:
     """A ragged array that lists, for each key, the places where it occurs."""
     return offsets(np.bincount(keys, minlength=key_count)), np.argsort(keys, kind="stable").astype(np.uint32)

@@ -22,14 +22,13 @@ class _Signs(NamedTuple):
     lag: float  # their mean score behind the best of their observation, which later ones had to make up for
     winding: float  # its length beyond the straight lines, as a share of them
     outliers: float  # their share of its observations
-    observations: float
     accuracy_m: float
 
 
-_BASE_ODDS = 11.0
-_FLOORS = _Signs(misfit=0.1, lag=0.1, winding=0.03, outliers=0.05, observations=0.0, accuracy_m=0.0)
-_POWERS = _Signs(misfit=0.9, lag=0.5, winding=0.3, outliers=0.9, observations=-0.3, accuracy_m=0.25)
-_ODDS_PER_BREAK = 5.0  # an end at which the trace goes on, and the roads could not follow
+_BASE_ODDS = 1.5
+_FLOORS = _Signs(misfit=0.1, lag=0.1, winding=0.03, outliers=0.05, accuracy_m=0.0)
+_POWERS = _Signs(misfit=0.6, lag=0.85, winding=0.5, outliers=0.6, accuracy_m=0.95)
+_ODDS_PER_BREAK = 5.5  # an end at which the trace goes on, and the roads could not follow
 _GUESSED_CM = 4000 * CM_PER_METRE  # Across a gap this long, the best route is as likely wrong as right.
 
 
@@ -70,7 +69,7 @@ def _signs(decoding: Decoding, states: Array, anchors: Array) -> _Signs:
     count = len(states)
     spanned = states[count - 1].observation + 1 - states[0].observation
     winding = max(0.0, (anchors[count - 1].reading - anchors[0].reading) / max(1.0, straight_lines) - 1)
-    return _Signs(misfit / count, lag / count, winding, 1 - count / spanned, 1.0 * count, accuracy_m / count)
+    return _Signs(misfit / count, lag / count, winding, 1 - count / spanned, accuracy_m / count)
 
 
 @inline

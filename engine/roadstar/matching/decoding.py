@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from roadstar.core.arrays import Array, doubled
+from roadstar.core.arrays import Array, doubled, low_median
 from roadstar.core.cancellation import checkpoint
 from roadstar.core.errors import SearchLimitError
 from roadstar.core.units import CM_PER_METRE, TICKS_PER_SECOND
@@ -25,9 +25,9 @@ _WORK_AT_ONCE = 1_000_000
 _FREE_WORK_PER_POINT = 300  # on top of the budget, so that the limit on points is one that real traces can reach
 _USUAL_STATES, _USUAL_TRAIL = 8, 32  # for each observation
 
-# The further apart a trace's points are, the less is known of the way between them, and the less a detour counts.
-_EFFORT_PER_SCORE_CM, _EFFORT_PER_SCORE_AND_STEP = 15 * CM_PER_METRE, 0.2
-_DETOUR_CM, _DETOUR_STEPS = 100 * CM_PER_METRE, 3
+# One unit of score is worth this much effort. The sparser a trace, the less a detour between its points counts. And
+# saving a metre must count for less than missing a point by one, or a noisy trace would lose its ends.
+_EFFORT_PER_STEP, _EFFORT_PER_ERROR = 0.2, 3.0
 
 
 class _Pace(NamedTuple):
@@ -61,12 +61,15 @@ def decode(context: Context, trace: Trace, finder: Finder) -> Decoding:
     while done < len(observations):
         checkpoint()
         batch = Batch(done, max_candidates, min(_WORK_AT_ONCE, work_limit - work))
-        done, more_work = advance(roads, model, batch, trellis, scratch)
-        work += more_work
+        progress = advance(roads, model, batch, trellis, scratch)
+        done = progress.layers
+        work += progress.work
         if work > work_limit:
             raise SearchLimitError(f"Matching gave up at its limit of {work_limit:,} vertices. Send less at once.")
-        if done < len(observations) and more_work <= batch.max_work:
-            trellis = _with_more_room(trellis, done, max_candidates)
+        if progress.lacks_states:
+            trellis = trellis._replace(states=doubled(trellis.states))
+        if progress.lacks_trail:
+            trellis = trellis._replace(trail=trellis.trail._replace(vertices=doubled(trellis.trail.vertices)))
 
     chosen = np.empty(len(observations), STATE)
     return Decoding(trellis, chosen[trace_back(trellis, chosen) :], model, work)
@@ -74,12 +77,12 @@ def decode(context: Context, trace: Trace, finder: Finder) -> Decoding:
 
 def _model_for(graph: QueryGraph, trace: Trace, steps: Array) -> Model:
     pace = _PACES[graph.profile.metadata.travel_mode]
-    usual_step = np.sort(steps).item((len(steps) - 1) // 2)
+    usual_step, usual_error = low_median(steps), low_median(trace.accuracies_m) * CM_PER_METRE
     return Model(
         effort_per_cost=pace.usual * CM_PER_METRE / TICKS_PER_SECOND if graph.metric_name == "time" else 1.0,
-        effort_per_score=_EFFORT_PER_SCORE_CM + _EFFORT_PER_SCORE_AND_STEP * usual_step,
+        effort_per_score=_EFFORT_PER_ERROR * usual_error + _EFFORT_PER_STEP * usual_step,
         top_speed=float(pace.top * CM_PER_METRE) if len(trace.times) else math.inf,
-        detour=_DETOUR_CM + _DETOUR_STEPS * usual_step,
+        usual_step=usual_step,
     )
 
 
@@ -94,11 +97,3 @@ def _new_trellis(observations: Array, max_candidates: int) -> Trellis:
     count = len(observations)
     trail = Trail(np.empty(count * _USUAL_TRAIL, np.uint32), np.zeros(1, np.int64))
     return Trellis(observations, np.empty(count, LAYER), np.empty(count * _USUAL_STATES + max_candidates, STATE), trail)
-
-
-def _with_more_room(trellis: Trellis, next_layer: int, max_candidates: int) -> Trellis:
-    """Twice as much of what ran out."""
-    states, trail = trellis.states, trellis.trail
-    if trellis.layers[next_layer]["first_state"] + max_candidates > len(states):
-        return trellis._replace(states=doubled(states))
-    return trellis._replace(trail=trail._replace(vertices=doubled(trail.vertices)))

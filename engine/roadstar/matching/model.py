@@ -7,7 +7,6 @@ length with a straight line instead. But only a sum over arcs lets one search se
 from typing import NamedTuple
 
 from roadstar.core.compiling.decorators import inline, int64
-from roadstar.core.units import CM_PER_METRE
 from roadstar.graph.metric import WeightedGraph
 
 # Scores
@@ -15,13 +14,13 @@ OUTLIER = 9.0  # passing over an observation
 U_TURN = 7.0  # in mid-street
 SPLIT = 18.0  # leaving the roads, and joining them again
 OFF_ROAD = 4.0  # each observation in between
+_MAX_TURN = 4.0  # A route shuns a private road at nearly any price, but a van may well enter one.
 BEAM = 11.0  # A state that is so much worse than the best of its observation is dropped.
 
 MAX_OUTLIERS = 3  # in a row
 
 # The effort of a centimetre
-LEAST_EFFORT, _MOST_EFFORT, OFF_ROAD_EFFORT = 1.4, 3.0, 3.5
-_MAX_TURN_EFFORT = 200 * CM_PER_METRE  # A route shuns a private road at nearly any price, but a van may well enter one.
+LEAST_EFFORT, USUAL_EFFORT, _MOST_EFFORT, OFF_ROAD_EFFORT = 1.4, 2.0, 3.0, 3.5
 
 _NORMAL_ERRORS = 1.5  # Beyond so many standard errors, real ones are far commoner than a normal distribution has them.
 
@@ -32,7 +31,7 @@ class Model(NamedTuple):
     effort_per_cost: float
     effort_per_score: float
     top_speed: float  # for each second; infinite for a trace without times
-    detour: float  # what a path may wander, beyond a multiple of the straight line
+    usual_step: float  # from one observation to the next
 
 
 @inline
@@ -52,4 +51,4 @@ def vertex_effort(graph: WeightedGraph, model: Model, vertex: int) -> int:
 @inline
 def turn_effort(graph: WeightedGraph, model: Model, tail: int, arc: int) -> int:
     cost = graph.metric.arc_cost[arc] - graph.metric.vertex_cost[tail]
-    return int64(min(cost * model.effort_per_cost, _MAX_TURN_EFFORT))
+    return int64(min(cost * model.effort_per_cost, _MAX_TURN * model.effort_per_score))

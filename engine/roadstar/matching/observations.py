@@ -23,6 +23,8 @@ OBSERVATION = record_type(
     earliest=np.int32,  # the first observation that no gap in time parts from this one
 )
 SAME_PLACE_ERRORS = 2.5
+STRAY_FACTOR = 2.5  # A stray lies at most so many times as far out.
+_MAX_STRAYS, _MIN_POINTS_TO_STRAY = 4, 4
 
 
 def observations_of(trace: Trace) -> tuple[Array, Array]:
@@ -43,7 +45,8 @@ def _group(trace: Trace, observations: Array, steps: Array) -> int:
         accuracy_m = trace.accuracies_m[point % len(trace.accuracies_m)]
         if count and time - observations[count - 1].last_time > trace.max_gap_s:
             earliest = count
-        elif 1 < point < last_point and _takes_in(observations[count - 1], lon, lat, accuracy_m):
+        elif 1 < point < last_point and _belongs_to(observations[count - 1], trace, point):
+            _take_in(observations[count - 1], lon, lat)
             observations[count - 1].last_time = time
             continue
 
@@ -61,15 +64,23 @@ def _group(trace: Trace, observations: Array, steps: Array) -> int:
 
 
 @inline
-def _takes_in(observation: Record, lon: float, lat: float, accuracy_m: float) -> bool:
-    if metres_to(observation, lon, lat) > SAME_PLACE_ERRORS * min(accuracy_m, observation.accuracy_m):
-        return False
+def _belongs_to(observation: Record, trace: Trace, point: int) -> bool:
+    """Of many points in one place, a few always stray. One of the next then comes back."""
+    radius_m = SAME_PLACE_ERRORS * min(observation.accuracy_m, trace.accuracies_m[point % len(trace.accuracies_m)])
+    may_stray = observation.stop_point - observation.first_point >= _MIN_POINTS_TO_STRAY
+    for degrees in trace.coordinates[point : point + 1 + may_stray * _MAX_STRAYS]:
+        distance_m = metres_to(observation, degrees[0] * DEGREE, degrees[1] * DEGREE)
+        if not radius_m < distance_m <= STRAY_FACTOR * radius_m:
+            return bool(distance_m <= radius_m)
+    return False
+
+
+@inline
+def _take_in(observation: Record, lon: float, lat: float) -> None:
     observation.stop_point += 1
     share = 1 / (observation.stop_point - observation.first_point)
     observation.lon = wrapped(observation.lon + wrapped(lon - observation.lon) * share)
     observation.lat += (lat - observation.lat) * share
-    observation.accuracy_m = min(accuracy_m, observation.accuracy_m)
-    return True
 
 
 @inline

@@ -10,7 +10,7 @@ from roadstar.core.compiling.decorators import inline, int64, kernel, subroutine
 from roadstar.core.sphere import METRES_PER_UNIT, nearest_share, wrapped
 from roadstar.core.units import CM_PER_METRE, DEGREE
 from roadstar.matching.decoding import Decoding
-from roadstar.matching.observations import SAME_PLACE_ERRORS
+from roadstar.matching.observations import SAME_PLACE_ERRORS, STRAY_FACTOR
 from roadstar.matching.states import AFRESH, least_score
 from roadstar.matching.track import Track, location_at, totals_at
 from roadstar.query.graph import LineGraph, QueryGraph
@@ -81,7 +81,7 @@ def _place_all(roads: _Roads, track: Track, decoding: Decoding, coordinates: Arr
                 window = _Window(anchor.reading, anchor.reading, segment, anchor.passage)
             else:
                 latest = anchor if is_last else anchors[number + 1]
-                leeway = int64(2 * SAME_PLACE_ERRORS * observation.accuracy_m * CM_PER_METRE)
+                leeway = int64(STRAY_FACTOR * SAME_PLACE_ERRORS * observation.accuracy_m * CM_PER_METRE)
                 stop = min(anchor.reading + leeway, latest.reading)
                 window = _Window(max(anchor.reading - leeway, reading), stop, segment, latest.passage)
 

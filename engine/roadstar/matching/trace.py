@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from roadstar.api.traces import MatchQuery
-from roadstar.core.arrays import Array
+from roadstar.core.arrays import Array, low_median
 from roadstar.matching.candidates import Finder, estimate_accuracy_m
 
 _BEST_ACCURACY_M = 3.0  # Even a perfect point lies in a lane, and not on the road's centre line.
@@ -22,11 +22,9 @@ class Trace(NamedTuple):
 
 def trace_of(query: MatchQuery, coordinates: Array, finder: Finder) -> Trace:
     times = np.array(query.times or (), float)
-    intervals = np.sort(times[1:] - times[:-1])
-    if len(intervals) and not (intervals[0] > 0 and intervals[-1] > 0):  # NaN sorts last.
+    if not (times[1:] > times[:-1]).all():
         times = _spread_out(times)
-        intervals = np.sort(np.diff(times))
-    usual_interval = intervals.item((len(intervals) - 1) // 2) if len(intervals) else 0.0
+    usual_interval = low_median(times[1:] - times[:-1]) if len(times) else 0.0
     max_gap_s = query.max_gap_s or max(query.usual_max_gap_s, _INTERVALS_PER_GAP * usual_interval)
 
     given = query.accuracy_m or [None]

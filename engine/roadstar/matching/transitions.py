@@ -18,8 +18,8 @@ from roadstar.matching.states import ONWARD, TURNED_ROUND, MatchGraph, least_sco
 from roadstar.search.frontier import SETTLED, UNSEEN, Frontier, clear, is_empty, least_key, pop, reach
 
 _MIN_U_TURN_CM = 1500  # into a road. Any nearer to the junction, it would only be a way round a banned turn.
-_MAX_FALLBACK_ERRORS = 6.0
-_FALLBACK_SPREAD = 2.0  # Both observations have their errors, and the furthest so far was picked for being far.
+# An observation may lie behind the furthest so far, which was picked for being far. Both have their errors.
+_FREE_FALLBACK_ERRORS, _MAX_FALLBACK_ERRORS, _FALLBACK_SPREAD = 2.0, 8.0, 2.0
 
 
 class Transition(NamedTuple):
@@ -54,7 +54,8 @@ class _Origin(NamedTuple):
     vertex: int
     along: int
     score: float
-    tag: int  # which source and which link; below NO_VERTEX, so that it can stand as a label's parent
+    source: int
+    link: int
 
 
 @subroutine
@@ -68,7 +69,7 @@ def link_by_search(graph: MatchGraph, model: Model, transition: Transition, fron
         reverse = reverse_of(graph, onward.vertex)
         if reverse != NO_VERTEX and onward.along >= _MIN_U_TURN_CM:
             along = graph.weighted.vertices.length[reverse] - onward.along
-            _leave(search, _Origin(reverse, along, onward.score + U_TURN, _tag(number, TURNED_ROUND)))
+            _leave(search, _Origin(reverse, along, onward.score + U_TURN, number, TURNED_ROUND))
 
     settled = 0
     max_key = _max_key(search)
@@ -102,21 +103,27 @@ def _leave(search: _Search, origin: _Origin) -> None:
     _go_along(model, transition, origin, effort_per_cm)
     rest = graph.weighted.vertices.length[origin.vertex] - origin.along
     effort = (origin.score - search.base_score) * model.effort_per_score + rest * effort_per_cm
-    _take_turns(search, origin.vertex, int64(effort), transition.max_length - rest, origin.tag)
+    _take_turns(search, origin.vertex, int64(effort), transition.max_length - rest, _tag(origin))
 
 
 @inline
 def _go_along(model: Model, transition: Transition, origin: _Origin, effort_per_cm: float) -> None:
-    """A candidate a little behind is an error of the device, and no reason to drive round the block."""
+    """A candidate a little behind is an error of the device, and no reason to drive round the block.
+
+    But none lies behind a U-turn, which is as far as the traveller came.
+    """
+    accuracy = transition.observation.accuracy_m * CM_PER_METRE
+    max_fallback = _MAX_FALLBACK_ERRORS * accuracy if origin.link == ONWARD else 0.0
     for candidate in transition.candidates:
         if candidate.vertex != origin.vertex:
             continue
         advance = candidate.snapped_at - origin.along
-        fallback_errors = max(0, -advance) / (transition.observation.accuracy_m * CM_PER_METRE)
-        score = origin.score + candidate.misfit + misfit(fallback_errors / _FALLBACK_SPREAD)
-        score += max(0, advance) * effort_per_cm / model.effort_per_score
-        if score < candidate.score and advance <= transition.max_length and fallback_errors <= _MAX_FALLBACK_ERRORS:
-            _link(transition, candidate, score, origin.tag)
+        if not -max_fallback <= advance <= transition.max_length:
+            continue
+        score = origin.score + candidate.misfit + max(0, advance) * effort_per_cm / model.effort_per_score
+        score += misfit(max(0.0, -advance / accuracy - _FREE_FALLBACK_ERRORS) / _FALLBACK_SPREAD)
+        if score < candidate.score:
+            _link(transition, candidate, score, _tag(origin))
             candidate.along = max(origin.along, candidate.snapped_at)
             candidate.first_turn = candidate.stop_turn = 0
 
@@ -192,12 +199,13 @@ def _effort_per_cm(graph: MatchGraph, model: Model, vertex: int) -> float:
 @inline
 def _onward(transition: Transition, number: int) -> _Origin:
     source = transition.sources[number]
-    return _Origin(int64(source.vertex), int64(source.along), source.score + transition.penalty, _tag(number, ONWARD))
+    return _Origin(int64(source.vertex), int64(source.along), source.score + transition.penalty, number, ONWARD)
 
 
 @inline
-def _tag(source: int, link: int) -> int:
-    return NO_VERTEX - 1 - (2 * source + link)
+def _tag(origin: _Origin) -> int:
+    """A number below all vertices, so that it can stand as the parent of a seed."""
+    return NO_VERTEX - 1 - (2 * origin.source + origin.link)
 
 
 @inline

@@ -13,7 +13,17 @@ from roadstar.core.compiling.decorators import inline, int64, kernel
 from roadstar.core.units import CM_PER_METRE, INFINITY
 from roadstar.matching.candidates import Finder, list_candidates
 from roadstar.matching.long_transitions import LongScratch, link_by_hierarchy
-from roadstar.matching.model import BEAM, LEAST_EFFORT, MAX_OUTLIERS, OFF_ROAD, OFF_ROAD_EFFORT, OUTLIER, SPLIT, Model
+from roadstar.matching.model import (
+    BEAM,
+    LEAST_EFFORT,
+    MAX_OUTLIERS,
+    OFF_ROAD,
+    OFF_ROAD_EFFORT,
+    OUTLIER,
+    SPLIT,
+    USUAL_EFFORT,
+    Model,
+)
 from roadstar.matching.observations import centimetres_between
 from roadstar.matching.states import AFRESH, NO_STATE, MatchGraph, least_score
 from roadstar.matching.transitions import Trail, Transition, link_along_road, link_by_search
@@ -27,7 +37,8 @@ LAYER = record_type(
     off_road_previous=np.int64,  # the last state of that account
 )
 _MAX_SEARCHED_CM = 1500 * CM_PER_METRE
-_MAX_WINDING = 2.0  # A path is at most so many times as long as the straight line, and the model's detour.
+# A path is at most so many times as long as the straight line, and a detour of so many usual steps and a little more.
+_MAX_WINDING, _DETOUR_STEPS, _DETOUR_CM = 2, 3, 100 * CM_PER_METRE
 _SLACK_ERRORS = 4.0  # By so many standard errors, each end of a path may be further out than the traveller was.
 
 
@@ -46,6 +57,13 @@ class Batch(NamedTuple):
     max_work: int
 
 
+class Progress(NamedTuple):
+    layers: int  # that are now made
+    work: int
+    lacks_states: bool
+    lacks_trail: bool
+
+
 class Scratch(NamedTuple):
     finder: Finder
     frontier: Frontier
@@ -53,26 +71,34 @@ class Scratch(NamedTuple):
 
 
 @kernel
-def advance(graph: MatchGraph, model: Model, batch: Batch, trellis: Trellis, scratch: Scratch) -> tuple[int, int]:
-    """Gives the number of layers that are now made, and the work."""
+def advance(graph: MatchGraph, model: Model, batch: Batch, trellis: Trellis, scratch: Scratch) -> Progress:
     work = 0
     for number in range(batch.first, len(trellis.layers)):
         layer = trellis.layers[number]
         layer.first_state = trellis.layers[number - 1].stop_state if number else 0
         room = trellis.states[layer.first_state :]
         if len(room) < batch.max_candidates or work > batch.max_work:
-            return number, work
+            return Progress(number, work, len(room) < batch.max_candidates, False)
 
         trail_size = trellis.trail.size[0]
         count, boxes = list_candidates(scratch.finder, trellis.observations[number], room)
         candidates = room[:count]
+        if number in (0, len(trellis.layers) - 1):
+            _charge_shortfall(model, candidates)
         _start_afresh(model, trellis, number, candidates)
         work += boxes + _link(graph, model, trellis, number, candidates, scratch)
         if trellis.trail.size[0] > len(trellis.trail.vertices):
             trellis.trail.size[0] = trail_size
-            return number, work
+            return Progress(number, work, False, True)
         _keep_best(layer, number, candidates)
-    return len(trellis.layers), work
+    return Progress(len(trellis.layers), work, False, False)
+
+
+@inline
+def _charge_shortfall(model: Model, candidates: Array) -> None:
+    """At an end of the trace, a candidate that falls short of its observation would save the way there."""
+    for candidate in candidates:
+        candidate.misfit += candidate.distance * OFF_ROAD_EFFORT / model.effort_per_score
 
 
 @inline
@@ -110,8 +136,8 @@ def _link(graph: MatchGraph, model: Model, trellis: Trellis, number: int, candid
         sources = trellis.states[layer.first_state : layer.stop_state]
         if not (len(sources) and len(candidates)):
             continue
-        penalty = (number - 1 - earlier) * OUTLIER
         step = centimetres_between(observation, trellis.observations[earlier])
+        penalty = _passing_over(model, trellis.observations[earlier : number + 1], step)
         at_best = least_score(sources) + penalty + step * LEAST_EFFORT / model.effort_per_score
         if penalty and at_best + candidates[0].misfit >= least_score(candidates):
             continue
@@ -127,9 +153,24 @@ def _link(graph: MatchGraph, model: Model, trellis: Trellis, number: int, candid
 
 
 @inline
+def _passing_over(model: Model, observations: Array, step: float) -> float:
+    """The score for taking all but the first and the last as outliers.
+
+    That must not spare it the way to them, as far as the usual pace would have covered it. Otherwise every short way
+    there and back would be cut off.
+    """
+    count = len(observations) - 2
+    zigzag = 0.0
+    for number in range(count + 1):
+        zigzag += centimetres_between(observations[number + 1], observations[number])
+    spared = max(0.0, min(zigzag, (count + 1) * model.usual_step) - step)
+    return count * OUTLIER + spared * USUAL_EFFORT / model.effort_per_score if count else 0.0
+
+
+@inline
 def _max_length(model: Model, earlier: Record, later: Record, step: float) -> int:
     slack = _SLACK_ERRORS * (earlier.accuracy_m + later.accuracy_m) * CM_PER_METRE
-    length = step * _MAX_WINDING + model.detour
+    length = step * _MAX_WINDING + model.usual_step * _DETOUR_STEPS + _DETOUR_CM
     if model.top_speed < np.inf:
         length = min(length, model.top_speed * (later.last_time - earlier.first_time))
     return int64(min(length + slack, INFINITY))

@@ -13,7 +13,7 @@ from roadstar.routes.itinerary import BlockedError, find_paths
 
 def needs_entry(context: Context, query: RouteQuery) -> bool:
     """With `except_for_stops`, avoided roads stay closed unless some point needs them."""
-    return bool(must_enter(context, SnappedPoints(context, query, strict=False), _roles(query)).any())
+    return bool(must_enter(context, SnappedPoints(context, query, strict=False), roles_in(query)).any())
 
 
 def connect(context: Context, query: RouteQuery, finder: PathFinder) -> tuple[SnappedPoints, list[Path]]:
@@ -25,7 +25,7 @@ def connect(context: Context, query: RouteQuery, finder: PathFinder) -> tuple[Sn
         start, end = blocked.start, blocked.end
 
     if may_be_cut_off(snapped.records[start], snapped.records[end]):
-        moved = relocated(context, snapped, _roles(query))
+        moved = relocated(context, snapped, roles_in(query))
         try:
             if moved.relocations:
                 return moved, find_paths(finder, moved, query)
@@ -35,8 +35,11 @@ def connect(context: Context, query: RouteQuery, finder: PathFinder) -> tuple[Sn
     raise no_route(context, query, snapped, (start, end))
 
 
-def _roles(query: RouteQuery) -> list[Role]:
-    roles = [Role.LEAVES, *[STOPS] * (len(query.points) - 2), Role.ARRIVES]
+def roles_in(query: RouteQuery) -> list[Role]:
+    first_is_stop, last_is_stop = query.ends_are_stops
+    roles = [STOPS] * len(query.points)
+    roles[0] = STOPS if first_is_stop else Role.LEAVES
+    roles[-1] = STOPS if last_is_stop else Role.ARRIVES
     for index in query.pass_through or ():
         roles[index] = PASSES
     return roles

@@ -1,6 +1,8 @@
 """Answering a trip query: a table of costs between the stops, the best order for it, and the route in that order."""
 
 from dataclasses import fields, replace
+from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,7 +11,6 @@ from roadstar.api.results import Route, Trip
 from roadstar.cch.hub_labels import PointEnds
 from roadstar.cch.structure import DOWN, UP
 from roadstar.closures.no_route import no_route
-from roadstar.closures.pockets import STOPS, must_enter
 from roadstar.closures.relocation import relocated
 from roadstar.core.arrays import Array, owners
 from roadstar.core.errors import NoRouteError
@@ -17,6 +18,7 @@ from roadstar.core.units import INFINITY
 from roadstar.graph.ends import END
 from roadstar.query.context import Context
 from roadstar.query.snapped_points import SnappedPoints
+from roadstar.routes.connecting import needs_entry, roles_in
 from roadstar.routes.planning import plan_route
 from roadstar.tables.matrix import cells_between, labelled_cells
 from roadstar.tables.sides import Side
@@ -26,8 +28,8 @@ from roadstar.trips.ordering import Ends, Visits, order_stops, order_visits
 _MAX_NAMED_STOPS = 50
 
 
-class _OrderedQuery(RouteQuery):
-    """Its messages name each point as the trip's query did."""
+class _OrderedQuery(TripQuery):
+    """The route of a trip. Its messages name each point as the trip's query did."""
 
     origins: list[int]
 
@@ -39,32 +41,46 @@ class _WordlessOrderedQuery(_OrderedQuery):
     needs_instructions = False
 
 
+class _Plan(NamedTuple):
+    snapped: SnappedPoints
+    legs: Array  # the cost from each stop to each
+    sequence: list[int]  # the stops in order, and on a round trip the first again
+
+    def blocked_leg(self) -> tuple[int, int] | None:
+        return next((leg for leg in pairwise(self.sequence) if self.legs[leg] == FORBIDDEN), None)
+
+
 def plan_trip(context: Context, query: TripQuery) -> Trip:
     context.budget.check_graph_is_small(context.graph.profile.metadata.edges)  # Shortcuts may yet need measuring.
-    count = len(query.points)
-    if context.entering and must_enter(context, SnappedPoints(context, query, strict=False), [STOPS] * count).any():
-        context = context.entering()
-    snapped = SnappedPoints(context, query)
-    legs = _leg_costs(context, snapped)
-    if legs.max() == FORBIDDEN:
-        snapped = relocated(context, snapped, [STOPS] * count)
-        legs = _leg_costs(context, snapped)
+    if context.entering:
+        context = context.entering() if needs_entry(context, query) else replace(context, entering=None)
+    plan = _plan(context, query, SnappedPoints(context, query))
+    # As in a route, points that closures cut off move only if they must.
+    if plan.blocked_leg() and (moved := relocated(context, plan.snapped, roles_in(query))).relocations:
+        plan = _plan(context, query, moved)
+    if blocked_leg := plan.blocked_leg():
+        raise _no_trip(query, plan.legs, blocked_leg, no_route(context, query, plan.snapped, blocked_leg))
 
+    route = plan_route(context, _in_order(query, plan.sequence))
+    warnings = (replace(warning, index=plan.sequence[warning.index]) for warning in route.warnings)
+    route.warnings = sorted(dict.fromkeys(warnings), key=lambda warning: warning.index)
+    order = plan.sequence[: len(query.points)]
+    return Trip(**{field.name: getattr(route, field.name) for field in fields(Route)}, order=order)
+
+
+def _plan(context: Context, query: TripQuery, snapped: SnappedPoints) -> _Plan:
+    count, legs = len(query.points), _leg_costs(context, snapped)
     ends = Ends(0 if query.start == "first" else None, count - 1 if query.end == "last" else None, query.roundtrip)
     keeps_direction = np.full(count, query.continue_straight)
     keeps_direction[query.pass_through or []] = True
     order = None
     if keeps_direction.any() and count <= MAX_EXACT_STOPS:
-        order = order_visits(_visits(context, snapped, legs, keeps_direction), ends)
+        visits = _visits(context, snapped, legs, keeps_direction)
+        for stop in set(np.flatnonzero(keeps_direction).tolist()).difference(query.pass_through or ()):
+            _let_turn_round(visits, stop)
+        order = order_visits(visits, ends)
     order = order or order_stops(legs, ends)
-
-    sequence = order + order[:1] * query.roundtrip
-    if legs[sequence[:-1], sequence[1:]].max() == FORBIDDEN:
-        raise _no_trip(context, query, snapped, legs, sequence)
-    route = plan_route(context, _in_order(query, sequence))
-    warnings = (replace(warning, index=sequence[warning.index]) for warning in route.warnings)
-    route.warnings = sorted(dict.fromkeys(warnings), key=lambda warning: warning.index)
-    return Trip(**{field.name: getattr(route, field.name) for field in fields(Route)}, order=order)
+    return _Plan(snapped, legs, order + order[:1] * query.roundtrip)
 
 
 def _leg_costs(context: Context, snapped: SnappedPoints) -> Array:
@@ -93,9 +109,17 @@ def _visits(context: Context, snapped: SnappedPoints, legs: Array, keeps_directi
     return Visits(np.append(stops, directed[owners(passes.first_end)]), costs, keeps_direction)
 
 
+def _let_turn_round(visits: Visits, stop: int) -> None:
+    """A route does so at a stop from which no direction of arrival leads on to the next."""
+    count = len(visits.keeps_direction)
+    directed = count + np.flatnonzero(visits.stop[count:] == stop)
+    is_blocked = (visits.legs[directed, :count] == FORBIDDEN).all(axis=0)[visits.stop]
+    visits.legs[np.ix_(directed, is_blocked)] = visits.legs[stop, is_blocked]
+
+
 def _in_order(query: TripQuery, sequence: list[int]) -> RouteQuery:
     """A point to pass through is a stop after all where the trip starts or ends with it."""
-    options = {name: getattr(query, name) for name in query.model_fields_set & RouteQuery.model_fields.keys()}
+    options = {name: getattr(query, name) for name in query.model_fields_set}
     for name in ("points", *POINT_OPTIONS):
         if values := getattr(query, name):
             options[name] = [values[stop] for stop in sequence]
@@ -105,17 +129,10 @@ def _in_order(query: TripQuery, sequence: list[int]) -> RouteQuery:
     return model.model_construct(**options, origins=sequence)
 
 
-def _no_trip(
-    context: Context, query: TripQuery, snapped: SnappedPoints, legs: Array, sequence: list[int]
-) -> NoRouteError:
+def _no_trip(query: TripQuery, legs: Array, blocked_leg: tuple[int, int], why: NoRouteError) -> NoRouteError:
     """Name the stops that lie outside the largest set of those that all reach each other."""
     are_joined = (legs < FORBIDDEN) & (legs.T < FORBIDDEN)
-    hub = int(are_joined.sum(axis=1).argmax())
-    cut_off = np.flatnonzero(~are_joined[hub]).tolist()
-    blocked = int(legs[sequence[:-1], sequence[1:]].argmax())
-    start, end = sequence[blocked : blocked + 2]
-    cut_off = cut_off or [end]  # Then a leg is longer than a route can be.
+    cut_off = np.flatnonzero(~are_joined[are_joined.sum(axis=1).argmax()]).tolist() or blocked_leg[1:]
     names = ", ".join(map(query.point_name, cut_off[:_MAX_NAMED_STOPS]))
     names += f" and {len(cut_off) - _MAX_NAMED_STOPS:,} more" if len(cut_off) > _MAX_NAMED_STOPS else ""
-    why = no_route(context, query, snapped, (start, end))
     return NoRouteError(f"No trip visits every stop: it cannot both reach and leave {names}. {why}")

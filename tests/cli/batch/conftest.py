@@ -1,3 +1,7 @@
+import logging
+import signal
+import sys
+
 import numpy as np
 import pytest
 
@@ -5,6 +9,23 @@ from roadstar.engine import Engine
 from roadstar_cli.batch.readers import read_points
 from roadstar_cli.batch.readers.columns import Columns
 from roadstar_cli.batch.table.job import Job
+from roadstar_cli.main import main
+
+
+@pytest.fixture
+def run_command(monkeypatch, capsys, caplog, tmp_path, town_directory):
+    """Runs a command on the demo town; gives its exit status and what it said."""
+
+    def run(command, *arguments):
+        monkeypatch.setattr(sys, "argv", ["roadstar", command, str(town_directory), *arguments])
+        with pytest.raises(SystemExit) as stop:
+            main()
+        return stop.value.code or 0, [*caplog.messages, *capsys.readouterr().err.splitlines()]
+
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(logging, "basicConfig", lambda **options: None)
+    monkeypatch.setattr(signal, "signal", lambda *_: None)
+    return run
 
 
 @pytest.fixture

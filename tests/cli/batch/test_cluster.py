@@ -5,13 +5,17 @@ import socket
 import subprocess
 import sys
 import time
+from itertools import pairwise
 
 import distributed
 import pytest
 
 from roadstar_cli.batch import cluster
 from roadstar_cli.batch.errors import BatchError
+from roadstar_cli.batch.matching import command
 from roadstar_cli.batch.table.blocks import Tiling
+from tests.support.traces import sampled
+from tests.support.trips import town_points
 
 SMALL_BLOCKS = Tiling(20, 30, 500)
 
@@ -88,6 +92,17 @@ def test_the_table_is_identical_though_a_worker_is_killed_in_mid_job(dask, job, 
     for suffix in "csv", "parquet":
         work.write(tmp_path / f"local.{suffix}", None, unwatched)
         assert (tmp_path / f"cluster.{suffix}").read_bytes() == (tmp_path / f"local.{suffix}").read_bytes()
+
+
+def test_traces_are_matched_as_on_this_machine(dask, run_command, town, tmp_path, monkeypatch):
+    monkeypatch.setattr(command, "POINTS_PER_TASK", 50)
+    lines = (town.route(trip).coordinates for trip in pairwise(town_points(12)))
+    rows = (f"{number},{lon},{lat}\n" for number, line in enumerate(lines) for lon, lat in sampled(line, 50, 5))
+    (tmp_path / "in.csv").write_text("trace_id,lon,lat\n" + "".join(rows))
+    dask.start_workers("only")
+    assert run_command("match", "in.csv", "-o", "cluster.parquet", "--scheduler", dask.address)[0] == 0
+    assert run_command("match", "in.csv", "-o", "local.parquet")[0] == 0
+    assert (tmp_path / "cluster.parquet").read_bytes() == (tmp_path / "local.parquet").read_bytes()
 
 
 def test_each_fault_of_a_cluster_is_named(dask, job, draw, tmp_path, monkeypatch):

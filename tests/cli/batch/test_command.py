@@ -1,30 +1,18 @@
 import csv
-import logging
 import signal
 import subprocess
 import sys
+from functools import partial
 
 import numpy as np
 import pytest
 
-from roadstar_cli.main import main
 from tests.support.live_server import eventually
 
 
 @pytest.fixture
-def roadstar(monkeypatch, capsys, caplog, tmp_path, town_directory):
-    """Runs `roadstar table` on the demo town; gives its exit status and what it said."""
-
-    def roadstar(*arguments):
-        monkeypatch.setattr(sys, "argv", ["roadstar", "table", str(town_directory), *arguments])
-        with pytest.raises(SystemExit) as stop:
-            main()
-        return stop.value.code or 0, [*caplog.messages, *capsys.readouterr().err.splitlines()]
-
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(logging, "basicConfig", lambda **options: None)
-    monkeypatch.setattr(signal, "signal", lambda *_: None)
-    return roadstar
+def roadstar(run_command):
+    return partial(run_command, "table")
 
 
 def written(path):

@@ -40,6 +40,8 @@ def on_the_map(body):
     [
         "POST /v1/route",
         "GET /v1/route",
+        "POST /v1/trip",
+        "POST /v1/match",
         "POST /v1/table",
         "GET /v1/nearest",
         "POST /v1/isochrone",
@@ -66,11 +68,10 @@ def test_the_native_api_keeps_to_its_schema(open_server, document, operation):
 def test_generated_osrm_urls_get_an_answer_or_a_code(server):
     chance, codes = random.Random(0), set()
     words = "true false 0 1 2 -1 1e9 1e-320 nan 999999999999999999999 90,45 é % "
-    words += "all any unlimited curb opposite full geojson toll ferry duration speed snapped"
-    for _ in range(1500):
-        service, known = chance.choice(
-            [("route", options.ROUTE), ("table", options.TABLE), ("nearest", options.NEAREST)]
-        )
+    words += "all any unlimited curb opposite full geojson toll ferry duration speed snapped first last split ignore"
+    for _ in range(2000):
+        service = chance.choice(["route", "table", "nearest", "match", "trip"])
+        known = getattr(options, service.upper())
         points = town_points(chance.choice([1, 2, 2, 3]), chance.random())
         values = [
             ";".join(chance.choices([*words.split(), ""], k=chance.choice([1, 1, len(points)])))

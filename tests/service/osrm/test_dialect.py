@@ -114,6 +114,7 @@ def test_islands_and_a_single_profile(draw):
     coordinates = ";".join(f"{lon},{lat}" for lon, lat in (town["a"], town.at("d", north=300)))
     with live_server(town.directory) as server:
         assert server.get(f"/route/v1/anything/{coordinates}").json()["code"] == "NoRoute"
+        assert server.get(f"/trip/v1/anything/{coordinates}").json()["code"] == "NoTrips"
         assert server.get(f"/table/v1/driving/{coordinates}").json()["durations"] == [[0, None], [None, 0]]
         for kind, metres in (("input", 670.8), ("snapped", 600)):
             table = server.get(f"/table/v1/driving/{coordinates}?fallback_speed=10&fallback_coordinate={kind}").json()
@@ -143,8 +144,17 @@ def test_islands_and_a_single_profile(draw):
         ("/route/v1/driving/0,0;-30,40?radiuses=10;10", "NoSegment"),
         (f"/route/v1/driving/{TWO}?alternatives=4", "TooBig"),
         ("/nearest/v1/driving/-30,40?number=101", "TooBig"),
-        (f"/match/v1/driving/{TWO}", "NotImplemented"),
-        (f"/trip/v1/driving/{TWO}", "NotImplemented"),
+        ("/match/v1/driving/-30,40", "InvalidOptions"),
+        (f"/match/v1/driving/{TWO}?timestamps=1", "InvalidOptions"),
+        (f"/match/v1/driving/{TWO}?timestamps=1.5;2", "InvalidQuery"),
+        (f"/match/v1/driving/{TWO}?timestamps=2;1", "InvalidValue"),
+        (f"/match/v1/driving/{TWO}?gaps=mind", "InvalidQuery"),
+        (f"/match/v1/driving/{THREE}?waypoints=0;1", "InvalidValue"),
+        ("/match/v1/driving/0,0;0,1", "NoSegment"),
+        ("/match/v1/driving/0,0;-30,40?radiuses=5;50", "NoMatch"),
+        ("/trip/v1/driving/-30,40", "InvalidOptions"),
+        (f"/trip/v1/driving/{TWO}?source=last", "InvalidQuery"),
+        (f"/trip/v1/driving/{TWO}?alternatives=true", "InvalidQuery"),
         ("/tile/v1/driving/tile(1,2,13).mvt", "NotImplemented"),
     ],
 )

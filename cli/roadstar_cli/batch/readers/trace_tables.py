@@ -1,6 +1,7 @@
 """Traces in a table, a row for each fix: CSV, Parquet or GeoParquet."""
 
 import logging
+import math
 import re
 from collections.abc import Callable, Iterator, Sequence
 from itertools import chain, islice
@@ -23,15 +24,16 @@ from roadstar_cli.batch.readers.parquet import geometry_column
 log = logging.getLogger("roadstar")
 _OPTIONAL_ROLES: tuple[Role, ...] = ("id", "time", "date", "accuracy")
 _SAMPLE_BYTES = 1 << 22
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # in order of preference
 _CLOCK = re.compile(r"\d\d?:\d\d")
 
 
 def csv_chunks(path: Path, columns: TraceColumns) -> Iterator[Chunk]:
     with path.open("rb") as file:
         whole_lines = file.read(_SAMPLE_BYTES).rpartition(b"\n")[0]
-    guess = charset_normalizer.from_bytes(whole_lines, cp_isolation=_ENCODINGS, threshold=1).best()
-    with path.open(encoding=guess.encoding if guess else "utf-8") as lines:
+    possible = charset_normalizer.from_bytes(whole_lines, cp_isolation=_ENCODINGS, threshold=math.inf)
+    encoding = min((each.encoding for each in possible), key=_ENCODINGS.index, default="utf_8")
+    with path.open(encoding=encoding) as lines:
         table = csv_table(chain([next(lines, "").removeprefix("\N{BYTE ORDER MARK}")], lines), columns)
         places = _optional_places(path, lambda role: table.find(columns, role, is_optional=True))
         places |= {"lon": table.find(columns, "lon"), "lat": table.find(columns, "lat")}
