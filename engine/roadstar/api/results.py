@@ -7,7 +7,7 @@ from typing import Any, Literal, TypeAlias
 
 from roadstar.api.queries import GeometryFormat
 from roadstar.core.arrays import Array
-from roadstar.graph.shapes import chained, coordinates_of, geometry_of
+from roadstar.graph.shapes import chained, coordinates_of, geometries_of, geometry_of
 
 ManeuverType: TypeAlias = Literal[
     "turn",
@@ -198,6 +198,11 @@ class Matching(Route):
 
     confidence: float
     _speeds: Array = field(repr=False, compare=False)
+    _stop_rows: list[int] = field(repr=False, compare=False)  # It has many legs, and one shape for them all.
+
+    @property
+    def leg_geometries(self) -> list[dict[str, Any] | str | None]:
+        return geometries_of(self._shapes[0], self._stop_rows, self.geometry_format) if self._shapes else []
 
     @cached_property
     def speeds(self) -> list[dict[str, Any]]:

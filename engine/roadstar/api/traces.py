@@ -1,19 +1,18 @@
 """A trace to match: what a device recorded of where it was, and when."""
 
 import math
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from numbers import Real
 from typing import Annotated, Any, ClassVar
 
 import numpy as np
-from pydantic import Field, PlainValidator, WithJsonSchema
+from pydantic import BeforeValidator, Field, PlainValidator, WithJsonSchema
 
 from roadstar.api.parsing import Items, one_or_each
 from roadstar.api.points import Point
 from roadstar.api.queries import PathQuery
 
 MAX_TRACE_POINTS = 1_000_000
-MAX_ACCURACY_M = 1000
 MAX_SECONDS = 1e11  # As seconds that would be after the year 5000, and as milliseconds it is 1973.
 _MILLISECONDS_PER_SECOND = 1000
 _EPOCH, _SECOND = np.datetime64(0, "s"), np.timedelta64(1, "s")
@@ -23,10 +22,14 @@ def read_time(value: Any) -> float:
     """In seconds, or NaN if it is missing."""
     if type(value) in (int, float) and abs(value) < MAX_SECONDS:
         return float(value)
-    if value is None or value != value:  # NaN, and the "not a time" of NumPy and pandas
+    if value is None or (isinstance(value, float | np.floating | datetime) and value != value):  # pandas has its NaT.
         return math.nan
     if isinstance(value, np.datetime64):
-        return float((value - _EPOCH) / _SECOND)
+        value = value - _EPOCH
+    if isinstance(value, np.timedelta64):
+        return float(value / _SECOND)
+    if isinstance(value, timedelta):
+        return value.total_seconds()
     if isinstance(value, datetime | str):
         moment = datetime.fromisoformat(value) if isinstance(value, str) else value
         return (moment if moment.tzinfo else moment.replace(tzinfo=UTC)).timestamp()
@@ -40,7 +43,8 @@ def read_time(value: Any) -> float:
 
 _TIME_SCHEMA = {"anyOf": [{"type": "number"}, {"type": "string", "description": "ISO 8601"}, {"type": "null"}]}
 Time = Annotated[float, PlainValidator(read_time), WithJsonSchema(_TIME_SCHEMA)]
-Accuracy = Annotated[float, Field(ge=0, le=MAX_ACCURACY_M)]
+Accuracy = Annotated[float, Field(ge=0)]
+_NAN_AS_NONE = BeforeValidator(lambda value: None if isinstance(value, float) and math.isnan(value) else value)
 
 
 class MatchQuery(PathQuery):
@@ -53,7 +57,7 @@ class MatchQuery(PathQuery):
     """In the order recorded."""
     times: Items[Time] | None = None
     """For each point, seconds from any origin, or ISO 8601."""
-    accuracy_m: Annotated[Items[Accuracy | None], one_or_each(Accuracy)] | None = None
+    accuracy_m: Annotated[Items[Annotated[Accuracy | None, _NAN_AS_NONE]], one_or_each(Accuracy)] | None = None
     """The standard error of the points, or of each. By default it is estimated from how far they lie from roads."""
     max_gap_s: Annotated[float, Field(gt=0)] | None = None
     """A longer time between two points splits the trace. By default 300 s, or ten usual intervals if that is more."""

@@ -66,8 +66,7 @@ def chained(shapes: list[Array]) -> Array:
     first, *later = shapes
     if not later and first.flags.behaved:  # The kernels take it writable and aligned; an unpickled one may not be.
         return first
-    # As bytes, since NumPy would compare the fields of every two.
-    return np.frombuffer(bytearray().join([first.tobytes(), *(shape[1:].tobytes() for shape in later)]), SHAPE)
+    return np.concatenate([first, *(shape[1:] for shape in later)], dtype=SHAPE)
 
 
 @kernel

@@ -15,6 +15,7 @@ from roadstar.matching.decoding import Decoding
 from roadstar.matching.observations import centimetres_between
 from roadstar.matching.states import AFRESH, least_score
 from roadstar.matching.track import Track
+from roadstar.matching.viterbi import rows_in
 
 
 class _Signs(NamedTuple):
@@ -29,7 +30,7 @@ _BASE_ODDS = 1.5
 _FLOORS = _Signs(misfit=0.1, lag=0.1, winding=0.03, outliers=0.05, accuracy_m=0.0)
 _POWERS = _Signs(misfit=0.6, lag=0.85, winding=0.5, outliers=0.6, accuracy_m=0.95)
 _ODDS_PER_BREAK = 5.5  # an end at which the trace goes on, and the roads could not follow
-_GUESSED_CM = 4000 * CM_PER_METRE  # Across a gap this long, the best route is as likely wrong as right.
+_GUESSED_CM = 2000 * CM_PER_METRE  # Across a gap this long, the best route is as likely wrong as right.
 
 
 def confidences_of(decoding: Decoding, track: Track, count: int) -> list[float]:
@@ -59,9 +60,9 @@ def _signs(decoding: Decoding, states: Array, anchors: Array) -> _Signs:
     misfit = lag = accuracy_m = straight_lines = 0.0
     earlier = observations[states[0].observation]
     for state in states:
-        observation, layer = observations[state.observation], layers[state.observation]
+        observation = observations[state.observation]
         misfit += state.misfit
-        lag += state.score - least_score(all_states[layer.first_state : layer.stop_state])
+        lag += state.score - least_score(all_states[rows_in(layers[state.observation])])
         accuracy_m += observation.accuracy_m
         straight_lines += centimetres_between(observation, earlier)
         earlier = observation

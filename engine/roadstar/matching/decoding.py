@@ -13,7 +13,7 @@ from roadstar.graph.ends import END
 from roadstar.matching.candidates import CANDIDATE_EDGES, Finder
 from roadstar.matching.long_transitions import LongScratch
 from roadstar.matching.model import Model
-from roadstar.matching.observations import observations_of
+from roadstar.matching.observations import Steps, observations_of
 from roadstar.matching.states import STATE, MatchGraph
 from roadstar.matching.trace import Trace
 from roadstar.matching.transitions import Trail
@@ -50,7 +50,7 @@ class Decoding(NamedTuple):
 def decode(context: Context, trace: Trace, finder: Finder) -> Decoding:
     graph, budget = context.graph, context.budget
     observations, steps = observations_of(trace)
-    roads = MatchGraph(graph.weighted, graph.network.edges, graph.roads.points.location, graph.through_cost)
+    roads = MatchGraph(graph.weighted, graph.network.edges, graph.roads.points, graph.through_cost)
     model = _model_for(graph, trace, steps)
     max_candidates = CANDIDATE_EDGES * graph.profile.metadata.max_ends
     scratch = _scratch(context, finder, max_candidates)
@@ -75,13 +75,14 @@ def decode(context: Context, trace: Trace, finder: Finder) -> Decoding:
     return Decoding(trellis, chosen[trace_back(trellis, chosen) :], model, work)
 
 
-def _model_for(graph: QueryGraph, trace: Trace, steps: Array) -> Model:
+def _model_for(graph: QueryGraph, trace: Trace, steps: Steps) -> Model:
     pace = _PACES[graph.profile.metadata.travel_mode]
-    usual_step, usual_error = low_median(steps), low_median(trace.accuracies_m) * CM_PER_METRE
+    usual_step, usual_error = low_median(steps.lengths), low_median(trace.accuracies_m) * CM_PER_METRE
     return Model(
         effort_per_cost=pace.usual * CM_PER_METRE / TICKS_PER_SECOND if graph.metric_name == "time" else 1.0,
         effort_per_score=_EFFORT_PER_ERROR * usual_error + _EFFORT_PER_STEP * usual_step,
         top_speed=float(pace.top * CM_PER_METRE) if len(trace.times) else math.inf,
+        usual_speed=low_median(steps.speeds),
         usual_step=usual_step,
     )
 

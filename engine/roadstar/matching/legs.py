@@ -29,15 +29,14 @@ class _Roads(NamedTuple):
 
 
 class Outline(NamedTuple):
-    """The line of each leg, as a shape with only its locations filled, and how far they run on each class of road."""
-
-    lines: list[Array]
+    line: Array  # a shape, with only its locations filled
+    stop_rows: list[int]
     class_distances: ClassDistances
 
 
 class _Room(NamedTuple):
     rows: Array
-    first_row: Array  # [leg + 1]
+    stop_rows: Array
     class_distances: Array
     simplifying: Array
 
@@ -48,24 +47,24 @@ def outline_of(context: Context, track: Track, stops: Array, *, simplifies: bool
     rows = np.zeros(_max_rows(stops), SHAPE)
     room = _Room(rows, np.empty(len(stops), np.int64), np.zeros(len(_FLAGS), np.int64), simplifying)
     _outline(roads, track, stops, simplifies, room)
-    lines = [rows[first:stop] for first, stop in pairwise(room.first_row.tolist())]
-    return Outline(lines, tuple(room.class_distances.tolist()))
+    stop_rows = room.stop_rows.tolist()
+    return Outline(rows[: stop_rows[-1] + 1], stop_rows, tuple(room.class_distances.tolist()))
 
 
 def _max_rows(stops: Array) -> int:
     segments = stops["segment"]
-    return int(segments.item(-1) - segments.item(0) + 2 * len(stops))
+    return int(segments.item(-1) - segments.item(0) + len(stops))
 
 
 @kernel
 def _outline(roads: _Roads, track: Track, stops: Array, simplifies: bool, room: _Room) -> None:
     rows = room.rows
-    count = room.first_row[0] = 0
+    rows[0].lon, rows[0].lat = stops[0].lon, stops[0].lat
+    room.stop_rows[0] = 0
     for leg in range(len(stops) - 1):
         start, end = stops[leg], stops[leg + 1]
-        first = count
-        rows[count].lon, rows[count].lat = start.lon, start.lat
-        count += 1
+        first = room.stop_rows[leg]
+        count = first + 1
         for segment in track.segments[start.segment : end.segment + 1]:
             distance = min(segment.stop, end.reading) - max(segment.start, start.reading)
             flags = roads.edge_flags[roads.vertex_dart[track.passages[segment.passage].vertex] // 2]
@@ -78,7 +77,7 @@ def _outline(roads: _Roads, track: Track, stops: Array, simplifies: bool, room: 
         count += 1
         if simplifies:
             count = first + _simplify_in_place(rows[first:count], room.simplifying)
-        room.first_row[leg + 1] = count
+        room.stop_rows[leg + 1] = count - 1
 
 
 @inline

@@ -11,15 +11,22 @@ from roadstar.core.compiling.decorators import inline, int64, subroutine
 from roadstar.core.units import INFINITY
 from roadstar.graph.ends import SearchEnds, cheapest_at
 from roadstar.graph.network import arc_between
+from roadstar.matching.limits import allow
 from roadstar.matching.model import BEAM, Model, turn_effort, vertex_effort
 from roadstar.matching.states import ONWARD, MatchGraph, least_score
-from roadstar.matching.transitions import Trail, Transition, extend_trail
+from roadstar.matching.transitions import Trail, Transition, built_duration, extend_trail, link_to
 
 
 class LongScratch(NamedTuple):
     hierarchy: Hierarchy
     search: HierarchyScratch
     ends: Array  # room for a goal, and for the seeds of all sources
+
+
+class _Route(NamedTuple):
+    source: int
+    path: Array  # from the vertex after the source's
+    candidate: Record
 
 
 @subroutine
@@ -42,12 +49,6 @@ def link_by_hierarchy(
             source = int64(seeds[cheapest_at(seeds, path[0])].departure)
             _offer(graph, model, transition, _Route(source, path, candidate), trail)
     return settled
-
-
-class _Route(NamedTuple):
-    source: int
-    path: Array  # from the vertex after the source's
-    candidate: Record
 
 
 @inline
@@ -76,21 +77,21 @@ def _offer(graph: MatchGraph, model: Model, transition: Transition, route: _Rout
     tail = int64(source.vertex)
     length = -int64(source.along)
     effort = vertex_effort(weighted, model, tail) * length / lengths[tail]
+    duration = built_duration(weighted.vertices, tail, length)
     for head in route.path:
         length += lengths[tail]
+        duration += weighted.vertices.duration[tail]
         effort += vertex_effort(weighted, model, tail)
         effort += turn_effort(weighted, model, tail, arc_between(weighted.turns, tail, head))
         tail = int64(head)
     length += candidate.snapped_at
+    duration += built_duration(weighted.vertices, tail, candidate.snapped_at)
     effort += vertex_effort(weighted, model, tail) * candidate.snapped_at / lengths[tail]
 
     score = source.score + transition.penalty + effort / model.effort_per_score + candidate.misfit
-    if score >= candidate.score or length > transition.max_length:
+    if score >= candidate.score or not allow(transition.limits, length, duration):
         return
-    candidate.score = score
-    candidate.previous = transition.first_source + route.source
-    candidate.link = ONWARD
-    candidate.along = candidate.snapped_at
+    link_to(transition, candidate, score, (route.source, ONWARD))
     candidate.first_turn = trail.size[0]
     for vertex in route.path[::-1]:
         extend_trail(trail, vertex)

@@ -31,6 +31,7 @@ class Model(NamedTuple):
     effort_per_cost: float
     effort_per_score: float
     top_speed: float  # for each second; infinite for a trace without times
+    usual_speed: float  # likewise
     usual_step: float  # from one observation to the next
 
 

@@ -3,6 +3,8 @@
 So standing still for an hour is one observation, and a point a second is no more work than the distance asks for.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
 from roadstar.core.arrays import Array, Record, record_type
@@ -27,15 +29,22 @@ STRAY_FACTOR = 2.5  # A stray lies at most so many times as far out.
 _MAX_STRAYS, _MIN_POINTS_TO_STRAY = 4, 4
 
 
-def observations_of(trace: Trace) -> tuple[Array, Array]:
-    """Also the straight line from each to the next, in centimetres."""
-    observations, steps = np.empty(len(trace.coordinates), OBSERVATION), np.empty(len(trace.coordinates))
+class Steps(NamedTuple):
+    """The straight line from each observation to the next."""
+
+    lengths: Array  # centimetres
+    speeds: Array  # for each second; infinite without times
+
+
+def observations_of(trace: Trace) -> tuple[Array, Steps]:
+    size = len(trace.coordinates)
+    observations, steps = np.empty(size, OBSERVATION), Steps(np.empty(size), np.empty(size))
     count = _group(trace, observations, steps)
-    return observations[:count], steps[: count - 1]
+    return observations[:count], Steps(steps.lengths[: count - 1], steps.speeds[: count - 1])
 
 
 @kernel
-def _group(trace: Trace, observations: Array, steps: Array) -> int:
+def _group(trace: Trace, observations: Array, steps: Steps) -> int:
     """The first point and the last stand alone, so that a matching runs from the one to the other."""
     last_point = len(trace.coordinates) - 1
     count = earliest = 0
@@ -59,7 +68,9 @@ def _group(trace: Trace, observations: Array, steps: Array) -> int:
         new.earliest = earliest
         count += 1
     for number in range(1, count):
-        steps[number - 1] = centimetres_between(observations[number], observations[number - 1])
+        earlier, later = observations[number - 1], observations[number]
+        steps.lengths[number - 1] = length = centimetres_between(later, earlier)
+        steps.speeds[number - 1] = length / (later.last_time - earlier.last_time) if len(trace.times) else np.inf
     return count
 
 
@@ -84,10 +95,14 @@ def _take_in(observation: Record, lon: float, lat: float) -> None:
 
 
 @inline
+def in_plane(observation: Record, lon: float, lat: float) -> tuple[float, float]:
+    """Metres east and north, on a plane that touches the globe at the observation."""
+    return wrapped(lon - observation.lon) * observation.east_scale, (lat - observation.lat) * METRES_PER_UNIT
+
+
+@inline
 def metres_to(observation: Record, lon: float, lat: float) -> float:
-    """On a plane that touches the globe at the observation."""
-    east = wrapped(lon - observation.lon) * observation.east_scale
-    north = (lat - observation.lat) * METRES_PER_UNIT
+    east, north = in_plane(observation, lon, lat)
     return float(np.sqrt(east * east + north * north))
 
 

@@ -13,6 +13,7 @@ from roadstar.matching.decoding import Decoding
 from roadstar.matching.observations import SAME_PLACE_ERRORS, STRAY_FACTOR
 from roadstar.matching.states import AFRESH, least_score
 from roadstar.matching.track import Track, location_at, totals_at
+from roadstar.matching.viterbi import rows_in
 from roadstar.query.graph import LineGraph, QueryGraph
 
 PLACE = record_type(
@@ -129,8 +130,7 @@ def _place(roads: _Roads, track: Track, window: _Window, point: _Point, place: R
 
 @inline
 def _count_alternatives(decoding: Decoding, chosen: Record) -> int:
-    layer = decoding.trellis.layers[chosen.observation]
-    states = decoding.trellis.states[layer.first_state : layer.stop_state]
+    states = decoding.trellis.states[rows_in(decoding.trellis.layers[chosen.observation])]
     worst = least_score(states) + _NEARLY_AS_GOOD
     count = 0
     for state in states:

@@ -97,10 +97,11 @@ def _matching(common: _Common, places: Array, confidence: float) -> Matching:
         legs=legs,
         waypoints=[common.tracepoints[point] for point in points],
         search=common.search,
-        _shapes=[] if query.geometry == "none" else outline.lines,
+        _shapes=[] if query.geometry == "none" else [outline.line],
         geometry_format=query.geometry,
         class_distances_m=in_metres(outline.class_distances),
         confidence=confidence,
+        _stop_rows=outline.stop_rows,
         _speeds=speeds_along(context.graph, track, places, common.times) if has_speeds else NO_SPEEDS,
     )
 

@@ -9,6 +9,7 @@ from roadstar.core.compiling.decorators import inline, int64
 from roadstar.core.units import INFINITY
 from roadstar.graph.metric import WeightedGraph
 from roadstar.graph.network import NO_VERTEX, Edges
+from roadstar.graph.roads import Points
 
 STATE = record_type(
     score=np.float64,  # of the best account of the trace that ends here
@@ -30,7 +31,7 @@ ONWARD, TURNED_ROUND, AFRESH = range(3)
 class MatchGraph(NamedTuple):
     weighted: WeightedGraph
     edges: Edges
-    location: Array  # of each point of the roads
+    points: Points
     through_cost: Array
 
 

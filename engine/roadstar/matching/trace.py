@@ -10,6 +10,7 @@ from roadstar.core.arrays import Array, low_median
 from roadstar.matching.candidates import Finder, estimate_accuracy_m
 
 _BEST_ACCURACY_M = 3.0  # Even a perfect point lies in a lane, and not on the road's centre line.
+_WORST_ACCURACY_M = 1000.0
 _INTERVALS_PER_GAP = 10
 
 
@@ -29,8 +30,8 @@ def trace_of(query: MatchQuery, coordinates: Array, finder: Finder) -> Trace:
 
     given = query.accuracy_m or [None]
     estimate = estimate_accuracy_m(finder, coordinates) if None in given else math.nan
-    accuracies_m = np.array([estimate if each is None else max(each, _BEST_ACCURACY_M) for each in given])
-    return Trace(coordinates, times, accuracies_m, float(max_gap_s))
+    accuracies_m = [estimate if each is None else min(max(each, _BEST_ACCURACY_M), _WORST_ACCURACY_M) for each in given]
+    return Trace(coordinates, times, np.array(accuracies_m), float(max_gap_s))
 
 
 def _spread_out(times: Array) -> Array:

@@ -11,7 +11,8 @@ import numpy as np
 from roadstar.core.arrays import Array, Record
 from roadstar.core.compiling.decorators import index, inline, int64, subroutine
 from roadstar.core.units import CM_PER_METRE, INFINITY
-from roadstar.graph.network import NO_VERTEX
+from roadstar.graph.network import NO_VERTEX, Vertices
+from roadstar.matching.limits import Limits, allow
 from roadstar.matching.model import BEAM, LEAST_EFFORT, U_TURN, Model, misfit, turn_effort, vertex_effort
 from roadstar.matching.observations import metres_to
 from roadstar.matching.states import ONWARD, TURNED_ROUND, MatchGraph, least_score, reverse_of
@@ -28,7 +29,7 @@ class Transition(NamedTuple):
     penalty: float  # for the observations in between
     observation: Record
     candidates: Array
-    max_length: int
+    limits: Limits
 
 
 class Trail(NamedTuple):
@@ -103,7 +104,7 @@ def _leave(search: _Search, origin: _Origin) -> None:
     _go_along(model, transition, origin, effort_per_cm)
     rest = graph.weighted.vertices.length[origin.vertex] - origin.along
     effort = (origin.score - search.base_score) * model.effort_per_score + rest * effort_per_cm
-    _take_turns(search, origin.vertex, int64(effort), transition.max_length - rest, _tag(origin))
+    _take_turns(search, origin.vertex, int64(effort), transition.limits.length - rest, _tag(origin))
 
 
 @inline
@@ -118,12 +119,12 @@ def _go_along(model: Model, transition: Transition, origin: _Origin, effort_per_
         if candidate.vertex != origin.vertex:
             continue
         advance = candidate.snapped_at - origin.along
-        if not -max_fallback <= advance <= transition.max_length:
+        if not -max_fallback <= advance <= transition.limits.length:
             continue
         score = origin.score + candidate.misfit + max(0, advance) * effort_per_cm / model.effort_per_score
         score += misfit(max(0.0, -advance / accuracy - _FREE_FALLBACK_ERRORS) / _FALLBACK_SPREAD)
         if score < candidate.score:
-            _link(transition, candidate, score, _tag(origin))
+            link_to(transition, candidate, score, (origin.source, origin.link))
             candidate.along = max(origin.along, candidate.snapped_at)
             candidate.first_turn = candidate.stop_turn = 0
 
@@ -135,7 +136,7 @@ def _take_turns(search: _Search, vertex: int, effort: int, room: int, parent: in
     turns = graph.weighted.turns
     if room < 0:
         return
-    junction = graph.location[graph.edges.dart_point[graph.weighted.vertices.dart[index(vertex)] ^ 1]]
+    junction = graph.points.location[graph.edges.dart_point[graph.weighted.vertices.dart[index(vertex)] ^ 1]]
     straight_line = metres_to(search.transition.observation, junction[0], junction[1]) * CM_PER_METRE
     for arc in range(turns.first_out[index(vertex)], turns.first_out[index(vertex + 1)]):
         head = turns.head[arc]
@@ -166,21 +167,34 @@ def _max_key(search: _Search) -> float:
 
 @subroutine
 def _arrive(search: _Search, candidate: Record, whole_effort: int, trail: Trail) -> None:
-    labels = search.frontier.labels
+    transition, labels, vertices = search.transition, search.frontier.labels, search.graph.weighted.vertices
     label = labels[candidate.vertex]
-    effort = label.cost + whole_effort * candidate.snapped_at / search.graph.weighted.vertices.length[candidate.vertex]
+    effort = label.cost + whole_effort * candidate.snapped_at / vertices.length[candidate.vertex]
     score = search.base_score + effort / search.model.effort_per_score + candidate.misfit
-    if score >= candidate.score or candidate.snapped_at > label.estimate:
+    if score >= candidate.score:
         return
 
-    candidate.along = candidate.snapped_at
-    candidate.first_turn = trail.size[0]
+    first_turn = trail.size[0]
+    duration = built_duration(vertices, candidate.vertex, candidate.snapped_at) - vertices.duration[candidate.vertex]
     vertex = int64(candidate.vertex)
     while vertex >= 0:
         extend_trail(trail, vertex)
+        duration += vertices.duration[vertex]
         vertex = int64(labels[vertex].parent)
-    candidate.stop_turn = trail.size[0]
-    _link(search.transition, candidate, score, vertex)
+    number, link = _untag(vertex)
+    source = transition.sources[number]
+    rest = vertices.length[source.vertex] - source.along if link == ONWARD else int64(source.along)
+    duration += built_duration(vertices, source.vertex, rest)
+
+    if allow(transition.limits, transition.limits.length - label.estimate + candidate.snapped_at, duration):
+        link_to(transition, candidate, score, (number, link))
+        candidate.first_turn, candidate.stop_turn = first_turn, trail.size[0]
+
+
+@inline
+def built_duration(vertices: Vertices, vertex: int, distance: int) -> float:
+    """For a part of a vertex, with no traffic."""
+    return float(vertices.duration[vertex] * (distance / vertices.length[vertex]))
 
 
 @inline
@@ -209,7 +223,13 @@ def _tag(origin: _Origin) -> int:
 
 
 @inline
-def _link(transition: Transition, candidate: Record, score: float, tag: int) -> None:
-    source, candidate.link = divmod(NO_VERTEX - 1 - tag, 2)
+def _untag(tag: int) -> tuple[int, int]:
+    return divmod(NO_VERTEX - 1 - tag, 2)
+
+
+@inline
+def link_to(transition: Transition, candidate: Record, score: float, source_and_link: tuple[int, int]) -> None:
+    source, candidate.link = source_and_link
     candidate.previous = transition.first_source + source
     candidate.score = score
+    candidate.along = candidate.snapped_at

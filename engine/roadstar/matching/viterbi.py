@@ -10,8 +10,10 @@ import numpy as np
 
 from roadstar.core.arrays import Array, Record, record_type
 from roadstar.core.compiling.decorators import inline, int64, kernel
-from roadstar.core.units import CM_PER_METRE, INFINITY
+from roadstar.core.units import CM_PER_METRE
 from roadstar.matching.candidates import Finder, list_candidates
+from roadstar.matching.ferries import follow_ferry
+from roadstar.matching.limits import is_jump, limits_between
 from roadstar.matching.long_transitions import LongScratch, link_by_hierarchy
 from roadstar.matching.model import (
     BEAM,
@@ -37,9 +39,6 @@ LAYER = record_type(
     off_road_previous=np.int64,  # the last state of that account
 )
 _MAX_SEARCHED_CM = 1500 * CM_PER_METRE
-# A path is at most so many times as long as the straight line, and a detour of so many usual steps and a little more.
-_MAX_WINDING, _DETOUR_STEPS, _DETOUR_CM = 2, 3, 100 * CM_PER_METRE
-_SLACK_ERRORS = 4.0  # By so many standard errors, each end of a path may be further out than the traveller was.
 
 
 class Trellis(NamedTuple):
@@ -82,6 +81,9 @@ def advance(graph: MatchGraph, model: Model, batch: Batch, trellis: Trellis, scr
 
         trail_size = trellis.trail.size[0]
         count, boxes = list_candidates(scratch.finder, trellis.observations[number], room)
+        if number and not count:
+            earlier_states = trellis.states[rows_in(trellis.layers[number - 1])]
+            count = follow_ferry(graph, earlier_states, trellis.observations[number], room)
         candidates = room[:count]
         if number in (0, len(trellis.layers) - 1):
             _charge_shortfall(model, candidates)
@@ -92,6 +94,11 @@ def advance(graph: MatchGraph, model: Model, batch: Batch, trellis: Trellis, scr
             return Progress(number, work, False, True)
         _keep_best(layer, number, candidates)
     return Progress(len(trellis.layers), work, False, False)
+
+
+@inline
+def rows_in(layer: Record) -> slice:
+    return slice(layer.first_state, layer.stop_state)
 
 
 @inline
@@ -113,7 +120,10 @@ def _start_afresh(model: Model, trellis: Trellis, number: int, candidates: Array
         score, previous = 0.0, _best_ending(trellis, number - 1) if number else NO_STATE
     else:
         before = trellis.layers[number - 1]
-        step = centimetres_between(trellis.observations[number], trellis.observations[number - 1])
+        earlier, later = trellis.observations[number - 1], trellis.observations[number]
+        step = centimetres_between(later, earlier)
+        if is_jump(model, earlier, later, step):  # The device is at fault, and the traveller went on as usual.
+            step = min(step, model.usual_step)
         score = before.off_road_score + step * OFF_ROAD_EFFORT / model.effort_per_score
         previous = before.off_road_previous
     layer.off_road_score = score + OFF_ROAD
@@ -132,8 +142,7 @@ def _link(graph: MatchGraph, model: Model, trellis: Trellis, number: int, candid
     observation = trellis.observations[number]
     work = 0
     for earlier in range(number - 1, max(observation.earliest, number - 1 - MAX_OUTLIERS) - 1, -1):
-        layer = trellis.layers[earlier]
-        sources = trellis.states[layer.first_state : layer.stop_state]
+        sources = trellis.states[rows_in(trellis.layers[earlier])]
         if not (len(sources) and len(candidates)):
             continue
         step = centimetres_between(observation, trellis.observations[earlier])
@@ -142,11 +151,11 @@ def _link(graph: MatchGraph, model: Model, trellis: Trellis, number: int, candid
         if penalty and at_best + candidates[0].misfit >= least_score(candidates):
             continue
 
-        max_length = _max_length(model, trellis.observations[earlier], observation, step)
-        transition = Transition(sources, layer.first_state, penalty, observation, candidates, max_length)
+        limits = limits_between(model, trellis.observations[earlier], observation, step, penalty > 0)
+        transition = Transition(sources, trellis.layers[earlier].first_state, penalty, observation, candidates, limits)
         if step <= _MAX_SEARCHED_CM:
             work += link_by_search(graph, model, transition, scratch.frontier, trellis.trail)
-        elif step <= max_length:
+        elif step <= limits.length:
             link_along_road(graph, model, transition)
             work += link_by_hierarchy(graph, model, transition, scratch.long, trellis.trail)
     return work
@@ -165,15 +174,6 @@ def _passing_over(model: Model, observations: Array, step: float) -> float:
         zigzag += centimetres_between(observations[number + 1], observations[number])
     spared = max(0.0, min(zigzag, (count + 1) * model.usual_step) - step)
     return count * OUTLIER + spared * USUAL_EFFORT / model.effort_per_score if count else 0.0
-
-
-@inline
-def _max_length(model: Model, earlier: Record, later: Record, step: float) -> int:
-    slack = _SLACK_ERRORS * (earlier.accuracy_m + later.accuracy_m) * CM_PER_METRE
-    length = step * _MAX_WINDING + model.usual_step * _DETOUR_STEPS + _DETOUR_CM
-    if model.top_speed < np.inf:
-        length = min(length, model.top_speed * (later.last_time - earlier.first_time))
-    return int64(min(length + slack, INFINITY))
 
 
 @inline

@@ -59,7 +59,7 @@ def _why_split(decoding: Decoding, earlier: int, later: int) -> str:
     metres = metres_between(start["lon"], start["lat"], end["lon"], end["lat"])
     seconds = end["first_time"] - start["last_time"]
     if end["earliest"] > earlier:
-        return f"{seconds:,.0f} s pass between two points, which is more than `max_gap_s`"
+        return f"{seconds:,.0f} s pass between two points"
     if seconds and metres * CM_PER_METRE > decoding.model.top_speed * seconds:
         return f"it jumps {metres:,.0f} m in {round(seconds, 1):,g} s"
     return f"no legal route of a likely length spans a gap of {metres:,.0f} m"

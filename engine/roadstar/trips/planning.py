@@ -13,13 +13,14 @@ from roadstar.cch.structure import DOWN, UP
 from roadstar.closures.no_route import no_route
 from roadstar.closures.relocation import relocated
 from roadstar.core.arrays import Array, owners
-from roadstar.core.errors import NoRouteError
+from roadstar.core.errors import NoRoadNearbyError, NoRouteError
 from roadstar.core.units import INFINITY
 from roadstar.graph.ends import END
 from roadstar.query.context import Context
 from roadstar.query.snapped_points import SnappedPoints
 from roadstar.routes.connecting import needs_entry, roles_in
 from roadstar.routes.planning import plan_route
+from roadstar.spatial.snaps import NO_EDGE
 from roadstar.tables.matrix import cells_between, labelled_cells
 from roadstar.tables.sides import Side
 from roadstar.trips.held_karp import FORBIDDEN, MAX_EXACT_STOPS
@@ -54,7 +55,7 @@ def plan_trip(context: Context, query: TripQuery) -> Trip:
     context.budget.check_graph_is_small(context.graph.profile.metadata.edges)  # Shortcuts may yet need measuring.
     if context.entering:
         context = context.entering() if needs_entry(context, query) else replace(context, entering=None)
-    plan = _plan(context, query, SnappedPoints(context, query))
+    plan = _plan(context, query, _snapped(context, query))
     # As in a route, points that closures cut off move only if they must.
     if plan.blocked_leg() and (moved := relocated(context, plan.snapped, roles_in(query))).relocations:
         plan = _plan(context, query, moved)
@@ -66,6 +67,16 @@ def plan_trip(context: Context, query: TripQuery) -> Trip:
     route.warnings = sorted(dict.fromkeys(warnings), key=lambda warning: warning.index)
     order = plan.sequence[: len(query.points)]
     return Trip(**{field.name: getattr(route, field.name) for field in fields(Route)}, order=order)
+
+
+def _snapped(context: Context, query: TripQuery) -> SnappedPoints:
+    """With so many stops, a user wants to hear of all that have no road at once."""
+    try:
+        return SnappedPoints(context, query)
+    except NoRoadNearbyError as error:
+        _, *others = np.flatnonzero(SnappedPoints(context, query, strict=False).records["edge"] == NO_EDGE).tolist()
+        also = f" Other stops with no road nearby: {_named(query, others)}." if others else ""
+        raise NoRoadNearbyError(f"{error}{also}", error.index) from None
 
 
 def _plan(context: Context, query: TripQuery, snapped: SnappedPoints) -> _Plan:
@@ -130,9 +141,14 @@ def _in_order(query: TripQuery, sequence: list[int]) -> RouteQuery:
 
 
 def _no_trip(query: TripQuery, legs: Array, blocked_leg: tuple[int, int], why: NoRouteError) -> NoRouteError:
-    """Name the stops that lie outside the largest set of those that all reach each other."""
+    """Name the stops that a fixed start cannot both reach and return from. Else, those outside the largest such set."""
     are_joined = (legs < FORBIDDEN) & (legs.T < FORBIDDEN)
-    cut_off = np.flatnonzero(~are_joined[are_joined.sum(axis=1).argmax()]).tolist() or blocked_leg[1:]
-    names = ", ".join(map(query.point_name, cut_off[:_MAX_NAMED_STOPS]))
-    names += f" and {len(cut_off) - _MAX_NAMED_STOPS:,} more" if len(cut_off) > _MAX_NAMED_STOPS else ""
-    return NoRouteError(f"No trip visits every stop: it cannot both reach and leave {names}. {why}")
+    sizes = are_joined.sum(axis=1)
+    hub = 0 if query.start == "first" and sizes[0] > 1 else sizes.argmax()
+    cut_off = np.flatnonzero(~are_joined[hub]).tolist() or [blocked_leg[1]]
+    return NoRouteError(f"No trip visits every stop: it cannot both reach and leave {_named(query, cut_off)}. {why}")
+
+
+def _named(query: TripQuery, stops: list[int]) -> str:
+    names = ", ".join(map(query.point_name, stops[:_MAX_NAMED_STOPS]))
+    return names + (f" and {len(stops) - _MAX_NAMED_STOPS:,} more" if len(stops) > _MAX_NAMED_STOPS else "")

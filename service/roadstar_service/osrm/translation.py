@@ -168,12 +168,11 @@ def translate_match(engine: Engine, call: Call) -> MatchCall:
     # The points and the times have been checked already, and are too many to check again for nothing.
     accuracies_m = options.pop("radiuses", None)
     fields = _shared_fields(_profile_for(engine, call.profile), options, range(count)) | _path_fields(options)
-    fields["accuracy_m"] = accuracies_m
     has_point_options = accuracies_m or "bearings" in options or "approaches" in options
-    query = parse(_BareMatchQuery, fields | {"points": call.points if has_point_options else call.points[:2]})
+    fields |= {"points": call.points if has_point_options else call.points[:2], "accuracy_m": accuracies_m}
     max_gap_s = math.inf if options.get("gaps") == "ignore" else None
-    query = query.with_fields(points=call.points, times=times, stops=stops or [*range(count)], max_gap_s=max_gap_s)
-    return MatchCall(query, options)
+    trace = {"points": call.points, "times": times, "stops": stops or [*range(count)], "max_gap_s": max_gap_s}
+    return MatchCall(parse(_BareMatchQuery, fields).with_fields(**trace), options)
 
 
 def translate_table(engine: Engine, call: Call) -> TableCall:

@@ -119,6 +119,8 @@ FORMS = {
     "british.csv": lambda f: as_text(f, "%d/%m/%y %H:%M:%S"),
     "warehouse.csv": lambda f: as_text(f, "%Y-%m-%d %H:%M:%S UTC"),
     "date-and-time.csv": lambda f: as_text(f.assign(date=f.time.dt.date), "%H:%M:%S"),
+    "time-of-day.csv": lambda f: as_text(f, "%H:%M:%S"),
+    "drivers.csv": lambda f: f.rename(columns={"trace_id": "driver"}).assign(idle_time=0).to_csv(index_label="id"),
     "tracks.gpx": lambda f: as_gpx(f).encode("utf-8-sig"),
     "routes.GPX": lambda f: as_gpx(f, "rte", "rtept", None).encode("utf-16"),
     "columns.parquet": lambda f: as_parquet(f.astype({"trace_id": "category"})),
@@ -135,6 +137,7 @@ def test_each_form_reads_like_a_clean_file(match, fixes, expected, tmp_path, nam
     content = FORMS[name](fixes)
     (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
     status, said = match(name, "-o", "out.csv")
+    said = [line for line in said if not line.startswith(f"{name}: traces by")]
     assert (status, said) == (
         0,
         [f"Matched 3 of 3 traces (0 in several parts) and {len(fixes)} of {len(fixes)} points, to out.csv."],
@@ -145,7 +148,7 @@ def test_each_form_reads_like_a_clean_file(match, fixes, expected, tmp_path, nam
 def test_a_date_that_reads_two_ways_needs_its_format(match, fixes, expected, tmp_path):
     (tmp_path / "in.csv").write_text(as_text(fixes.assign(time=fixes.time - timedelta(days=10)), "%m/%d/%Y %H:%M:%S"))
     status, said = match("in.csv", "-o", "out.csv")
-    assert status == 1 and "in '07/03/2026', the day or the month could come first" in said[0]
+    assert status == 1 and "in '07/03/2026', the day or the month could come first" in said[-1]
     assert match("in.csv", "-o", "out.csv", "--time-format", "%m/%d/%Y %H:%M:%S")[0] == 0
     assert summary(tmp_path / "out.csv") == expected
 
@@ -160,21 +163,44 @@ def test_a_file_without_trace_ids_is_one_trace(match, fixes, expected, tmp_path,
 
 def test_bad_rows_traces_and_files_are_reported_and_stop_nothing(match, fixes, expected, tmp_path, monkeypatch):
     monkeypatch.setattr(command, "MAX_TRACE_POINTS", 200)
-    rows = "sea,,0,0\nsea,,0,1\nlone,soon,-30,40\n007,,n/a,40\n" + "long,,-30,40\n" * 201
+    rows = 'sea,,0,0\nsea,,0,1\nlone,soon,-30,40\n007,,n/a,40\n007,",-30,40\n' + "long,,-30,40\n" * 201
     (tmp_path / "in.csv").write_text(fixes.to_csv(index=False).replace("\n", "\n" + rows, 1))
-    (tmp_path / "cut.gpx").write_text(as_gpx(fixes)[:-30])
-    status, said = match("in.csv", "cut.gpx", "-o", "out.csv")
+    (tmp_path / "page.gpx").write_text("<html><p>Not found</html>")
+    status, said = match("in.csv", "page.gpx", "-o", "out.csv")
     assert status == 0 and summary(tmp_path / "out.csv") == expected
     starts = [
+        "in.csv: traces by 'trace_id'; times from 'time'.",
         "in.csv, line 4, trace 'lone': 'soon' is not a time.",
         "in.csv, line 5, trace '007': 'n/a' is not a longitude",
-        "cut.gpx is left out: it is not well-formed XML",
+        "in.csv, line 6, trace '007': a quote in '007,\",-30,40' is not closed.",
+        "page.gpx is left out: it is not well-formed XML",
         "in.csv, trace 'long' is not matched. It has 201 points, and the limit is 200.",
         "in.csv, trace 'sea' is not matched. No point of the trace is near a road.",
         "in.csv, trace 'lone' is not matched. It has fewer than two points",
         "Matched 3 of 6 traces",
     ]
     assert [line[: len(start)] for line, start in zip(said, starts, strict=True)] == starts
+
+
+def test_a_gpx_file_that_was_cut_short_gives_what_it_has(match, fixes, expected, tmp_path):
+    (tmp_path / "cut.gpx").write_text(as_gpx(fixes)[:-12])
+    status, said = match("cut.gpx", "-o", "out.csv")
+    assert status == 0 and said[0].startswith("cut.gpx is cut short") and summary(tmp_path / "out.csv") == expected
+
+
+def test_traces_of_one_name_stay_apart(match, fixes, expected, tmp_path):
+    fixes.rename(columns={"trace_id": "van"}).assign(trip_no=1).to_csv(tmp_path / "in.csv", index=False)
+    for name in "a.gpx", "b.gpx":
+        (tmp_path / name).write_text(as_gpx(fixes[fixes.trace_id == "007"]))
+    assert match("in.csv", "a.gpx", "b.gpx", "-o", "out.csv")[0] == 0
+    by_file = {f"007 ({name}.gpx)": expected["007"] for name in "ab"}
+    assert summary(tmp_path / "out.csv") == {f"1 ({van})": each for van, each in expected.items()} | by_file
+
+
+def test_a_format_holds_for_a_column_of_numbers(match, fixes, expected, tmp_path):
+    with_times(fixes, lambda time: int(time.strftime("%Y%m%d%H%M%S"))).to_parquet(tmp_path / "in.parquet")
+    assert match("in.parquet", "-o", "out.csv", "--time-format", "%Y%m%d%H%M%S")[0] == 0
+    assert summary(tmp_path / "out.csv") == expected
 
 
 @pytest.mark.parametrize(
@@ -185,12 +211,14 @@ def test_bad_rows_traces_and_files_are_reported_and_stop_nothing(match, fixes, e
         (["sea.csv", "-o", "out.shp"], "end out.shp in .geojson"),
         (["sea.csv", "-o", "out.csv", "--profile", "boat"], "but no 'boat'"),
         (["sea.csv", "-o", "out.csv", "--time-column", "when"], "there is no column 'when'"),
+        (["minutes.csv", "-o", "out.csv"], "the time '08:23.0' has lost its date and hour"),
         (["none.gpx", "-o", "out.csv"], "none.gpx: it cannot be read"),
         (["places.gpx", "-o", "out.csv"], "Waypoints alone have no order"),
     ],
 )
 def test_a_job_that_fails_says_why_and_leaves_the_output_alone(match, tmp_path, arguments, words):
     files = {"sea.csv": "lon,lat\n0,0\n0,1\n", "out.csv": "earlier", "places.gpx": '<gpx><wpt lat="1" lon="2"/></gpx>'}
+    files["minutes.csv"] = "time,lon,lat\n08:23.0,-30,40\n08:38.0,-30,40.001\n"
     for name, text in files.items():
         (tmp_path / name).write_text(text)
     status, said = match(*arguments)

@@ -8,7 +8,7 @@ from pytest import approx
 
 from roadstar import NoMatchError, NoRoadNearbyError
 from tests.support.drawn_map import ONEWAY, DrawnMap
-from tests.support.traces import along, every, left_out
+from tests.support.traces import METRES_PER_DEGREE, along, every, left_out, sampled
 
 GRID = """
     S a-------b-------c-------d T
@@ -100,6 +100,28 @@ def test_outliers_are_left_out(grid, where, count, has_times):
     match = grid.router.match(points, every(3, points) if has_times else None)
     assert (spelt(grid, match), left_out(match)) == (["abcd"], list(range(10, 10 + count)))
     assert codes(match) == [("left_out", 10)]
+
+
+@pytest.mark.parametrize("metres", [500, 1000, 2000])
+@pytest.mark.parametrize("count", [2, 4, 6])
+def test_a_run_of_displaced_points_is_not_driven_to(town, metres, count):
+    route = town.route([[-30.02, 39.99], [-29.985, 39.992]])
+    points = np.array(sampled(route.coordinates, 130, noise_m=4))
+    points[10 : 10 + count, 1] += metres / METRES_PER_DEGREE
+    match = town.match(points, every(15, points))
+    if sum(matching.distance_m for matching in match.matchings) > route.distance_m + 100:
+        assert metres == 500  # So far, a fast driver could have gone.
+        assert max(matching.confidence for matching in match.matchings) < 0.8
+    assert match.warnings and max(speed["kmh"] for each in match.matchings for speed in each.speeds) < 100
+
+
+def test_a_ship_may_stray_from_its_line(draw):
+    ways = {"ab": {}, "bc": {"route": "ferry", "motorcar": "yes"}, "cd": {}}
+    coast = draw("a---b" + "-" * 40 + "c---d", ways, scale=3)
+    points = along(coast, ["a", "b", coast.at("b", 1500, 600), "c", "d"], 40, noise_m=4)
+    match = coast.router.match(points, every(5, points))
+    assert len(match.matchings) == 1 and len(left_out(match)) <= 1
+    assert match.matchings[0].class_distances_m["ferry"] == approx(3075, abs=1)
 
 
 def test_outliers_at_both_ends_are_left_out(grid):

@@ -6,6 +6,7 @@ from datetime import UTC, datetime, timedelta
 from itertools import pairwise, product
 
 import numpy as np
+import pandas as pd
 import pytest
 from pytest import approx
 
@@ -180,9 +181,17 @@ def test_times_come_in_any_form(town, drive):
         [moment.timestamp() * 1000 for moment in moments],
         np.array([moment.replace(tzinfo=None) for moment in moments], "datetime64[ns]"),
         np.arange(len(points)) * 20,
+        np.arange(len(points)) * np.timedelta64(20 * 10**9, "ns"),
+        pd.Series([*moments[:3], None, *moments[4:]]) - moments[0],
     ]
     expected = town.match(points, every(20, points)).matchings[0].speeds
     assert expected and all(town.match(points, times).matchings[0].speeds == expected for times in forms)
+
+
+def test_one_odd_accuracy_spoils_nothing(town, drive):
+    points = sampled(drive, 100)
+    accuracies = np.resize([5, 5, 5, np.nan, 5, 5, 2500], len(points))
+    assert town.match(points, accuracy_m=accuracies).matchings[0].legs == town.match(points).matchings[0].legs
 
 
 def test_a_match_can_be_pickled(town, drive):

@@ -101,9 +101,11 @@ def test_unreachable_stops_are_named(draw, copies):
     town = draw("a---b---c---d" + " " * 20 + "x---y", ["abcd", "xy"])
     points = [town[name] for name in "xay" + "bcd" * copies]
     with pytest.raises(NoRouteError, match=r"reach and leave points\[0\], points\[2\]\. .*separate networks"):
+        town.router.trip(points, start="any")
+    with pytest.raises(NoRouteError, match=r"reach and leave points\[1\], points\[3\], points\[4\]"):
         town.router.trip(points)
-    with pytest.raises(NoRoadNearbyError, match=r"points\[1\]"):
-        town.router.trip([town["a"], (0, 0), town["b"]])
+    with pytest.raises(NoRoadNearbyError, match=r"^points\[1\].*Other stops with no road nearby: points\[3\]\.$"):
+        town.router.trip([town["a"], (0, 0), town["b"], (1, 1)])
 
 
 def test_a_stop_with_no_way_back_comes_last_on_an_open_trip(draw):

@@ -81,6 +81,7 @@ class MatchJob:
                 if len(self.inputs) == 1:
                     raise BatchError(f"{path}: {error}") from error
                 log.warning("%s is left out: %s", path, error)
+        spool.tell_labels_apart()
         display.remove_task(bar)
         return spool
 

@@ -3,7 +3,8 @@
 import logging
 import os
 from array import array
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise
 from pathlib import Path
@@ -28,6 +29,7 @@ _MAX_LOGGED_ROWS = 100  # for each file
 class SpooledTrace:
     path: Path
     label: str
+    owner: str = ""
     runs: "array[int]" = field(default_factory=lambda: array("q"))  # the first fix of each and its count, in turn
 
     @property
@@ -53,7 +55,7 @@ class Spool:
                 label = chunk.traces[chunk.trace_of_row[row]].label
                 log.warning("%s, %s %d, trace %r: %s", path, chunk.unit, chunk.numbers[row], label[:40], complaint)
             complaints += len(fixes.complaints)
-            own = [traces.setdefault(key, SpooledTrace(path, key.label)) for key in chunk.traces]
+            own = [traces.setdefault(key, SpooledTrace(path, *key)) for key in chunk.traces]
             self._append(own, chunk.trace_of_row[fixes.is_usable], fixes.rows[fixes.is_usable])
             yield
         if complaints > _MAX_LOGGED_ROWS:
@@ -63,9 +65,20 @@ class Spool:
 
         if len(traces) > 1 and not self.columns.id and all(trace.size <= 1 for trace in traces.values()):
             log.warning("In %s each row has an id of its own, so all are taken as one trace. See --id-column.", path)
-            self.traces.append(SpooledTrace(path, path.stem, array("q", [first, self.size - first])))
+            self.traces.append(SpooledTrace(path, path.stem, runs=array("q", [first, self.size - first])))
         else:
             self.traces += traces.values()
+
+    def tell_labels_apart(self) -> None:
+        """Where some are alike: by the name of the file, and then by the vehicle or the track's number."""
+        qualifiers: list[Callable[[SpooledTrace], str]] = [lambda trace: trace.path.name, lambda trace: trace.owner]
+        for qualifier in qualifiers:
+            seen = defaultdict(set)
+            for trace in self.traces:
+                seen[trace.label].add(qualifier(trace))
+            for trace in self.traces:
+                if len(seen[trace.label]) > 1:
+                    trace.label += f" ({qualifier(trace)})"
 
     def fixes(self, trace: SpooledTrace) -> Array:
         runs = zip(trace.runs[::2], trace.runs[1::2], strict=True)
@@ -91,4 +104,6 @@ def _chunks(path: Path, columns: TraceColumns) -> Iterator[Chunk]:
     except OSError as error:
         raise BatchError(f"it cannot be read: {error.strerror or error}.") from error
     except UnicodeError as error:
-        raise BatchError('it is not text in one encoding. In a spreadsheet, save as "CSV UTF-8".') from error
+        raise BatchError(
+            'it is compressed, or not text in one encoding. In a spreadsheet, save as "CSV UTF-8".'
+        ) from error

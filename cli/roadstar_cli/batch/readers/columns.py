@@ -7,7 +7,12 @@ from typing import ClassVar, Literal
 
 from roadstar_cli.batch.errors import BatchError
 
-Role = Literal["id", "lon", "lat", "time", "date", "accuracy"]
+Role = Literal["id", "vehicle", "lon", "lat", "time", "date", "accuracy"]
+_VEHICLE_NAMES = (
+    "(vehicle|van|truck|car|taxi|device|tracker|unit)[ _-]?(id|no|number|name)?|imei",
+    "(licen[cs]e[ _-]?|number[ _-]?)?plate|registration",
+    "(driver|courier|rider|user)[ _-]?(id|no|number|name)?",
+)
 _MEANINGS = {"lon": "longitude", "lat": "latitude"}
 
 
@@ -51,25 +56,28 @@ class Columns:
 
 @dataclass(frozen=True)
 class TraceColumns(Columns):
-    """The id is that of the trace. A date goes with a time that has none."""
+    """The id is that of the trace. Each vehicle may number its own, and a date goes with a time that has none."""
 
     time: str | None = None
     date: str | None = None
     accuracy: str | None = None
+    vehicle: str | None = None
 
     usual_names: ClassVar = Columns.usual_names | {
         "id": (
             "(trace|track|trip|ride|journey|tour|route)[ _-]?(id|fid|no|number|name)|trace|trip|ride|journey|tour",
-            "(vehicle|van|truck|car|taxi|device|tracker|unit)[ _-]?(id|no|number|name)?|imei",
+            *_VEHICLE_NAMES,
             "id",
             r"\w+[ _-]id",
         ),
+        "vehicle": _VEHICLE_NAMES,
         "time": (
             "time|time[ _-]?stamp|date[ _/-]?time",
-            r"\w+[ _-]?(time|timestamp)|(time|timestamp|datetime)[ _-](?!zone)\w+|recorded[ _-]at|utc|epoch|ts|t",
+            r"(gps|fix|utc|local|device|event|record|log|position|unix|epoch)[ _-]?(date)?time|\w+[ _-]?timestamp",
+            r"(time|timestamp|datetime)[ _-](utc|local|s|ms)|(recorded|created|logged)[ _-]at|utc|epoch|ts|t",
             "date",
         ),
-        "date": ("date",),
+        "date": ("date", "(gps|fix|utc|local)[ _-]?date"),
         "accuracy": ("accuracy([ _-]m)?|horizontal[ _-]?accuracy",),
     }
 

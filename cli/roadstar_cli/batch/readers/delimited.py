@@ -3,9 +3,9 @@
 import csv
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain, islice, tee
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 from roadstar_cli.batch.errors import BatchError
 from roadstar_cli.batch.readers.columns import Columns, Role
@@ -17,6 +17,8 @@ _HEAD_LINES = 10_000  # Many may be blank.
 _MAX_CELL_CHARACTERS = 2**31 - 1  # A column of no interest may hold a whole polygon.
 _DECLARED_DELIMITER = re.compile(r'"?sep=([^"\w .\n])', re.IGNORECASE)
 _KEPT_AS_TEXT = re.compile(r'="([^"]*)"')  # How exports stop a spreadsheet from dropping leading zeros.
+
+_Row: TypeAlias = tuple[int, str, list[str], str]  # its number, its first line, its cells and its fault
 
 
 class Table(NamedTuple):
@@ -39,12 +41,12 @@ def csv_rows(text: str, columns: Columns) -> Iterator[Row]:
         yield Row(line, plain_text(label), lon, lat, fault)
 
 
-def csv_table(lines: Iterator[str], columns: Columns) -> Table:
-    """It holds only a few of the lines at a time."""
+def csv_table(lines: Iterator[str], columns: Columns, max_stray_quotes: int = 0) -> Table:
+    """It holds only a few of the lines at a time. So many quotes that are left open spoil only their own lines."""
     csv.field_size_limit(_MAX_CELL_CHARACTERS)
     head = list(islice(lines, _HEAD_LINES))
     start, delimiter = _find_header(head, columns)
-    records = _records(chain(head[start:], lines), start, delimiter)
+    records = _records(_rows(chain(head[start:], lines), start, delimiter, max_stray_quotes), delimiter)
     header_line, header, _ = next(records)
     return Table(header_line, header, records)
 
@@ -77,21 +79,34 @@ def _find_header(lines: list[str], columns: Columns) -> tuple[int, str]:
     return headers[-1]
 
 
-def _records(lines: Iterator[str], start: int, delimiter: str) -> Iterator[tuple[int, list[str], str]]:
-    """The header, and each record that is not blank, a comment or the header again."""
-    lines, same_lines = tee(lines)
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
-    header: list[str] = []
+def _rows(lines: Iterator[str], start: int, delimiter: str, max_stray_quotes: int) -> Iterator[_Row]:
+    read_lines, same_lines = tee(lines)
+    reader = _split(read_lines, delimiter)
     lines_read = 0
-    for record in reader:
+    while (cells := next(reader, None)) is not None:
         number, text = start + lines_read + 1, next(same_lines)
         if reader.line_num > lines_read + 1:
-            _check_quotes([text, *islice(same_lines, reader.line_num - lines_read - 1)], delimiter, number)
+            later = list(islice(same_lines, reader.line_num - lines_read - 1))
+            if not _closes_quotes([text, *later], delimiter):  # A stray one would swallow the rows below it.
+                fault = f"a quote in {text.strip()[:60]!r} is not closed."
+                if not max_stray_quotes:
+                    raise BatchError(f"line {number}: {fault}")
+                yield number, text, text.replace('"', "").split(delimiter), fault
+                del reader, read_lines  # Or they would hold every line from here on.
+                yield from _rows(chain(later, same_lines), number, delimiter, max_stray_quotes - 1)
+                return
         lines_read = reader.line_num
-        cells = list(map(str.strip, record))
+        yield number, text, cells, ""
+
+
+def _records(rows: Iterator[_Row], delimiter: str) -> Iterator[tuple[int, list[str], str]]:
+    """The header, and each row that is not blank, a comment or the header again."""
+    header: list[str] = []
+    for number, text, raw_cells, fault in rows:
+        cells = list(map(str.strip, raw_cells))
         if not any(cells) or cells == header or (header and cells[0].startswith("#") and not any(cells[1:])):
             continue
-        header, fault = header or cells, ""
+        header = header or cells
         if len(cells) < len(header):
             cells += [""] * (len(header) - len(cells))
         elif len(cells) > len(header) and any(cells[len(header) :]):
@@ -102,13 +117,13 @@ def _records(lines: Iterator[str], start: int, delimiter: str) -> Iterator[tuple
         yield number, cells, fault
 
 
-def _check_quotes(lines: list[str], delimiter: str, number: int) -> None:
-    """A stray quote would swallow the rows below it."""
+def _closes_quotes(lines: list[str], delimiter: str) -> bool:
     try:
         next(_split(lines, delimiter, strict=True))
     except csv.Error:
-        raise BatchError(f"line {number}: a quote in {lines[0].strip()[:60]!r} is not closed.") from None
+        return False
+    return True
 
 
-def _split(lines: list[str], delimiter: str, *, strict: bool = False) -> Iterator[list[str]]:
+def _split(lines: Iterable[str], delimiter: str, *, strict: bool = False) -> Any:
     return csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=strict)

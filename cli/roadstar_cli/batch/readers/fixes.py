@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from roadstar.api.traces import MAX_ACCURACY_M
 from roadstar.core.arrays import Array, record_type
 from roadstar_cli.batch.readers.points import Row, location_of, text_of
 from roadstar_cli.batch.readers.times import TimeReader
@@ -16,10 +15,8 @@ CHUNK_ROWS = 50_000
 
 
 class TraceKey(NamedTuple):
-    """Two tracks of a GPX file may have one name."""
-
     label: str
-    number: int = 0
+    owner: str = ""  # Two vehicles may have trips of one name, and a GPX file two tracks.
 
 
 class Chunk(NamedTuple):
@@ -40,12 +37,20 @@ class Fixes(NamedTuple):
     complaints: list[tuple[int, str]]  # each about a row
 
 
-def keyed(ids: Any, *, default: str, rows: int) -> tuple[list[TraceKey], Array]:
-    """The traces that a column of ids names, in order of appearance, and that of each row."""
-    if ids is None:
-        return [TraceKey(default)], np.zeros(rows, np.int64)
-    trace_of_row, labels = pd.factorize(pd.Series(ids), use_na_sentinel=False)
-    return [TraceKey("" if pd.isna(label) else text_of(label)) for label in labels], trace_of_row
+def keyed(ids: Any, vehicles: Any, *, default: str, rows: int) -> tuple[list[TraceKey], Array]:
+    """The traces that two optional columns name, in order of appearance, and that of each row."""
+    id_of_row, labels = _factorised(ids, default, rows)
+    vehicle_of_row, owners = _factorised(vehicles, "", rows)
+    trace_of_row, pairs = pd.factorize(id_of_row * len(owners) + vehicle_of_row)
+    keys = (divmod(pair, len(owners)) for pair in pairs.tolist())
+    return [TraceKey(labels[label], owners[owner]) for label, owner in keys], trace_of_row
+
+
+def _factorised(column: Any, default: str, rows: int) -> tuple[Array, list[str]]:
+    if column is None:
+        return np.zeros(rows, np.int64), [default]
+    value_of_row, values = pd.factorize(pd.Series(column), use_na_sentinel=False)
+    return value_of_row, ["" if pd.isna(value) else text_of(value) for value in values]
 
 
 def fixes_of(chunk: Chunk, times: TimeReader) -> Fixes:
@@ -70,7 +75,7 @@ def fixes_of(chunk: Chunk, times: TimeReader) -> Fixes:
         complaints += _unread_times(values, np.flatnonzero(np.isnan(rows["time"]) & is_usable))
     if chunk.accuracies_m is not None:
         accuracies_m = _numbers(chunk.accuracies_m)
-        rows["accuracy_m"] = np.where(accuracies_m > 0, np.minimum(accuracies_m, MAX_ACCURACY_M), np.nan)
+        rows["accuracy_m"] = np.where(accuracies_m > 0, accuracies_m, np.nan)
     return Fixes(rows, is_usable, sorted(complaints))
 
 

@@ -1,5 +1,6 @@
 """GPX 1.0 and 1.1, as a stream. Each track or route is a trace, and a track's segments follow one another."""
 
+import logging
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
@@ -11,6 +12,7 @@ import numpy as np
 from roadstar_cli.batch.errors import BatchError
 from roadstar_cli.batch.readers.fixes import CHUNK_ROWS, Chunk, TraceKey
 
+log = logging.getLogger("roadstar")
 _TRACES, _POINTS = ("trk", "rte"), ("trkpt", "rtept")
 
 
@@ -35,14 +37,15 @@ def gpx_chunks(path: Path) -> Iterator[Chunk]:
 
 def _points(path: Path) -> Iterator[_Point]:
     ancestors: list[Element] = []
-    trace = TraceKey(path.stem)
+    trace, number, has_points = TraceKey(path.stem), 0, False
     try:
         for event, element in iterparse(path, ("start", "end")):
             tag = _local(element)
             if event == "start":
                 ancestors.append(element)
                 if tag in _TRACES:
-                    trace = TraceKey(f"{path.stem} {trace.number + 1}" if trace.number else path.stem, trace.number + 1)
+                    number += 1
+                    trace = TraceKey(path.stem, owner=str(number))
                 continue
             ancestors.pop()
             if tag == "name" and ancestors and _local(ancestors[-1]) in _TRACES:
@@ -50,10 +53,13 @@ def _points(path: Path) -> Iterator[_Point]:
             elif tag in _POINTS:
                 time = next((_text(child) for child in element if _local(child) == "time"), "")
                 yield _Point(trace, element.get("lon", ""), element.get("lat", ""), time)
+                has_points = True
             if tag in (*_POINTS, *_TRACES, "wpt") and ancestors:
                 ancestors[-1].remove(element)  # So the tree never grows.
     except (ParseError, LookupError, ValueError) as error:
-        raise BatchError(f"it is not well-formed XML: {error}.") from None
+        if not has_points:
+            raise BatchError(f"it is not well-formed XML: {error}.") from None
+        log.warning("%s is cut short or damaged (%s). The points before that are used.", path, error)
 
 
 def _local(element: Element) -> str:

@@ -15,6 +15,9 @@ from roadstar_cli.batch.errors import BatchError
 
 _NUMBER = re.compile(r"(?!(19|20)\d{12}$)[-+]?\d+([.,]\d*)?(E[-+]?\d+)?", re.IGNORECASE)  # not 20260701083015
 _SHORT_DATE = re.compile(r"(\d\d?)([-/.])(\d\d?)\2\d{2,4}")
+CLOCK = re.compile(r"\d\d?:\d\d")
+_MINUTES_ONLY = re.compile(r"\d\d?:\d\d[.,]\d+")  # as a spreadsheet shows a time with fractions of a second
+_DAY_IN_FORMAT = re.compile("%[djcxsF]")
 _MONTHS = 12
 _SPREADSHEET_DAYS = 20_000, 80_000  # from 1954 to 2119
 _MAX_STEP_IN_DAYS = 0.01  # As seconds, that would be a hundred points in each.
@@ -28,17 +31,23 @@ class TimeReader:
 
     time_format: str | None = None
     _is_day_first: bool | None = None
+    _latest: list[float] = field(default_factory=list)  # the last time of day, if any
     _open_dates: set[str] = field(default_factory=set)  # Each could be read either way.
 
     def seconds(self, values: "pd.Series[Any]") -> Array:
         if pd.api.types.is_datetime64_any_dtype(values):
             return _since_1970(pd.to_datetime(values, utc=True))
-        if pd.api.types.is_numeric_dtype(values):
+        if pd.api.types.is_numeric_dtype(values) and not self.time_format:
             return _from_numbers(values.to_numpy(float, na_value=np.nan))
         texts = values.astype("string").fillna("")
         if self.time_format:
-            return _parsed(texts, self.time_format)
+            seconds = _parsed(texts, self.time_format)
+            return seconds if _DAY_IN_FORMAT.search(self.time_format) else self._across_midnight(seconds)
         first = next((text for text in texts if any(map(str.isdigit, text))), "")
+        if _MINUTES_ONLY.fullmatch(first):
+            raise BatchError(f"the time {first!r} has lost its date and hour. Save it as yyyy-mm-dd hh:mm:ss.")
+        if CLOCK.match(first):
+            return self._across_midnight(_parsed("1970-01-01 " + texts.replace("", None), "mixed"))
         if _NUMBER.fullmatch(first):
             return self.seconds(pd.to_numeric(texts.str.replace(",", "."), errors="coerce"))
 
@@ -46,6 +55,14 @@ class TimeReader:
         others = texts[np.isnan(seconds) & texts.str.contains(r"\d:\d|\d{14}")]
         if len(others):
             seconds[texts.index.get_indexer(others.index)] = self._from_other_texts(others)
+        return seconds
+
+    def _across_midnight(self, seconds: Array) -> Array:
+        """Times of day have no date, so each is taken to lie within half a day of the row before."""
+        is_known = ~np.isnan(seconds)
+        unwrapped = np.unwrap([*self._latest, *seconds[is_known]], period=_SECONDS_PER_DAY)
+        seconds[is_known] = unwrapped[len(self._latest) :]
+        self._latest = unwrapped[-1:].tolist()
         return seconds
 
     def _from_other_texts(self, texts: "pd.Series[str]") -> Array:

@@ -2,8 +2,7 @@
 
 import logging
 import math
-import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any
@@ -20,12 +19,13 @@ from roadstar_cli.batch.readers.columns import Role, TraceColumns
 from roadstar_cli.batch.readers.delimited import csv_table, plain_text
 from roadstar_cli.batch.readers.fixes import CHUNK_ROWS, Chunk, keyed
 from roadstar_cli.batch.readers.parquet import geometry_column
+from roadstar_cli.batch.readers.times import CLOCK
 
 log = logging.getLogger("roadstar")
 _OPTIONAL_ROLES: tuple[Role, ...] = ("id", "time", "date", "accuracy")
+_MAX_STRAY_QUOTES = 20
 _SAMPLE_BYTES = 1 << 22
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # in order of preference
-_CLOCK = re.compile(r"\d\d?:\d\d")
 
 
 def csv_chunks(path: Path, columns: TraceColumns) -> Iterator[Chunk]:
@@ -34,8 +34,10 @@ def csv_chunks(path: Path, columns: TraceColumns) -> Iterator[Chunk]:
     possible = charset_normalizer.from_bytes(whole_lines, cp_isolation=_ENCODINGS, threshold=math.inf)
     encoding = min((each.encoding for each in possible), key=_ENCODINGS.index, default="utf_8")
     with path.open(encoding=encoding) as lines:
-        table = csv_table(chain([next(lines, "").removeprefix("\N{BYTE ORDER MARK}")], lines), columns)
-        places = _optional_places(path, lambda role: table.find(columns, role, is_optional=True))
+        table = csv_table(
+            chain([next(lines, "").removeprefix("\N{BYTE ORDER MARK}")], lines), columns, _MAX_STRAY_QUOTES
+        )
+        places = _optional_places(path, columns, table.header)
         places |= {"lon": table.find(columns, "lon"), "lat": table.find(columns, "lat")}
         while records := list(islice(table.records, CHUNK_ROWS)):
             numbers, rows, faults = zip(*records, strict=True)
@@ -50,11 +52,13 @@ def parquet_chunks(path: Path, columns: TraceColumns) -> Iterator[Chunk]:
         with path.open("rb") as file:
             source = pq.ParquetFile(file, buffer_size=_SAMPLE_BYTES, pre_buffer=False)
             schema, names = source.schema_arrow, source.schema_arrow.names
-            places = _optional_places(path, lambda role: columns.find_optional(role, names))
+            places = _optional_places(path, columns, names)
             geometry = None if columns.lon or columns.lat else geometry_column(schema)
             if not geometry:
                 places |= {"lon": columns.find("lon", names), "lat": columns.find("lat", names)}
             named = {role: names[place] for role, place in places.items() if place is not None}
+            if nested := [name for name in named.values() if pa.types.is_nested(schema.field(name).type)]:
+                raise BatchError(f"the column {nested[0]!r} holds lists or records. Give each point a row of its own.")
             count = 0
             for batch in source.iter_batches(CHUNK_ROWS, columns=list({*named.values(), geometry} - {None})):
                 values = {
@@ -68,20 +72,28 @@ def parquet_chunks(path: Path, columns: TraceColumns) -> Iterator[Chunk]:
         raise BatchError(f"it cannot be read as Parquet: {error}") from error
 
 
-def _optional_places(path: Path, find: Callable[[Role], int | None]) -> dict[Role, int | None]:
-    places = {role: find(role) for role in _OPTIONAL_ROLES}
-    if places["time"] is None:
-        log.warning("%s has no time column, so its rows are taken in order. Name one with --time-column.", path)
+def _optional_places(path: Path, columns: TraceColumns, names: Sequence[str]) -> dict[Role, int | None]:
+    """The user hears which columns were taken, since a wrong guess would merge traces or misread their times."""
+    places = {role: columns.find_optional(role, names) for role in _OPTIONAL_ROLES}
+    vehicles = [] if columns.id else columns.candidates("vehicle", names)
+    places["vehicle"] = next((place for place in vehicles if place != places["id"]), None)
     if places["time"] in (None, places["date"]):
         places["date"] = None
+
+    def named(*roles: Role) -> str:
+        return " and ".join(repr(names[place][:40]) for role in roles if (place := places[role]) is not None)
+
+    ids = f"traces by {named('id', 'vehicle')}" if named("id") else "one trace, for lack of an --id-column"
+    times = f"times from {named('time')}" if named("time") else "rows in order, for lack of a --time-column"
+    log.warning("%s: %s; %s.", path, ids, times)
     return places
 
 
 def _chunk(path: Path, unit: str, numbers: Sequence[int], values: dict[Role, Any]) -> Chunk:
     times = values.get("time")
-    if "date" in values and _CLOCK.match(str(next(filter(None, values["time"]), ""))):
+    if "date" in values and CLOCK.match(str(next(filter(None, values["time"]), ""))):
         times = [f"{date} {time}" if time else "" for date, time in zip(values["date"], values["time"], strict=True)]
-    traces, trace_of_row = keyed(values.get("id"), default=path.stem, rows=len(numbers))
+    traces, trace_of_row = keyed(values.get("id"), values.get("vehicle"), default=path.stem, rows=len(numbers))
     return Chunk(unit, numbers, traces, trace_of_row, values["lon"], values["lat"], times, values.get("accuracy"))
 
 
