@@ -63,9 +63,14 @@ def over_http(folder: Path, dataset: Path, traces: list[Trace]) -> None:
         traces = list(compress(traces, map(min, *are_answered)))
         in_dialect = [f"GET {trace.osrm_target()}" for trace in traces]
         bodies = (orjson.dumps(trace._asdict() | {"geometry": "polyline"}).decode() for trace in traces)
-        contests = {"/match/v1": in_dialect, "/v1/match, with speeds": [f"POST /v1/match {body}" for body in bodies]}
-        for subject, our_requests in contests.items():
-            sides = (ours.url, our_requests), (theirs.url, in_dialect)
+        contests = {
+            "/match/v1": (in_dialect, in_dialect),
+            "/v1/match, with speeds": ([f"POST /v1/match {body}" for body in bodies], in_dialect),
+            "/match/v1, annotations": ([f"{request}&annotations=true" for request in in_dialect],) * 2,
+            "/match/v1, steps": ([f"{request}&steps=true" for request in in_dialect],) * 2,
+        }
+        for subject, (our_requests, their_requests) in contests.items():
+            sides = (ours.url, our_requests), (theirs.url, their_requests)
             rounds = [[wrk(*side, seconds=SECONDS).per_second for side in sides] for _ in range(ROUNDS)]
             our_rate, their_rate = np.median(rounds, axis=0) * mean_points(traces)
             report_rates(subject, our_rate, "OSRM", their_rate)

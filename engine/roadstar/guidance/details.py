@@ -7,12 +7,13 @@ import numpy as np
 
 from roadstar.api.results import Annotations, Stretch
 from roadstar.core.arrays import Array
+from roadstar.core.compiling.decorators import kernel
 from roadstar.core.units import CM_PER_METRE, TICKS_PER_SECOND
 from roadstar.graph.network import CLASS_FLAGS
 from roadstar.graph.paths import Path
 from roadstar.graph.roads import ROAD_CLASSES
-from roadstar.graph.segment_times import durations_along
-from roadstar.query.graph import QueryGraph
+from roadstar.graph.segment_times import duration_along
+from roadstar.query.graph import LineGraph, QueryGraph
 
 
 def stretches(graph: QueryGraph, path: Path, shape: Array, first_index: int) -> list[Stretch]:
@@ -45,19 +46,29 @@ def stretches(graph: QueryGraph, path: Path, shape: Array, first_index: int) -> 
 
 
 def annotations(graph: QueryGraph, path: Path, shape: Array) -> Annotations:
+    node_ids, columns = np.empty(len(shape), np.int64), np.empty((3, len(shape) - 1))
+    _annotate(graph.line_graph, path, shape, node_ids, columns)
+    return Annotations(node_ids.tolist(), *columns.tolist())
+
+
+@kernel
+def _annotate(roads: LineGraph, path: Path, shape: Array, node_ids: Array, columns: Array) -> None:
     """A segment's duration leaves out the turn onto it, so its speed means what a traffic report's does."""
-    lengths = graph.network.vertices.length[path.vertices]
-    entered_at = np.cumsum(lengths) - lengths - path.skipped_distance
-    positions = shape["position"][1:]
+    _, vertices, metric = roads.graph
+    durations_s, distances_m, turn_durations_s = columns[0], columns[1], columns[2]
+    node_ids[0] = roads.points.node_id[shape[0].point]
+    position, entered_at = 0, -path.skipped_distance
+    for segment in range(len(shape) - 1):
+        start, end = shape[segment], shape[segment + 1]
+        while position < end.position:
+            entered_at += vertices.length[path.vertices[position]]
+            position += 1
+        vertex = path.vertices[position]
+        dart, length, whole_duration = vertices.dart[vertex], vertices.length[vertex], metric.vertex_duration[vertex]
+        duration = duration_along(roads.times, dart, end.distance - entered_at, length, whole_duration)
+        duration -= duration_along(roads.times, dart, start.distance - entered_at, length, whole_duration)
 
-    def elapsed_at(rows: Array) -> Array:
-        along = rows["distance"] - entered_at[positions]
-        return durations_along(graph.weighted, graph.segment_times, path.vertices[positions], along)
-
-    durations = elapsed_at(shape[1:]) - elapsed_at(shape[:-1])
-    return Annotations(
-        node_ids=graph.roads.points.node_id[shape["point"]].tolist(),
-        durations_s=(durations / TICKS_PER_SECOND).tolist(),
-        distances_m=(np.diff(shape["distance"]) / CM_PER_METRE).tolist(),
-        turn_durations_s=((np.diff(shape["duration"]) - durations) / TICKS_PER_SECOND).tolist(),
-    )
+        node_ids[segment + 1] = roads.points.node_id[end.point]
+        durations_s[segment] = duration / TICKS_PER_SECOND
+        distances_m[segment] = (end.distance - start.distance) / CM_PER_METRE
+        turn_durations_s[segment] = (end.duration - start.duration - duration) / TICKS_PER_SECOND

@@ -1,130 +1,97 @@
-"""Cutting a matching into legs. A leg runs from one place to another, and is a path unless it turns round."""
+"""A matching's legs as paths, so that they can be described as a route's are. A U-turn in mid-street starts another."""
 
-from itertools import pairwise
+from collections.abc import Iterator
+from itertools import groupby
+from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
 
-from roadstar.core.arrays import Array, Record
-from roadstar.core.compiling.decorators import inline, kernel
-from roadstar.graph.classes import NO_CLASS_DISTANCES, ClassDistances
-from roadstar.graph.network import CLASS_FLAGS
+from roadstar.core.arrays import Array, Record, record_reader, record_type
+from roadstar.core.compiling.decorators import inline, int64, kernel
+from roadstar.graph.classes import NO_CLASS_DISTANCES
 from roadstar.graph.paths import Path
-from roadstar.graph.segment_times import durations_along
-from roadstar.graph.shapes import SHAPE
 from roadstar.matching.states import ONWARD
-from roadstar.matching.track import Track, location_at
-from roadstar.query.context import Context
-from roadstar.query.graph import QueryGraph
+from roadstar.matching.track import Track, location_at, totals_at
+from roadstar.query.graph import LineGraph, QueryGraph
 from roadstar.routes.drawing import DrawnPath, draw_between
-from roadstar.routes.simplification import write_simplified
-
-_FLAGS = tuple(CLASS_FLAGS.values())
 
 
-class _Roads(NamedTuple):
-    location: Array
-    vertex_dart: Array
-    edge_flags: Array
+class _Piece(NamedTuple):
+    """A path, as a range of the track's passages."""
+
+    leg: int
+    first: int
+    stop: int
+    duration: int
+    distance: int
+    skipped_duration: int
+    skipped_distance: int
+    start_lon: int
+    start_lat: int
+    end_lon: int
+    end_lat: int
 
 
-class Outline(NamedTuple):
-    line: Array  # a shape, with only its locations filled
-    stop_rows: list[int]
-    class_distances: ClassDistances
+class _Spot(NamedTuple):
+    segment: int
+    reading: int
 
 
-class _Room(NamedTuple):
-    rows: Array
-    stop_rows: Array
-    class_distances: Array
-    simplifying: Array
+_PIECE = record_type(**dict.fromkeys(_Piece._fields, np.int64))
+_read_pieces = record_reader(_Piece, _PIECE)
 
 
-def outline_of(context: Context, track: Track, stops: Array, *, simplifies: bool) -> Outline:
-    network, simplifying = context.graph.network, context.workspace.route_scratch.simplifying
-    roads = _Roads(context.graph.roads.points.location, network.vertices.dart, network.edges.flags)
-    rows = np.zeros(_max_rows(stops), SHAPE)
-    room = _Room(rows, np.empty(len(stops), np.int64), np.zeros(len(_FLAGS), np.int64), simplifying)
-    _outline(roads, track, stops, simplifies, room)
-    stop_rows = room.stop_rows.tolist()
-    return Outline(rows[: stop_rows[-1] + 1], stop_rows, tuple(room.class_distances.tolist()))
+def paths_of_legs(graph: QueryGraph, track: Track, stops: Array) -> Iterator[list[DrawnPath]]:
+    first, last = track.segments["passage"][stops["segment"][[0, -1]]].tolist()
+    vertices = track.passages["vertex"][first : last + 1].astype(np.uint32)
 
+    def drawn(piece: _Piece) -> DrawnPath:
+        own = vertices[piece.first - first : piece.stop - first]
+        skipped = piece.skipped_duration, piece.skipped_distance
+        path = Path(own, 0, piece.duration, piece.distance, *skipped, 0, NO_CLASS_DISTANCES)
+        ends = (piece.start_lon, piece.start_lat), (piece.end_lon, piece.end_lat)
+        return DrawnPath(path, draw_between(graph, path, ends), None)
 
-def _max_rows(stops: Array) -> int:
-    segments = stops["segment"]
-    return int(segments.item(-1) - segments.item(0) + len(stops))
+    pieces = np.empty(len(stops) + len(vertices), _PIECE)
+    for _, group in groupby(_read_pieces(pieces[: _cut(graph.line_graph, track, stops, pieces)]), attrgetter("leg")):
+        of_leg = list(group)
+        yield list(map(drawn, [piece for piece in of_leg if piece.distance] or of_leg[:1]))
 
 
 @kernel
-def _outline(roads: _Roads, track: Track, stops: Array, simplifies: bool, room: _Room) -> None:
-    rows = room.rows
-    rows[0].lon, rows[0].lat = stops[0].lon, stops[0].lat
-    room.stop_rows[0] = 0
+def _cut(roads: LineGraph, track: Track, stops: Array, pieces: Array) -> int:
+    count = 0
     for leg in range(len(stops) - 1):
-        start, end = stops[leg], stops[leg + 1]
-        first = room.stop_rows[leg]
-        count = first + 1
-        for segment in track.segments[start.segment : end.segment + 1]:
-            distance = min(segment.stop, end.reading) - max(segment.start, start.reading)
-            flags = roads.edge_flags[roads.vertex_dart[track.passages[segment.passage].vertex] // 2]
-            for column, flag in enumerate(_FLAGS):
-                room.class_distances[column] += distance if flags & flag else 0
-            if distance and segment.stop < end.reading:
-                rows[count].lon, rows[count].lat = location_at(roads.location, segment, segment.stop)
+        start, end = _Spot(stops[leg].segment, stops[leg].reading), stops[leg + 1]
+        for number in range(start.segment + 1, end.segment + 1):
+            before, segment = track.segments[number - 1], track.segments[number]
+            if segment.passage != before.passage and track.passages[segment.passage].link != ONWARD:
+                _fill(roads, track, start, _Spot(number - 1, before.stop), pieces[count])
+                pieces[count].leg = leg
                 count += 1
-        rows[count].lon, rows[count].lat = end.lon, end.lat
+                start = _Spot(number, segment.start)
+        _fill(roads, track, start, _Spot(end.segment, end.reading), pieces[count])
+        pieces[count].leg = leg
         count += 1
-        if simplifies:
-            count = first + _simplify_in_place(rows[first:count], room.simplifying)
-        room.stop_rows[leg + 1] = count - 1
-
-
-@inline
-def _simplify_in_place(line: Array, scratch: Array) -> int:
-    """A part at a time, since a trace that goes round and round would take quadratic time as a whole."""
-    part = scratch.shape[1] - 1
-    count = 1
-    for first in range(0, len(line) - 1, part):
-        count += write_simplified(line[first : first + part + 1], scratch, line[count - 1 :]) - 1
     return count
 
 
-def paths_between(graph: QueryGraph, track: Track, start: Record, end: Record) -> list[DrawnPath]:
-    """One, and another after each U-turn."""
-    first, last = (int(track.segments[place["segment"]]["passage"]) for place in (start, end))
-    passages = track.passages[first : last + 1].copy()
-    passages[0]["start"] = start["reading"] - passages[0]["reading"]
-    passages[-1]["stop"] = end["reading"] - passages[-1]["reading"]
-    cuts = np.flatnonzero(passages["link"][1:] != ONWARD) + 1
-    paths = [_path_along(graph, passages[a:b]) for a, b in pairwise([0, *cuts.tolist(), len(passages)])]
+@inline
+def _fill(roads: LineGraph, track: Track, start: _Spot, end: _Spot, piece: Record) -> None:
+    passages, start_segment, end_segment = track.passages, track.segments[start.segment], track.segments[end.segment]
+    first, last = int64(start_segment.passage), int64(end_segment.passage)
+    departs_at = totals_at(roads, passages[first], start.reading - passages[first].reading).duration
+    piece.duration = totals_at(roads, passages[last], end.reading - passages[last].reading).duration - departs_at
+    piece.distance = end.reading - start.reading
+    piece.start_lon, piece.start_lat = location_at(roads.points.location, start_segment, start.reading)
+    piece.end_lon, piece.end_lat = location_at(roads.points.location, end_segment, end.reading)
 
-    segments = track.segments[start["segment"] : end["segment"] + 1]
-    turns = segments[np.searchsorted(segments["passage"], first + cuts)]
-    location = graph.roads.points.location
-    ends = [_location_of(start), *(location_at(location, turn, turn["start"]) for turn in turns), _location_of(end)]
-    drawn = [DrawnPath(path, draw_between(graph, path, (ends[n], ends[n + 1])), None) for n, path in enumerate(paths)]
-    return [each for each in drawn if each.path.distance] or drawn[:1]
-
-
-def _path_along(graph: QueryGraph, passages: Array) -> Path:
-    """A vertex at either end that is travelled for no distance is left out, but the turn there takes its time."""
-    ends = passages[[0, -1]]
-    along = np.array([ends[0]["start"], ends[1]["stop"]])
-    elapsed = ends["duration"] + durations_along(graph.weighted, graph.segment_times, ends["vertex"], along)
-    readings = ends["reading"] + along
-    travelled = passages[passages["start"] < passages["stop"]] if readings[0] < readings[1] else passages[:1]
-    return Path(
-        vertices=travelled["vertex"].astype(np.uint32),
-        cost=0,
-        duration=int(elapsed[1] - elapsed[0]),
-        distance=int(readings[1] - readings[0]),
-        skipped_duration=int(elapsed[0] - travelled[0]["duration"]),
-        skipped_distance=int(travelled[0]["start"]),
-        departure=0,
-        class_distances=NO_CLASS_DISTANCES,
-    )
-
-
-def _location_of(place: Record) -> tuple[int, int]:
-    return int(place["lon"]), int(place["lat"])
+    # A vertex at either end that is travelled for no distance is left out, but the turn there takes its time.
+    if last > first and passages[last].reading == end.reading:
+        last -= 1
+    if last > first and passages[first + 1].reading == start.reading:
+        first += 1
+    piece.first, piece.stop = first, last + 1
+    piece.skipped_duration = departs_at - passages[first].duration
+    piece.skipped_distance = start.reading - passages[first].reading

@@ -17,7 +17,8 @@ from roadstar.graph.classes import in_metres
 from roadstar.matching.candidates import finder_for
 from roadstar.matching.confidence import confidences_of
 from roadstar.matching.decoding import decode
-from roadstar.matching.legs import outline_of, paths_between
+from roadstar.matching.legs import paths_of_legs
+from roadstar.matching.outline import outline_of
 from roadstar.matching.placing import PLACE, places_on, unpack_places
 from roadstar.matching.speeds import NO_SPEEDS, speeds_along
 from roadstar.matching.trace import trace_of
@@ -85,8 +86,7 @@ def _matching(common: _Common, places: Array, confidence: float) -> Matching:
         for duration, distance, cost in zip(*map(_differences, (durations, readings, costs)), strict=True)
     ]
     if query.is_described:
-        paths = (paths_between(context.graph, track, start, end) for start, end in pairwise(stops))
-        describe_legs(context.graph, query, legs, paths)
+        describe_legs(context.graph, query, legs, paths_of_legs(context.graph, track, stops))
 
     outline = outline_of(context, track, stops, simplifies=query.simplify)
     has_speeds = query.needs_speeds and len(common.times)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from roadstar.core.arrays import Array, Record, record_type
-from roadstar.core.compiling.decorators import inline, int64, kernel, portable, subroutine
+from roadstar.core.compiling.decorators import inline, int64, kernel, subroutine
 from roadstar.core.sphere import wrapped
 from roadstar.graph.network import arc_between
 from roadstar.graph.segment_times import duration_along
@@ -132,10 +132,10 @@ def totals_at(roads: LineGraph, passage: Record, along: int) -> Totals:
     return Totals(passage.reading + along, passage.duration + duration, passage.cost + cost)
 
 
-@portable
+@subroutine
 def location_at(location: Array, segment: Record, reading: int) -> tuple[int, int]:
-    tail, head = location[segment["tail"]], location[segment["head"]]
-    share = (reading - segment["tail_reading"]) / (segment["head_reading"] - segment["tail_reading"])
+    tail, head = location[segment.tail], location[segment.head]
+    share = (reading - segment.tail_reading) / (segment.head_reading - segment.tail_reading)
     lon = wrapped(tail[0] + share * wrapped(1.0 * head[0] - tail[0]))
     return int(np.rint(lon)), int(np.rint(tail[1] + share * (head[1] - tail[1])))
 

@@ -18,9 +18,10 @@ from roadstar.api.traces import MatchQuery
 from roadstar.closures.explorer import Explorer
 from roadstar.core.errors import RoadstarError
 from roadstar.engine import Engine
+from roadstar.graph.closures import NOTHING
 from roadstar.graph.ends import ends_at
 from roadstar.graph.sections import NO_SECTIONS
-from roadstar.graph.segment_times import EVEN_SPEEDS, time_ends
+from roadstar.graph.segment_times import EVEN_SPEEDS, durations_along, time_ends
 from roadstar.query.budget import Budget
 from roadstar.query.snapped_points import SnappedPoints, snap_outside
 from roadstar.routes.alternatives import path_via
@@ -73,7 +74,7 @@ def _table(engine: Engine, trip: Trip) -> Table:
 
 def _match(engine: Engine, trip: Trip) -> None:
     """Standing still can be matched on any road."""
-    engine.match(parse(MatchQuery, {"points": [trip[0]] * 2, "times": [0, 1]}), _BUDGET)
+    engine.match(parse(MatchQuery, {"points": [trip[0]] * 2, "times": [0, 1], "details": True}), _BUDGET)
 
 
 def _order(_engine: Engine, _trip: Trip) -> None:
@@ -109,10 +110,12 @@ def _closures(engine: Engine, trip: Trip) -> None:
     time_ends(context.graph.weighted, EVEN_SPEEDS, False, snapped.departures(0))
 
 
-def _traffic(engine: Engine, _trip: Trip) -> None:
+def _traffic(engine: Engine, trip: Trip) -> None:
     roads = engine.graph.roads
     few_points = roads._replace(points=roads.points._replace(node_id=roads.points.node_id[:1]))
     is_matched(few_points, engine.profile(None).network.edges, np.zeros(1, REPORT))
+    weighted = engine.context(parse(RouteQuery, {"points": trip})).graph.weighted
+    durations_along(weighted, EVEN_SPEEDS, NOTHING, NOTHING)
     customise_a_loop()
 
 

@@ -25,7 +25,7 @@ from roadstar.trips.tours import (
 )
 
 _SUCCESSORS = 8
-_KICKS_PER_STOP, _MIN_KICKS = 70, 2000
+_MIN_KICKS, _KICKS_PER_PAIR, _MAX_KICKS_PER_STOP = 2000, 0.4, 100
 _KICKS_AT_ONCE = 5000
 _MAX_KICKED_PART = 12  # stops. A kick that stays local is quick to mend.
 _NEVER = 2 * FORBIDDEN
@@ -64,7 +64,7 @@ def short_tour(legs: Array) -> list[int]:
     # As in annealing, the tolerance falls from about one leg's cost to nothing.
     leg_costs = legs[search.tour.stops, np.roll(search.tour.stops, -1)]
     usual_leg = leg_costs[leg_costs < FORBIDDEN].sum() / count
-    kick_count = max(_MIN_KICKS, _KICKS_PER_STOP * count)
+    kick_count = max(_MIN_KICKS, int(count * min(count * _KICKS_PER_PAIR, _MAX_KICKS_PER_STOP)))
     random = np.random.RandomState(0)  # Unlike a Generator's, its numbers stay the same from one NumPy to the next.
     excess = 0
     for temperatures in np.array_split(np.linspace(usual_leg, 0, kick_count), kick_count // _KICKS_AT_ONCE + 1):

@@ -60,6 +60,12 @@ def routes_reply(document: dict[str, Any], distance_m: float) -> Reply:
 
 
 def match_reply(document: dict[str, Any], match: Match) -> Reply:
-    if len(match.tracepoints) > _SHORT_TRACE_POINTS:
-        return large_reply(document)
-    return routes_reply(document, sum(matching.distance_m for matching in match.matchings))
+    """A long one is taken apart afterwards, since freeing it all at once would hold the GIL throughout."""
+    if len(match.tracepoints) <= _SHORT_TRACE_POINTS:
+        return routes_reply(document, sum(matching.distance_m for matching in match.matchings))
+    reply = large_reply(document)
+    while document["matchings"]:
+        legs = document["matchings"].pop()["legs"]
+        while legs:
+            legs.pop()
+    return reply

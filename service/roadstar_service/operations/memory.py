@@ -26,8 +26,9 @@ def release_free_memory(*, is_idle: bool) -> None:
 def take_apart(result: Route | Match) -> None:
     """Freeing a very long one all at once would hold the GIL throughout."""
     routes = result.matchings if isinstance(result, Match) else [result]
-    for leg in (leg for route in routes for leg in route.legs):
-        leg.annotations = None
-        for items in (leg.steps, leg.details):
-            while items:
-                items.pop()
+    while routes:
+        for leg in routes.pop().legs:
+            leg.annotations = None
+            for items in (leg.steps, leg.details):
+                while items:
+                    items.pop()
