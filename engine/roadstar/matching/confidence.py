@@ -30,7 +30,7 @@ _BASE_ODDS = 1.5
 _FLOORS = _Signs(misfit=0.1, lag=0.1, winding=0.03, outliers=0.05, accuracy_m=0.0)
 _POWERS = _Signs(misfit=0.6, lag=0.85, winding=0.5, outliers=0.6, accuracy_m=0.95)
 _ODDS_PER_BREAK = 5.5  # an end at which the trace goes on, and the roads could not follow
-_GUESSED_CM = 2000 * CM_PER_METRE  # Across a gap this long, the best route is as likely wrong as right.
+_GUESSED_CM = 3000 * CM_PER_METRE  # Across a gap this long, the best route is as likely wrong as right.
 
 
 def confidences_of(decoding: Decoding, track: Track, count: int) -> list[float]:

@@ -25,7 +25,7 @@ from roadstar.trips.tours import (
 )
 
 _SUCCESSORS = 8
-_MIN_KICKS, _KICKS_PER_PAIR, _MAX_KICKS_PER_STOP = 2000, 0.4, 100
+_MIN_KICKS, _KICKS_PER_PAIR, _MAX_KICKS_PER_STOP = 1500, 0.3, 100
 _KICKS_AT_ONCE = 5000
 _MAX_KICKED_PART = 12  # stops. A kick that stays local is quick to mend.
 _NEVER = 2 * FORBIDDEN
