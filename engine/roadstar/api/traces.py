@@ -74,13 +74,13 @@ class MatchQuery(PathQuery):
             self._check_one_for_each_point("accuracy_m")
         if self.stops and max(self.stops) >= len(self.points):
             raise ValueError(f"stops: there are only {len(self.points)} points")
-        check_order(self.times or [], "times")
+        _check_order(self.times or [])
 
 
-def check_order(times: list[float], name: str) -> None:
+def _check_order(times: list[float]) -> None:
     latest = -math.inf
     for index, time in enumerate(times):
         if time < latest:
-            raise ValueError(f"{name}[{index}]: it is earlier than the one before. Sort the points by time.")
+            raise ValueError(f"times[{index}]: it is earlier than the one before. Sort the points by time.")
         if time > latest:  # A missing one is neither.
             latest = time

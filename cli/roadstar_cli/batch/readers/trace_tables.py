@@ -34,9 +34,8 @@ def csv_chunks(path: Path, columns: TraceColumns) -> Iterator[Chunk]:
     possible = charset_normalizer.from_bytes(whole_lines, cp_isolation=_ENCODINGS, threshold=math.inf)
     encoding = min((each.encoding for each in possible), key=_ENCODINGS.index, default="utf_8")
     with path.open(encoding=encoding) as lines:
-        table = csv_table(
-            chain([next(lines, "").removeprefix("\N{BYTE ORDER MARK}")], lines), columns, _MAX_STRAY_QUOTES
-        )
+        first_line = next(lines, "").removeprefix("\N{BYTE ORDER MARK}")
+        table = csv_table(chain([first_line], lines), columns, _MAX_STRAY_QUOTES)
         places = _optional_places(path, columns, table.header)
         places |= {"lon": table.find(columns, "lon"), "lat": table.find(columns, "lat")}
         while records := list(islice(table.records, CHUNK_ROWS)):
