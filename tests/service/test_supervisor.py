@@ -21,14 +21,18 @@ def test_a_killed_worker_is_logged_and_replaced_and_metrics_add_up_across_worker
             replies = server.on_new_connections(count, "POST", "/v1/route", json={"points": ACROSS_TOWN})
             assert {reply.status_code for reply in replies} == {200}
 
+        def routes_counted():
+            return server.metric("roadstar_requests_total", endpoint="/v1/route", status="200")
+
         ask(40)
+        eventually(lambda: routes_counted() == 40)  # A worker shares its counts four times a second.
         os.kill(victim := min(server.workers()), signal.SIGKILL)
         eventually(lambda: len(server.workers() - {victim}) == 2)
         assert server.has_logged(f"Worker {victim} died, and is being replaced: it was killed by SIGKILL")
         ask(40)
         server.on_new_connections(5, "GET", "/some/new/path")
-        assert server.metric("roadstar_requests_total", endpoint="/v1/route", status="200") == 80
-        assert server.metric("roadstar_request_seconds_count", endpoint="other") == 5
+        eventually(lambda: routes_counted() == 80)
+        eventually(lambda: server.metric("roadstar_request_seconds_count", endpoint="other") == 5)
         assert server.metric("roadstar_errors_total", code="not_found") == 5
 
 
