@@ -44,6 +44,7 @@ def _matching_document(matching: Matching) -> dict[str, Any]:
     document = {"confidence": matching.confidence} | route_document(matching, is_bare=True)
     # As text, a run at a time: a long trace's speeds would take several times the memory as dictionaries.
     runs = (orjson.dumps(speeds)[1:-1] for speeds in observed_speeds(matching, _SPEEDS_AT_ONCE))
+    document["legs"] = [*matching.legs]  # The reply takes its own list apart.
     return document | {"waypoints": matching.waypoints, "speeds": list(map(orjson.Fragment, runs))}
 
 

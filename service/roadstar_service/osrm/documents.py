@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from roadstar.api.queries import TableQuery
-from roadstar.api.results import Annotations, Leg, Match, NearbyRoads, Route, Step, Table, Trip, Waypoint
+from roadstar.api.results import Leg, Match, NearbyRoads, Notice, Route, Step, Table, Trip, Waypoint
 from roadstar.core.arrays import Array
 from roadstar.core.sphere import metres_between
 from roadstar.core.units import DEGREE
@@ -37,7 +37,7 @@ def trip_document(trip: Trip, call: TripCall) -> Document:
         places = (place_of[coordinate] for coordinate in range(len(trip.order)))
         document["waypoints"] = [_stop_document(trip.waypoints[place], place) for place in places]
     if trip.warnings:
-        document["warnings"] = [replace(each, index=coordinate_of_point[each.index]) for each in trip.warnings]
+        document["warnings"] = _by_coordinate(trip.warnings, coordinate_of_point)
     return document
 
 
@@ -86,6 +86,10 @@ def nearest_document(roads: NearbyRoads, options: dict[str, Any]) -> Document:
     return document
 
 
+def _by_coordinate(warnings: list[Notice], coordinate_of_point: list[int]) -> list[Notice]:
+    return [replace(warning, index=coordinate_of_point[warning.index]) for warning in warnings]
+
+
 def _waypoint_document(waypoint: Waypoint) -> Document:
     # Clients hand hints back unread. Leaflet Routing Machine needs the key to be a string.
     return {"hint": "", "location": waypoint.location, "name": waypoint.name, "distance": waypoint.distance_m}
@@ -113,7 +117,7 @@ def _route_document(route: Route, options: dict[str, Any]) -> Document:
 def _leg_document(leg: Leg, names: Sequence[str]) -> Document:
     weight_per_second = leg.cost / leg.duration_s if leg.duration_s else 0
     steps = [_step_document(step, weight_per_second) for step in leg.steps] if leg.steps else []
-    document: Document = {
+    document = {
         "steps": steps,
         "summary": leg.summary,
         "weight": leg.cost,
@@ -121,30 +125,18 @@ def _leg_document(leg: Leg, names: Sequence[str]) -> Document:
         "distance": leg.distance_m,
     }
     if leg.annotations:
-        document["annotation"] = {name: _column(name, leg.annotations, weight_per_second) for name in names}
-        if "datasources" in names:
-            document["annotation"]["metadata"] = {"datasource_names": ["roadstar"]}
+        durations, distances = np.array(leg.annotations.durations_s), np.array(leg.annotations.distances_m)
+        columns = {
+            "duration": durations,
+            "distance": distances,
+            "speed": np.divide(distances, durations, out=np.zeros_like(distances), where=durations > 0).round(1),
+            "weight": (durations * weight_per_second).round(2),
+            "nodes": leg.annotations.node_ids,
+            "datasources": [0] * len(durations),
+        }
+        metadata = {"metadata": {"datasource_names": ["roadstar"]}} if "datasources" in names else {}
+        document["annotation"] = {name: columns[name] for name in names} | metadata
     return document
-
-
-def _column(name: str, annotations: Annotations, weight_per_second: float) -> Sequence[float]:
-    """In plain Python, since a matching has very many legs of a few segments each."""
-    durations, distances = annotations.durations_s, annotations.distances_m
-    match name:
-        case "speed":
-            pairs = zip(distances, durations, strict=True)
-            return [int(10 * metres / seconds + 0.5) / 10 if seconds else 0.0 for metres, seconds in pairs]
-        case "weight":
-            return [_weight(seconds, weight_per_second) for seconds in durations]
-        case "datasources":
-            return [0] * len(durations)
-        case "nodes":
-            return annotations.node_ids
-    return durations if name == "duration" else distances
-
-
-def _weight(seconds: float, weight_per_second: float) -> float:
-    return int(seconds * weight_per_second * 100 + 0.5) / 100
 
 
 def _step_document(step: Step, weight_per_second: float) -> Document:
@@ -164,7 +156,7 @@ def _step_document(step: Step, weight_per_second: float) -> Document:
         "name": step.name,
         "mode": step.mode,
         "driving_side": step.driving_side,
-        "weight": _weight(step.duration_s, weight_per_second),
+        "weight": int(step.duration_s * weight_per_second * 100 + 0.5) / 100,
         "duration": step.duration_s,
         "distance": step.distance_m,
         "geometry": step.geometry,
@@ -192,7 +184,7 @@ def table_document(table: Table, call: TableCall) -> Document:
         document["sources"] = list(map(_waypoint_document, table.sources))
         document["destinations"] = list(map(_waypoint_document, table.destinations))
     if table.warnings:
-        document["warnings"] = [replace(each, index=coordinate_of_point[each.index]) for each in table.warnings]
+        document["warnings"] = _by_coordinate(table.warnings, coordinate_of_point)
     return document
 
 
