@@ -12,7 +12,7 @@ from roadstar.core.units import INFINITY
 from roadstar.graph.ends import SearchEnds, cheapest_at
 from roadstar.graph.network import arc_between
 from roadstar.matching.limits import allow
-from roadstar.matching.model import BEAM, Model, turn_effort, vertex_effort
+from roadstar.matching.model import BEAM, USUAL_EFFORT, Model, turn_effort, vertex_effort
 from roadstar.matching.states import ONWARD, MatchGraph, least_score
 from roadstar.matching.transitions import Trail, Transition, built_duration, extend_trail, link_to
 
@@ -58,7 +58,7 @@ def _list_seeds(graph: MatchGraph, model: Model, sources: Array, seeds: Array) -
     best = least_score(sources)
     count = 0
     for number, source in enumerate(sources):
-        head_start = (source.score - best) * model.effort_per_score / (2 * model.effort_per_cost)
+        head_start = (source.score - best) * model.effort_per_score / (USUAL_EFFORT * model.effort_per_cost)
         behind = metric.vertex_cost[source.vertex] * int64(source.along) // vertices.length[source.vertex]
         for arc in range(turns.first_out[source.vertex], turns.first_out[source.vertex + 1]):
             cost = graph.through_cost[arc] - behind + int64(head_start)

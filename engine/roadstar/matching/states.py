@@ -10,6 +10,7 @@ from roadstar.core.units import INFINITY
 from roadstar.graph.metric import WeightedGraph
 from roadstar.graph.network import NO_VERTEX, Edges
 from roadstar.graph.roads import Points
+from roadstar.spatial.open_roads import is_built
 
 STATE = record_type(
     score=np.float64,  # of the best account of the trace that ends here
@@ -40,8 +41,8 @@ def reverse_of(graph: MatchGraph, vertex: int) -> int:
     """The vertex that a U-turn leads onto, or NO_VERTEX."""
     dart = int64(graph.weighted.vertices.dart[vertex]) ^ 1
     reverse = int64(graph.edges.dart_first_vertex[dart])
-    is_built = reverse < graph.edges.dart_first_vertex[dart + 1]
-    return reverse if is_built and graph.weighted.metric.vertex_cost[reverse] < INFINITY else NO_VERTEX
+    is_open = is_built(graph.edges, dart) and graph.weighted.metric.vertex_cost[reverse] < INFINITY
+    return reverse if is_open else NO_VERTEX
 
 
 @inline
