@@ -17,8 +17,10 @@ from roadstar.core.errors import InvalidRequestError, MapError, RoadstarError
 app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
 
 GraphDirectory = Annotated[Path, Argument(metavar="DIR", help="A graph directory.", show_default=False)]
+ArriveBy = Annotated[str | None, Option(help="When to arrive, in ISO 8601.", metavar="TIME")]
 Classes = Annotated[list[str] | None, Option(help="toll, motorway, ferry, tunnel or unpaved, with commas.")]
 ColumnName = Annotated[str | None, Option(help="If its name is not a usual one.", metavar="NAME")]
+DepartAt = Annotated[str | None, Option(help="`now`, or ISO 8601; local time if it has no offset.", metavar="TIME")]
 ExceptForStops = Annotated[bool, Option("--except-for-stops", help="Enter those classes to serve a point there.")]
 Metric = Annotated[str | None, Option(help="time or distance.")]
 ProfileName = Annotated[str | None, Option(help="One of the graph's profiles; by default its first.")]
@@ -52,6 +54,9 @@ def build(
     speeds_from: Annotated[
         str | None, Option(help="travel_time or speed_kph: an OSMnx graph's own, for the first profile.")
     ] = None,
+    typical_speeds: Annotated[
+        Path | None, Option(help="Speeds by hour of the week, for requests with a time.", metavar="SPEEDS.csv")
+    ] = None,
 ) -> None:
     """Turn a map into a graph directory."""
     if (source is None) == (place is None):
@@ -75,6 +80,7 @@ def build(
             landmarks=landmarks,
             left_hand_traffic=left_hand_traffic,
             speeds_from=speeds_from,
+            typical_speeds=typical_speeds,
             progress=progress,
         )
     print(describe(read_manifest(output)))
@@ -122,6 +128,8 @@ def route(
     points: Annotated[list[str], Argument(metavar="LON,LAT LON,LAT [...]", show_default=False)],
     profile: ProfileName = None,
     metric: Metric = None,
+    depart_at: DepartAt = None,
+    arrive_by: ArriveBy = None,
     algorithm: Annotated[str | None, Option(help="auto, astar, bidirectional, dijkstra, greedy or ch.")] = None,
     heuristic: Annotated[str | None, Option(help="auto, great_circle, landmarks, hierarchy or zero.")] = None,
     weight: Annotated[float | None, Option(help="Above 1, A* orders by g + weight x h.")] = None,
@@ -162,6 +170,7 @@ def table(
     destinations: Annotated[Path | None, Argument(metavar="[DESTINATIONS]", help="By default the origins.")] = None,
     profile: ProfileName = None,
     metric: Metric = None,
+    depart_at: DepartAt = None,
     radius_m: Radius = None,
     avoid: Classes = None,
     except_for_stops: ExceptForStops = False,
@@ -174,13 +183,13 @@ def table(
     from roadstar_cli.batch.table.command import write_table
 
     _clean_up_when_stopped()
-    avoiding = _avoiding(avoid, except_for_stops)
+    options = {"profile": profile, "metric": metric, "depart_at": depart_at, "radius_m": radius_m}
     write_table(
         directory,
         [origins] if destinations is None else [origins, destinations],
         output,
         column_names=_given({"id": id_column, "lon": lon_column, "lat": lat_column}),
-        options=_given({"profile": profile, "metric": metric, "radius_m": radius_m, "avoid": avoiding}),
+        options=_given(options | {"avoid": _avoiding(avoid, except_for_stops)}),
         scheduler=scheduler,
     )
 

@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from copy import copy
 from dataclasses import replace
 from functools import partial
@@ -9,10 +10,19 @@ from pathlib import Path
 from typing import Any
 
 from roadstar.api.avoidance import Avoid
-from roadstar.api.queries import IsochroneQuery, NearestQuery, PointQuery, Query, RouteQuery, TableQuery, TripQuery
+from roadstar.api.queries import (
+    IsochroneQuery,
+    NearestQuery,
+    PointQuery,
+    Query,
+    RouteQuery,
+    TableQuery,
+    TimedQuery,
+    TripQuery,
+)
 from roadstar.api.results import Match, NearbyRoads, Route, Table, Trip
 from roadstar.api.traces import MatchQuery
-from roadstar.core.errors import InvalidRequestError, quoted
+from roadstar.core.errors import InvalidRequestError, TooLargeError, quoted
 from roadstar.graph.metric import MetricName
 from roadstar.isochrones.planning import plan_isochrones
 from roadstar.matching.planning import plan_match
@@ -20,16 +30,21 @@ from roadstar.nearest.planning import plan_nearest
 from roadstar.query.allowance import AllowanceSpentError
 from roadstar.query.avoidance import find_avoided
 from roadstar.query.budget import UNLIMITED, Budget
-from roadstar.query.context import Context
-from roadstar.query.graph import as_built, with_live_durations
-from roadstar.query.metric_cache import MetricCache
-from roadstar.query.metric_provider import MetricProvider
+from roadstar.query.clockwork import Clockwork
+from roadstar.query.context import NO_AVOIDANCE, Context
+from roadstar.query.graph import QueryGraph, as_built, with_live_durations
+from roadstar.query.metric_provider import Baseline, MetricProvider
+from roadstar.query.moments import likely_span, when_of
+from roadstar.query.periods import MAX_DAYS, Periods
+from roadstar.query.slow_cache import SlowCache
+from roadstar.query.timing import OutlastedError, Timing, When
 from roadstar.query.workspace import Workspace
 from roadstar.routes.planning import plan_route
 from roadstar.spatial.range_search import RangeSearch
 from roadstar.storage.graph import Graph, ProfileGraph
 from roadstar.storage.reading import open_graph
 from roadstar.tables.planning import plan_table
+from roadstar.timing.zones import TIME_ZONES_LAYER
 from roadstar.traffic.metric import Traffic
 from roadstar.trips.planning import plan_trip
 from roadstar.viewport.drawing import ViewportIndex
@@ -48,13 +63,22 @@ class Engine:
         self._workspaces = threading.local()
         self.traffic: Mapping[str, Traffic] = {}
         self._as_built: Engine | None = None  # the one with no traffic, unless that is this one
-        self._cache = MetricCache(cached_metrics)
+        self._cache = SlowCache[QueryGraph](cached_metrics)
         self._built = {
             (name, metric): as_built(graph, profile, metric)
             for name, profile in graph.profiles.items()
             for metric in profile.metrics
         }
         self._providers = {key: self._provider(*key) for key in self._built}
+        self._periods = {
+            name: Periods(
+                Clockwork(profile, graph.time_zones),
+                {metric: self._built[name, metric] for metric in profile.metrics},
+                cached_metrics,
+            )
+            for name, profile in graph.profiles.items()
+            if graph.time_zones
+        }
 
     @classmethod
     def open(cls, directory: Path, cached_metrics: int = CACHED_METRICS) -> "Engine":
@@ -74,12 +98,21 @@ class Engine:
             (name, metric): provider.with_cache(engine._cache) if name in unchanged else engine._provider(name, metric)
             for (name, metric), provider in self._providers.items()
         }
+        engine._periods = {
+            name: periods if name in unchanged else periods.under(traffic.get(name))
+            for name, periods in self._periods.items()
+        }
         return engine
 
     def route(self, query: RouteQuery, budget: Budget = UNLIMITED) -> Route:
+        if query.depart_at or query.arrive_by:
+            return self._route_at(self._when(query, budget), budget, query)
         return plan_route(self.context(query, budget), query)
 
     def trip(self, query: TripQuery, budget: Budget = UNLIMITED) -> Trip:
+        if query.depart_at or query.arrive_by:
+            find_route = partial(self._route_at, self._when(query, budget), budget)
+            return plan_trip(self._held(query, budget), query, find_route)
         return plan_trip(self.context(query, budget), query)
 
     def match(self, query: MatchQuery, budget: Budget = UNLIMITED) -> Match:
@@ -91,7 +124,7 @@ class Engine:
 
     def table(self, query: TableQuery, budget: Budget = UNLIMITED, *, strict: bool = True) -> Table:
         try:
-            return plan_table(self.context(query, budget), query, strict=strict)
+            return plan_table(self._held(query, budget), query, strict=strict)
         except AllowanceSpentError:
             return self.table(query, budget, strict=strict)
 
@@ -99,7 +132,7 @@ class Engine:
         return plan_nearest(self.context(query, budget), query)
 
     def isochrone(self, query: IsochroneQuery, budget: Budget = UNLIMITED) -> dict[str, Any]:
-        return plan_isochrones(self.context(query, budget), query)
+        return plan_isochrones(self._held(query, budget), query)
 
     def profile(self, name: str | None) -> ProfileGraph:
         profile = self.graph.profiles.get(self._default_profile if name is None else name)
@@ -119,16 +152,42 @@ class Engine:
 
     def context(self, query: Query, budget: Budget = UNLIMITED) -> Context:
         """It holds until this thread asks for another, since they share its workspace."""
-        profile = self.profile(query.profile)
-        workspace = self._workspace(profile)
-        provider = self._providers.get((profile.name, query.metric))
+        provider = self._providers.get((self.profile(query.profile).name, query.metric))
         if provider is None:
-            raise InvalidRequestError(
-                f"metric: this graph was built without {query.metric}. Build it again with `--metrics time,distance`."
-            )
+            raise _no_such_metric(query)
+        return self._context(provider, query, budget)
+
+    def _route_at(self, when: When, budget: Budget, query: RouteQuery) -> Route:
+        profile = self.profile(query.profile)
+        for provider, timing in self._periods[profile.name].for_route(query, when, likely_span(query, profile), budget):
+            with suppress(OutlastedError):
+                return plan_route(self._context(provider, query, budget, timing), query)
+        raise TooLargeError(f"A route with a time may take {MAX_DAYS} days at most.")
+
+    def _held(self, query: TimedQuery, budget: Budget) -> Context:
+        """A context in which all stays as it is at the query's time, if it has one."""
+        if not (query.depart_at or query.arrive_by):
+            return self.context(query, budget)
+        when = self._when(query, budget)
+        provider = self._periods[self.profile(query.profile).name].at(query.metric, when, budget)
+        return self._context(provider, query, budget)
+
+    def _when(self, query: TimedQuery, budget: Budget) -> When:
+        self.graph.manifest.require_layer(TIME_ZONES_LAYER, "depart_at" if query.depart_at else "arrive_by")
+        profile = self.profile(query.profile)
+        if query.metric not in profile.metrics:
+            raise _no_such_metric(query)
+        workspace = self._workspace(profile)
+        workspace.set_overlay(None)
+        zones = self._periods[profile.name].clockwork.zones
+        return when_of(query, zones, Context(self._built[profile.name, "time"], workspace, budget))
+
+    def _context(self, provider: MetricProvider, query: Query, budget: Budget, timing: Timing | None = None) -> Context:
+        profile = provider.usual.profile
+        workspace = self._workspace(profile)
         if query.avoid is None and query.vehicle is None and provider.plain:
             workspace.set_overlay(None)
-            return Context(provider.plain, workspace, budget)
+            return Context(provider.plain, workspace, budget, NO_AVOIDANCE, None, None, timing)
 
         roads, avoid = self.graph.roads, query.avoid or Avoid()
         search = RangeSearch(roads.points, profile.rtree, workspace.edge_marks)
@@ -137,7 +196,7 @@ class Engine:
         def context(*, may_enter: bool) -> Context:
             graph = provider.query_graph(query, avoidance, budget, may_enter=may_enter)
             workspace.set_overlay(graph.overlay)
-            return Context(graph, workspace, budget, avoidance, query.vehicle)
+            return Context(graph, workspace, budget, avoidance, query.vehicle, timing=timing)
 
         if not avoid.except_for_stops:
             return context(may_enter=False)
@@ -159,4 +218,10 @@ class Engine:
         return workspaces[profile.name]
 
     def _provider(self, profile: str, metric: MetricName) -> MetricProvider:
-        return MetricProvider(self._built[profile, metric], self.traffic.get(profile), self._cache)
+        return MetricProvider(Baseline.untimed(self._built[profile, metric], self.traffic.get(profile)), self._cache)
+
+
+def _no_such_metric(query: Query) -> InvalidRequestError:
+    return InvalidRequestError(
+        f"metric: this graph was built without {query.metric}. Build it again with `--metrics time,distance`."
+    )

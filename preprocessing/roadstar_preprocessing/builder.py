@@ -19,6 +19,7 @@ from roadstar.storage.schema import SCHEMA
 from roadstar.storage.writing import GraphWriter, writing_graph
 from roadstar_preprocessing.countries.default_access import default_access_keys, with_default_access
 from roadstar_preprocessing.countries.driving_side import DRIVING_SIDE_KEY, DrivingSides, driving_sides
+from roadstar_preprocessing.countries.locales import zones_of
 from roadstar_preprocessing.countries.lookup import countries_at
 from roadstar_preprocessing.countries.time_zones import way_locations
 from roadstar_preprocessing.network.layout import Layout, lay_out_roads
@@ -29,6 +30,7 @@ from roadstar_preprocessing.profiles.schema import Profile
 from roadstar_preprocessing.progress import Progress
 from roadstar_preprocessing.readers.extract import NOT_IN_DEGREES, Extract
 from roadstar_preprocessing.readers.sources import Source, read_source, source_name
+from roadstar_preprocessing.speeds.table import read_speed_table
 from roadstar_preprocessing.stages import Indexes, ProfileStages
 
 log = logging.getLogger("roadstar")
@@ -45,6 +47,7 @@ def build(
     landmarks: int = 16,
     left_hand_traffic: bool | None = None,
     speeds_from: str | None = None,
+    typical_speeds: str | PathLike[str] | None = None,
     attribution: str = ATTRIBUTION,
     progress: Progress | None = None,
 ) -> Path:
@@ -56,10 +59,15 @@ def build(
 
     The side that traffic keeps is found from where each road lies, unless `left_hand_traffic` sets it for all.
     `speeds_from` is "travel_time" or "speed_kph": the first profile then takes its speeds from an OSMnx graph's edges.
+    `typical_speeds` is a CSV of speeds by hour of the week, for requests that give a time.
     """
     indexes = _chosen_indexes(metrics, landmarks)
     profiles = load_profiles(profile)
     progress = progress or Progress()
+    speeds = None
+    if typical_speeds is not None:
+        progress.stage("Reading typical speeds")
+        speeds = read_speed_table(Path(typical_speeds))
     with writing_graph(Path(directory)) as writer:
         extract = read_source(source, _tag_keys(profiles), progress, speeds_from)
         trim_heap()
@@ -75,7 +83,9 @@ def build(
         restrictions, dropped, notes = extract.restrictions, extract.dropped, extract.notes
         del extract  # It is as large as the roads.
         layout = _on_disk(layout, writer)
-        stages = ProfileStages(layout, restrictions, sides.main_side == "left", indexes, writer, progress)
+        zones = writer.write_and_map(SCHEMA.time_zones, zones_of(layout.roads))
+        keeps_left = sides.main_side == "left"
+        stages = ProfileStages(layout, restrictions, keeps_left, zones, speeds, indexes, writer, progress)
         metadata = {rules.profile.name: stages.run(rules) for rules in all_rules}
 
         progress.stage("Saving")

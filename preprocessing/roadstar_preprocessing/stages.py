@@ -2,6 +2,7 @@
 
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -20,6 +21,8 @@ from roadstar.search.landmarks import Landmarks
 from roadstar.storage.manifest import HeuristicScales, ProfileMetadata, landmarks_for
 from roadstar.storage.schema import SCHEMA
 from roadstar.storage.writing import GraphWriter
+from roadstar.timing.zones import TimeZones
+from roadstar_preprocessing.countries.locales import locales_of
 from roadstar_preprocessing.indexes.dissection import Ranking, rank_darts
 from roadstar_preprocessing.indexes.elimination_tree import find_topology
 from roadstar_preprocessing.indexes.landmark_selection import Candidates, find_candidates, select_landmarks
@@ -27,12 +30,15 @@ from roadstar_preprocessing.indexes.landmarks import landmark_table
 from roadstar_preprocessing.indexes.partition import single_cell
 from roadstar_preprocessing.indexes.rtree import pack_rtree
 from roadstar_preprocessing.network.assembly import assemble_network
+from roadstar_preprocessing.network.clock_rules import find_clock_rules
 from roadstar_preprocessing.network.junctions import JunctionGraph, build_junction_graph
 from roadstar_preprocessing.network.layout import Layout
 from roadstar_preprocessing.network.restrictions import find_bans
 from roadstar_preprocessing.network.rules import Rules
 from roadstar_preprocessing.progress import Progress
 from roadstar_preprocessing.readers.extract import Relation
+from roadstar_preprocessing.speeds.patterns import typical_speeds
+from roadstar_preprocessing.speeds.table import SpeedTable
 
 
 class Indexes(NamedTuple):
@@ -55,6 +61,8 @@ class ProfileStages:
     layout: Layout
     restrictions: list[Relation]
     left_hand_traffic: bool
+    zones: TimeZones
+    speeds: SpeedTable | None
     indexes: Indexes
     writer: GraphWriter
     progress: Progress
@@ -97,10 +105,19 @@ class ProfileStages:
         self.progress.stage(stage)
 
     def _network(self, graph: JunctionGraph, rules: Rules) -> tuple[Network, int]:
-        """The network, and how many restrictions it obeys."""
-        bans = find_bans(self.restrictions, self.layout.roads, graph, rules.dropped)
-        network = assemble_network(graph, rules, bans, self.left_hand_traffic)
-        return self.writer.write_and_map(SCHEMA.network.of(profile=rules.profile.name), network), bans.relations
+        """The network, and how many restrictions it obeys. What changes with the clock is stored beside it."""
+        roads, name = self.layout.roads, rules.profile.name
+        bans = find_bans(self.restrictions, roads, graph, rules.dropped)
+        assembly = assemble_network(graph, rules, bans, self.left_hand_traffic)
+        clock_rules = find_clock_rules(assembly, rules, partial(locales_of, self.zones, roads.points))
+        self.writer.write(SCHEMA.clock_rules.of(profile=name), clock_rules)
+        network = self.writer.write_and_map(SCHEMA.network.of(profile=name), assembly.network)
+        del assembly
+        if self.speeds:
+            self._begin(f"{name}: typical speeds")
+            speeds = typical_speeds(self.speeds, roads, self.zones, graph, network, rules.dropped)
+            self.writer.write(SCHEMA.typical_speeds.of(profile=name), speeds)
+        return network, bans.relations
 
     def _rtree(self, name: str, network: Network) -> None:
         self._begin(f"{name}: spatial index")

@@ -14,6 +14,7 @@ PointLike: TypeAlias = Sequence[float] | Mapping[str, float] | Array | str
 Radiuses: TypeAlias = Sequence[float | None] | Array
 Bearings: TypeAlias = Sequence[Sequence[float] | None] | Array
 Approaches: TypeAlias = Approach | Sequence[Approach | None]
+Moment: TypeAlias = datetime | str
 Times: TypeAlias = Iterable[float | str | datetime | None] | Array
 Accuracies: TypeAlias = float | Iterable[float | None] | Array
 

@@ -8,6 +8,7 @@ from pydantic import Field, model_validator
 from roadstar.api.avoidance import Avoid, Vehicle
 from roadstar.api.parsing import Items, Options, one_or_each
 from roadstar.api.points import Point
+from roadstar.api.times import Moment
 from roadstar.graph.metric import MetricName
 
 MAX_ALTERNATIVES = 3
@@ -102,6 +103,23 @@ class Query(Options):
                 raise ValueError(f"{name}: give one value for each of the {count} points, not {len(values)}")
 
 
+class TimedQuery(Query):
+    """One that may name a time."""
+
+    depart_at: Moment | None = None
+    """When to set out: `now`, or ISO 8601. With no offset, it is the local time at the first point."""
+    arrive_by: Moment | None = None
+    """When to arrive. With no offset, it is the local time at the last point."""
+
+    @property
+    def last_point(self) -> int:
+        return len(self.all_points) - 1
+
+    def _check(self) -> None:
+        if self.depart_at and self.arrive_by:
+            raise ValueError("depart_at, arrive_by: give one of the two")
+
+
 class PathQuery(Query):
     """One that is answered with routes, and what to tell of them."""
 
@@ -131,7 +149,7 @@ class PathQuery(Query):
         return self.steps or self.details or self.annotations
 
 
-class RouteQuery(PathQuery):
+class RouteQuery(TimedQuery, PathQuery):
     algorithm: Algorithm = "auto"
     """`auto` is the fastest exact search, or A* if a heuristic or a weight is named."""
     heuristic: HeuristicName = "auto"
@@ -162,6 +180,10 @@ class RouteQuery(PathQuery):
 
     def _check(self) -> None:
         algorithm, heuristic = self.algorithm, self.heuristic
+        if self.depart_at or self.arrive_by:
+            super()._check()
+            if algorithm in ("ch", "bidirectional"):
+                raise ValueError(f"algorithm: {algorithm} searches from both ends, so it cannot follow the clock")
         if self.weight != 1 and algorithm not in ("auto", "astar"):
             raise ValueError(f"weight: only astar takes a weight, not {algorithm}")
         if heuristic != "auto" and (algorithm == "ch" or (algorithm == "dijkstra" and heuristic != "zero")):
@@ -189,11 +211,15 @@ class TripQuery(RouteQuery):
         return True
 
     @property
+    def last_point(self) -> int:
+        return 0 if self.roundtrip else len(self.points) - 1
+
+    @property
     def ends_are_stops(self) -> tuple[bool, bool]:
         return self.roundtrip or self.start == "any", self.roundtrip or self.end == "any"
 
 
-class TableQuery(Query):
+class TableQuery(TimedQuery):
     """Options for each point list the sources, and then the destinations."""
 
     sources: Annotated[Items[Point], Field(min_length=1)]
@@ -232,7 +258,7 @@ class NearestQuery(PointQuery):
     """How many roads to find."""
 
 
-class IsochroneQuery(PointQuery):
+class IsochroneQuery(TimedQuery, PointQuery):
     """With `limits_m` the metric is by default `distance`."""
 
     limits_s: Limits | None = None
@@ -245,6 +271,7 @@ class IsochroneQuery(PointQuery):
         return True
 
     def _check(self) -> None:
+        super()._check()
         if (self.limits_s is None) == (self.limits_m is None):
             raise ValueError("limits_s, limits_m: give one of the two")
         if self.limits_m and "metric" not in self.model_fields_set:

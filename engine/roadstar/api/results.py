@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from datetime import datetime
 from functools import cached_property
-from typing import Any, Literal, TypeAlias
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 from roadstar.api.queries import GeometryFormat
 from roadstar.core.arrays import Array
@@ -150,6 +151,20 @@ class Leg:
     details: list[Stretch] | None = field(default=None, repr=False)
     annotations: Annotations | None = field(default=None, repr=False)
 
+    if TYPE_CHECKING:
+        departure: datetime | None = field(init=False)
+        arrival: datetime | None = field(init=False)
+    else:
+        departure = arrival = None
+
+
+@dataclass(slots=True, kw_only=True)
+class TimedLeg(Leg):
+    """One of a route with `depart_at` or `arrive_by`. Each time has the UTC offset of its place."""
+
+    departure: datetime = field()
+    arrival: datetime = field()
+
 
 @dataclass
 class Route:
@@ -167,6 +182,15 @@ class Route:
     trace: dict[str, Any] | None = field(default=None, repr=False)
     class_distances_m: dict[str, float] = field(default_factory=dict, repr=False)
     warnings: list[Notice] = field(default_factory=list, repr=False)
+
+    @property
+    def departure(self) -> datetime | None:
+        """None without `depart_at` or `arrive_by`."""
+        return self.legs[0].departure
+
+    @property
+    def arrival(self) -> datetime | None:
+        return self.legs[-1].arrival
 
     @property
     def coordinates(self) -> Array | None:

@@ -1,6 +1,10 @@
 """The integer units of every stored array and every search."""
 
 TICKS_PER_SECOND = 100
+SECONDS_PER_HOUR = 3600
+SECONDS_PER_DAY = 86_400
+HOURS_PER_DAY = 24
+HOURS_PER_WEEK = 168
 CM_PER_METRE = 100
 KMH_PER_MPS = 3.6
 # Both metrics count hundredths, so one divisor turns any cost into seconds or metres.

@@ -38,6 +38,7 @@ NO_BEARING = -1  # The edge has no length, so it points nowhere.
 # Hazardous goods count as a size of 1, so a ban on them is a limit of 0. Graphs store these in order.
 SIZE_NAMES = ("height_m", "width_m", "length_m", "weight_t", "axle_load_t", "hazmat")
 SIZE_SCALE = 1000  # Limits are whole millimetres and kilograms, so that equal sizes compare equal.
+CLOSED = -1  # A limit that even a walker exceeds. Only a rule by the clock sets it.
 
 
 class Edges(NamedTuple):
@@ -106,6 +107,7 @@ class LocalLimits(NamedTuple):
 
     limits: SizeLimits
     penalty: Array  # int32: ticks, and centimetres
+    waived_arcs: Array = np.empty(0, np.uint32)  # A search by the clock judges these for itself. None are stored.
 
 
 class Network(NamedTuple):

@@ -1,8 +1,11 @@
 """The geometry and names that all profiles share."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
-from roadstar.core.arrays import Array, occurrences
+import numpy as np
+
+from roadstar.core.arrays import Array, occurrences, offsets
 from roadstar.core.units import DEGREE
 
 # Graphs store positions in this list, so it may only grow at the end.
@@ -69,6 +72,11 @@ class Texts(NamedTuple):
 
     first_byte: Array  # uint32 [text + 1]
     utf8: Array  # uint8
+
+    @classmethod
+    def of(cls, strings: Iterable[str]) -> "Texts":
+        encoded = [string.encode(errors="replace") for string in strings]
+        return cls(offsets(np.array(list(map(len, encoded)))), np.frombuffer(b"".join(encoded), np.uint8))
 
     def read(self, text: int) -> str:
         if not text:

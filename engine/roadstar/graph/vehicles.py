@@ -34,11 +34,12 @@ def sizes_of(vehicle: Mapping[str, float]) -> Array:
 
 def obstacles_to(network: Network, vehicle: Mapping[str, float]) -> Obstacles:
     sizes = sizes_of(vehicle)
-    obstacles = _exceeded(network.size_limits, sizes)
+    obstacles = exceeded(network.size_limits, sizes)
     if network.local_limits is None:
         return obstacles
-    local = _exceeded(network.local_limits.limits, sizes)
+    local = exceeded(network.local_limits.limits, sizes)
     entries = np.concatenate([entries_to(network, local.vertices, inside=local.vertices), local.arcs])
+    entries = entries[~np.isin(entries, network.local_limits.waived_arcs)]
     return obstacles._replace(local_entries=distinct(entries))
 
 
@@ -50,7 +51,7 @@ def vehicle_metric(network: Network, name: MetricName, durations: Array, obstacl
     return with_closed(network, metric, obstacles.vertices, obstacles.arcs)
 
 
-def _exceeded(limits: SizeLimits, sizes: Array) -> Obstacles:
+def exceeded(limits: SizeLimits, sizes: Array) -> Obstacles:
     sizes = sizes[: limits.vertex_limit.shape[1]]
     return Obstacles(
         vertices=limits.vertex[(limits.vertex_limit < sizes).any(axis=1)],

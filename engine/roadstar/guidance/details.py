@@ -45,9 +45,12 @@ def stretches(graph: QueryGraph, path: Path, shape: Array, first_index: int) -> 
     return found
 
 
-def annotations(graph: QueryGraph, path: Path, shape: Array) -> Annotations:
+def annotations(graph: QueryGraph, path: Path, shape: Array, driving: Array | None = None) -> Annotations:
+    """`driving` has the durations of the segments, where they are not the graph's."""
     node_ids, columns = np.empty(len(shape), np.int64), np.empty((3, len(shape) - 1))
     _annotate(graph.line_graph, path, shape, node_ids, columns)
+    if driving is not None:
+        columns[0], columns[2] = driving / TICKS_PER_SECOND, (np.diff(shape["duration"]) - driving) / TICKS_PER_SECOND
     return Annotations(node_ids.tolist(), *columns.tolist())
 
 

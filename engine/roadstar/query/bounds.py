@@ -1,4 +1,4 @@
-"""The great circle and the landmarks of one metric, under one state of traffic.
+"""The great circle and the landmarks of one metric, in one period and under one state of traffic.
 
 Few requests name either, so what they need is worked out by the first that does.
 """
@@ -9,15 +9,14 @@ from typing import Generic, TypeVar
 
 import numpy as np
 
-from roadstar.core.arrays import frozen, members
+from roadstar.core.arrays import frozen
 from roadstar.core.errors import SearchLimitError
-from roadstar.graph.metric import MetricName, build_metric, time_costs
+from roadstar.graph.metric import Metric, MetricName, build_metric
 from roadstar.graph.network import Network
 from roadstar.graph.roads import Points
 from roadstar.search.great_circle import GreatCircle, least_cost_per_metre, vertex_positions
 from roadstar.search.landmarks import Landmarks, repaired
 from roadstar.storage.graph import ProfileGraph
-from roadstar.traffic.metric import LiveCosts
 
 Value = TypeVar("Value")
 
@@ -56,28 +55,25 @@ class Bounds:
             Deferred(lambda: Landmarks(profile.metrics[metric].landmarks, float(scales.landmark_unit)), is_quick=True),
         )
 
-    def under(self, live: LiveCosts, points: Points, network: Network) -> "Bounds":
-        """Slower and closed roads leave every bound true. A faster one may not."""
-        if not len(live.faster_vertices):
-            return self
+    def under(self, built: Network, points: Points, open_metric: Callable[[], Metric], name: MetricName) -> "Bounds":
+        """For costs that may be lower. With nothing closed, as they were built, they bound the costs of any vehicle."""
         return Bounds(
-            Deferred(lambda: _great_circle_under(live, self.great_circle.get(), points, network)),
-            Deferred(lambda: _landmarks_under(live, self.landmarks.get(), network)),
+            Deferred(lambda: _great_circle_under(self.great_circle.get(), open_metric(), points, built)),
+            Deferred(lambda: _landmarks_under(self.landmarks.get(), open_metric(), name, built)),
         )
 
 
-def _great_circle_under(live: LiveCosts, built: GreatCircle, points: Points, network: Network) -> GreatCircle:
-    faster, vertices = live.faster_vertices, network.vertices
-    costs = time_costs(live.metric.vertex_duration[faster], vertices.preference[faster])
-    cost_per_metre = least_cost_per_metre(points, network.edges, vertices.dart[faster], costs)
-    return built._replace(cost_per_metre=min(built.cost_per_metre, cost_per_metre))
+def _great_circle_under(built: GreatCircle, metric: Metric, points: Points, network: Network) -> GreatCircle:
+    cost_per_metre = least_cost_per_metre(points, network.edges, network.vertices.dart, metric.vertex_cost)
+    return built._replace(cost_per_metre=cost_per_metre)
 
 
-def _landmarks_under(live: LiveCosts, built: Landmarks, network: Network) -> Landmarks:
-    """With nothing closed, as they were built, so that they bound the costs of any vehicle."""
-    faster, vertices = live.faster_vertices, network.vertices
-    metric = build_metric(network, "time", live.metric.vertex_duration)
-    if landmarks := repaired(built, network.turns, metric.arc_cost, members(network.turns.first_out, faster)):
+def _landmarks_under(built: Landmarks, metric: Metric, name: MetricName, network: Network) -> Landmarks:
+    built_cost = build_metric(network, name, network.vertices.duration).arc_cost
+    cheaper = np.flatnonzero(metric.arc_cost < built_cost)
+    if not len(cheaper):
+        return built
+    if landmarks := repaired(built, network.turns, metric.arc_cost, cheaper):
         return landmarks
-    shares = metric.vertex_cost[faster] / time_costs(vertices.duration[faster], vertices.preference[faster])
+    shares = metric.arc_cost[cheaper] / built_cost[cheaper]
     return built._replace(unit=built.unit * float(shares.min()) * _SHARE_MARGIN)

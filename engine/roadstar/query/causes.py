@@ -8,7 +8,7 @@ import numpy as np
 
 from roadstar.core.arrays import Array
 from roadstar.core.units import INFINITY
-from roadstar.graph.network import CLASS_FLAGS, SIZE_NAMES, SIZE_SCALE, TOLL
+from roadstar.graph.network import CLASS_FLAGS, CLOSED, SIZE_NAMES, SIZE_SCALE, TOLL
 from roadstar.graph.sections import NO_SECTIONS, SECTION, sections
 from roadstar.graph.vehicles import sizes_of
 from roadstar.query.context import Context
@@ -85,6 +85,9 @@ class Causes:
         if not _holds(limited, item):
             return
         own_limits = limits[np.searchsorted(limited, limited.dtype.type(item))].tolist()
+        if CLOSED in own_limits:
+            yield Cause(f"a time restriction on way {way}")
+            return
         for name, size, limit in zip(SIZE_NAMES, self._sizes, own_limits, strict=False):
             if limit < size:
                 yield Cause(f"{_size_words(name, size, limit)} on way {way}")

@@ -9,6 +9,7 @@ from roadstar.graph.ends import PathProblem, list_seeds
 from roadstar.query.avoidance import Avoidance
 from roadstar.query.budget import Budget
 from roadstar.query.graph import QueryGraph
+from roadstar.query.timing import Timing
 from roadstar.query.workspace import Workspace
 from roadstar.spatial.open_roads import OpenRoads
 from roadstar.spatial.range_search import RangeSearch
@@ -24,6 +25,7 @@ class Context:
     avoidance: Avoidance = NO_AVOIDANCE
     vehicle: Vehicle | None = None
     entering: "Callable[[], Context] | None" = None  # With `except_for_stops`, gives the one that lets routes in.
+    timing: Timing | None = None  # for a route with a time
 
     def open_roads(self) -> OpenRoads:
         graph, closed_vertices = self.graph, self.workspace.closed_vertices

@@ -2,14 +2,14 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from typing import NamedTuple
 
 from roadstar.cch.measures import MeasuredHierarchy, with_measures
 from roadstar.cch.structure import Hierarchy
 from roadstar.core.arrays import Array
 from roadstar.graph.closures import Overlay
-from roadstar.graph.metric import Metric, MetricName, WeightedGraph
+from roadstar.graph.metric import Metric, MetricName, WeightedGraph, build_metric
 from roadstar.graph.network import Edges, Network
 from roadstar.graph.roads import Points, Roads
 from roadstar.graph.sections import NO_SECTIONS
@@ -129,11 +129,15 @@ def under_traffic(built: QueryGraph, traffic: Traffic) -> QueryGraph:
     graph = replace(with_live_durations(built, traffic), traffic=live)
     if built.metric_name == "distance":
         return graph
+    bounds = built.bounds
+    if len(live.faster_vertices):  # Slower and closed roads leave every bound true.
+        open_metric = partial(build_metric, built.network, "time", live.metric.vertex_duration)
+        bounds = bounds.under(built.network, built.roads.points, open_metric, "time")
     return replace(
         graph,
         metric=live.metric,
         through_cost=live.through_cost,
         closed_sections=live.closed_sections,
         hierarchy=built.hierarchy._replace(shortcuts=traffic.shortcuts),
-        bounds=built.bounds.under(live, built.roads.points, built.network),
+        bounds=bounds,
     )

@@ -5,6 +5,7 @@ stays a valid heuristic, because closing only raises costs. Many closed roads wo
 large tables cannot use it at all. Those get a metric customised for them. Snapping never needs one.
 """
 
+from collections.abc import Hashable
 from copy import copy
 from dataclasses import replace
 from functools import lru_cache, partial
@@ -22,11 +23,11 @@ from roadstar.graph.network import Network
 from roadstar.graph.sections import sections, united
 from roadstar.graph.surcharges import RATES, Surcharges
 from roadstar.graph.vehicles import Obstacles, obstacles_to, vehicle_metric
-from roadstar.query.allowance import Allowance
+from roadstar.query.allowance import allowances
 from roadstar.query.avoidance import Avoidance, of_classes
 from roadstar.query.budget import Budget
 from roadstar.query.graph import QueryGraph, under_traffic
-from roadstar.query.metric_cache import Key, MetricCache
+from roadstar.query.slow_cache import Key, SlowCache
 from roadstar.storage.graph import ProfileGraph
 from roadstar.traffic.metric import Traffic
 
@@ -34,9 +35,7 @@ from roadstar.traffic.metric import Traffic
 _MAX_OVERLAY_VERTICES = 10_000
 _MAX_OVERLAY_ONE_IN = 100
 _MAX_SEARCHED_CELLS = 100
-_MIN_ALLOWANCE = 20_000  # Otherwise it is the graph's vertices: settling each once takes a part of a customisation.
 _REMEMBERED_VEHICLES = 64
-_REMEMBERED_ALLOWANCES = 256
 _REMEMBERED_CLASS_CLOSURES = 4
 _SIZES_SINCE_FORMAT_2 = ("axle_load_t", "hazmat")
 
@@ -68,24 +67,37 @@ class _Recipe(NamedTuple):
         return vehicle_key, self.class_flags, self.in_areas.key, self.on_ways.key, self.may_enter
 
 
+class Baseline(NamedTuple):
+    """The graph of a request that avoids nothing, in some period and under one state of traffic."""
+
+    graph: QueryGraph
+    still_to_close: Closure = Closure()  # what traffic closes, and its costs do not
+    period: Hashable = None
+
+    @classmethod
+    def untimed(cls, built: QueryGraph, traffic: Traffic | None) -> "Baseline":
+        """Traffic customises the time metric only."""
+        if traffic is None:
+            return cls(built)
+        return cls(under_traffic(built, traffic), Closure() if built.metric_name == "time" else traffic.costs.closure)
+
+
 class MetricProvider:
-    """The query graphs of one profile and metric, under one state of traffic."""
+    """The query graphs of one profile and metric that go on from one baseline."""
 
-    def __init__(self, built: QueryGraph, traffic: Traffic | None, metrics: MetricCache) -> None:
+    def __init__(self, baseline: Baseline, metrics: SlowCache[QueryGraph]) -> None:
         self._cache = metrics
-        self._usual = built if traffic is None else under_traffic(built, traffic)
-        self._closed_by_traffic = Closure() if traffic is None else traffic.costs.closure
-        # Traffic customises the time metric only, so under the other its closures are still to be applied.
-        self._still_to_close = self._closed_by_traffic if built.metric_name == "distance" else Closure()
-        self.plain = None if self._still_to_close.size else self._usual  # for a query with no avoidance or vehicle
+        self.usual, self._still_to_close, self._period = baseline
+        usual = self.usual
+        self._closed_by_traffic = usual.traffic.closure if usual.traffic else Closure()
+        self.plain = None if self._still_to_close.size else self.usual  # for a query with no avoidance or vehicle
         self._vehicle_obstacles = lru_cache(_REMEMBERED_VEHICLES)(
-            lambda sizes: _compare_with_default(built.profile, dict(sizes))
+            lambda sizes: _compare_with_default(usual.profile, dict(sizes))
         )
-        self._closed_to_classes = lru_cache(_REMEMBERED_CLASS_CLOSURES)(partial(of_classes, built.network))
-        allowance = max(_MIN_ALLOWANCE, built.profile.metadata.vertices)
-        self._allowance = lru_cache(_REMEMBERED_ALLOWANCES)(lambda _: Allowance(allowance))
+        self._closed_to_classes = lru_cache(_REMEMBERED_CLASS_CLOSURES)(partial(of_classes, usual.network))
+        self._allowance = allowances(usual.profile.metadata.vertices)
 
-    def with_cache(self, metrics: MetricCache) -> "MetricProvider":
+    def with_cache(self, metrics: SlowCache[QueryGraph]) -> "MetricProvider":
         provider = copy(self)
         provider._cache = metrics
         return provider
@@ -102,15 +114,15 @@ class MetricProvider:
             return graph
 
         own = combined(recipe.in_areas, recipe.on_ways)
-        overlay_room = _overlay_room(query, self._usual.network)
+        overlay_room = _overlay_room(query, self.usual.network)
         if may_enter or own.size > overlay_room:
             return self._customised(recipe, budget)
 
         # Many requests share the rest. Where it needs a metric, one serves them all, whatever each avoids on top.
         too_large = vehicle.closure
         if recipe.class_flags or vehicle.replaces_default or too_large.size + self._still_to_close.size > overlay_room:
-            return _with_overlay(self._customised(_Recipe(vehicle, recipe.class_flags), budget), own)
-        return _with_overlay(self._usual, combined(own, too_large, self._still_to_close))
+            return with_overlay(self._customised(_Recipe(vehicle, recipe.class_flags), budget), own)
+        return with_overlay(self.usual, combined(own, too_large, self._still_to_close))
 
     def _for_snapping(self, recipe: _Recipe, budget: Budget) -> QueryGraph:
         """It asks only what is closed. So surcharges do not matter, and nor does the hierarchy."""
@@ -118,12 +130,12 @@ class MetricProvider:
             recipe = _Recipe(recipe.vehicle, on_ways=recipe.on_ways)
         if self._key(recipe) in self._cache:
             return self._customised(recipe, budget)
-        graph = self._usual
+        graph = self.usual
         if recipe.vehicle.replaces_default:
             own_vehicle = _Recipe(recipe.vehicle)
             key = self._key(own_vehicle, has_shortcuts=False)
             graph = self._cache.get(key, partial(self._with_costs, own_vehicle), may_wait=budget.may_customise)
-        return _with_overlay(graph, self._all_closed_by(recipe, budget))
+        return with_overlay(graph, self._all_closed_by(recipe, budget))
 
     def _for_few_cells(self, recipe: _Recipe, budget: Budget) -> QueryGraph | None:
         key = self._key(recipe)
@@ -132,17 +144,17 @@ class MetricProvider:
         allowance = self._allowance(hash(key))
         if allowance.settled <= 0:
             return None
-        graph = _with_overlay(self._usual, self._all_closed_by(recipe, budget))
+        graph = with_overlay(self.usual, self._all_closed_by(recipe, budget))
         return replace(graph, allowance=allowance) if graph.overlay else graph
 
     def _all_closed_by(self, recipe: _Recipe, budget: Budget) -> Closure:
         if recipe.class_flags:
-            budget.check_graph_is_small(self._usual.profile.metadata.edges)
+            budget.check_graph_is_small(self.usual.profile.metadata.edges)
         classes = self._closed_to_classes(recipe.class_flags)
         return combined(classes, recipe.in_areas, recipe.on_ways, recipe.vehicle.closure, self._still_to_close)
 
     def _key(self, recipe: _Recipe, *, has_shortcuts: bool = True) -> Key:
-        return self._usual.profile.name, (self._usual.metric_name, recipe.key, has_shortcuts)
+        return self.usual.profile.name, (self.usual.metric_name, self._period, recipe.key, has_shortcuts)
 
     def _customised(self, recipe: _Recipe, budget: Budget) -> QueryGraph:
         return self._cache.get(self._key(recipe), partial(self._customise, recipe), may_wait=budget.may_customise)
@@ -153,15 +165,15 @@ class MetricProvider:
 
     def _shortcuts(self, recipe: _Recipe, arc_cost: Array) -> Shortcuts:
         """A few ways or areas differ with each request, so they are worth the memory of a customisation to amend."""
-        customiser, name = self._usual.profile.customiser, self._usual.metric_name
+        customiser, name = self.usual.profile.customiser, self.usual.metric_name
         is_ad_hoc = recipe.in_areas.size or recipe.on_ways.size
-        if is_ad_hoc and customiser.is_small_change(int(np.count_nonzero(arc_cost != self._usual.through_cost))):
+        if is_ad_hoc and customiser.is_small_change(int(np.count_nonzero(arc_cost != self.usual.through_cost))):
             return customiser.shortcuts_for(name, arc_cost)
         return customiser.amended(name, arc_cost) or customise(customiser.network(), arc_cost)
 
     def _with_costs(self, recipe: _Recipe) -> QueryGraph:
         """Its hierarchy is still the usual one."""
-        usual, network = self._usual, self._usual.network
+        usual, network = self.usual, self.usual.network
         obstacles, replaces_default = recipe.vehicle
         metric = usual.metric
         if replaces_default:
@@ -184,7 +196,7 @@ class MetricProvider:
         )
 
 
-def _with_overlay(graph: QueryGraph, closure: Closure) -> QueryGraph:
+def with_overlay(graph: QueryGraph, closure: Closure) -> QueryGraph:
     if not closure.size:
         return graph
     closed_sections = combined(Closure(sections=graph.closed_sections), Closure(sections=closure.sections)).sections

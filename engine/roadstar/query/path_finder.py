@@ -7,11 +7,11 @@ from roadstar.core.errors import InvalidRequestError, SearchLimitError
 from roadstar.graph.ends import PathProblem
 from roadstar.graph.paths import FoundPath, Path
 from roadstar.query.context import Context
-from roadstar.query.graph import QueryGraph
 from roadstar.query.path_kernels import path_by_best_first, path_by_bidirectional, path_by_hierarchy
 from roadstar.search.best_first import GREEDY, Priority
 from roadstar.search.heuristics import HEURISTIC_KINDS
 from roadstar.search.inputs import SearchGraph, SearchScratch
+from roadstar.timing.durations import FORWARDS
 
 _MAX_ONE_SIDED = 30_000  # vertices that A* may settle round an overlay, before it tries from both ends
 
@@ -19,9 +19,11 @@ _MAX_ONE_SIDED = 30_000  # vertices that A* may settle round an overlay, before 
 class PathFinder:
     """Runs all searches of one query, within one work limit. It counts them in `search.settled`."""
 
+    direction = FORWARDS  # in which a route's legs are to be found
+
     def __init__(self, context: Context, query: RouteQuery) -> None:
         self._context = context
-        self.search = _choose_search(query, context.graph)
+        self.search = _choose_search(query, context)
         self.trace: list[Array] | None = [] if query.trace else None
         self._may_turn_two_sided = (
             context.graph.overlay is not None and query.algorithm == "auto" and not query.implies_astar
@@ -42,11 +44,22 @@ class PathFinder:
             self._may_turn_two_sided = False
             return self.between(departures, arrivals)
         if found.is_out_of_work or search.settled > work_limit:
-            raise SearchLimitError(
-                f"The search gave up at its limit of {work_limit:,} vertices. "
-                "Leave `algorithm` and `heuristic` on auto, avoid less, or ask for a shorter trip."
-            )
+            raise self._gave_up()
         return found.taken_from(problem.path) if found.stop else None
+
+    def onward(self, starts: Array, finishes: Array, head_starts: list[int]) -> Path | None:
+        """In its own direction. At each start some time has passed, which matters only by the clock."""
+        return self.between(starts, finishes)
+
+    @property
+    def _priority(self) -> Priority:
+        return GREEDY if self.search.bound is None else Priority(1.0, self.search.bound)
+
+    def _gave_up(self) -> SearchLimitError:
+        return SearchLimitError(
+            f"The search gave up at its limit of {self._context.budget.settled:,} vertices. "
+            "Leave `algorithm` and `heuristic` on auto, avoid less, or ask for a shorter trip."
+        )
 
     def _search_hierarchy(self, problem: PathProblem) -> FoundPath:
         hierarchy, scratch = self._context.graph.hierarchy, self._context.workspace.hierarchy_scratch
@@ -69,17 +82,16 @@ class PathFinder:
         if search.algorithm == "bidirectional":
             found = path_by_bidirectional(problem, graph, heuristic, scratch)
         else:
-            priority = GREEDY if search.bound is None else Priority(1.0, search.bound)
-            found = path_by_best_first(problem, graph, heuristic, priority, scratch)
+            found = path_by_best_first(problem, graph, heuristic, self._priority, scratch)
         if self.trace is not None:
             self.trace.append(settled[: found.settled].copy())
         return found
 
 
-def _choose_search(query: RouteQuery, graph: QueryGraph) -> Search:
-    algorithm = query.algorithm
+def _choose_search(query: RouteQuery, context: Context) -> Search:
+    algorithm, graph = query.algorithm, context.graph
     if algorithm == "auto":
-        algorithm = "astar" if graph.overlay or query.implies_astar else "ch"
+        algorithm = "astar" if graph.overlay or context.timing or query.implies_astar else "ch"
     if algorithm == "ch":
         return Search(algorithm, heuristic=None, settled=0, bound=1.0)
 

@@ -90,6 +90,12 @@ class SnappedPoints:
         row = index % len(constraints)
         return self.request._replace(coordinates=coordinates[index : index + 1], constraints=constraints[row : row + 1])
 
+    def found_for(self, index: int) -> Snapped:
+        """A copy of one point's snap and ends."""
+        first_end = self.first_end[2 * index : 2 * index + 3]
+        snaps, ends = self.records[index : index + 1, None].copy(), self.ends[first_end[0] : first_end[-1]].copy()
+        return Snapped(snaps, snaps, first_end - first_end[0], ends)
+
     def is_directed(self, index: int) -> bool:
         """Whether it has a bearing or an approach."""
         (constraint,) = self.request_for(index).constraints

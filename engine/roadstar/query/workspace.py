@@ -19,6 +19,7 @@ from roadstar.spatial.rtree import STACK_SIZE
 from roadstar.spatial.snapping import PENDING_BOX
 from roadstar.spatial.snaps import SNAP, Snapped
 from roadstar.storage.manifest import ProfileMetadata
+from roadstar.timing.moves import MOVE
 
 _PLAIN_ROUTE_POINTS = 10_000
 
@@ -55,6 +56,10 @@ class Workspace:
         self.via_search = new_upward_search(size)  # The search for plateaus needs both of the others to last.
         self.edge_lengths = np.zeros(profile.edges, np.int32)
         self.junction_marks = np.zeros(2 * profile.edges, np.bool_)
+
+        self.elapsed = np.zeros(size, np.int64)
+        self.moves = np.zeros((profile.max_ends + 1) ** 2, MOVE)
+        self.corridor = np.zeros(size, np.bool_)
 
         self.rank_row = np.zeros(size, np.uint32)
         self.pending_boxes = np.zeros(STACK_SIZE, PENDING_BOX)

@@ -18,6 +18,7 @@ from roadstar.graph.network import NO_VERTEX
 from roadstar.graph.paths import NOT_FOUND, FoundPath, Path, SearchResult, complete_path
 from roadstar.query.context import Context
 from roadstar.query.graph import QueryGraph
+from roadstar.query.timed_path_finder import TimedPathFinder
 from roadstar.routes.overlap import comparison_in, overlap
 from roadstar.routes.plateaus import (
     CANDIDATE,
@@ -36,7 +37,10 @@ _PROBES_PER_ALTERNATIVE = 4  # Places along the best route, beside which further
 _MAX_CANDIDATES = 2048
 
 
-def find_alternatives(context: Context, problem: PathProblem, best: Path, count: int) -> list[Path]:
+def find_alternatives(
+    context: Context, problem: PathProblem, best: Path, count: int, timer: TimedPathFinder | None = None
+) -> list[Path]:
+    """With a time, plateaus are sought by least costs. `timer` then tells what each of their paths really costs."""
     if not best.distance:
         return []
     graph, comparison = context.graph, comparison_in(context)
@@ -47,7 +51,10 @@ def find_alternatives(context: Context, problem: PathProblem, best: Path, count:
         return shared <= MAX_SHARING * min(path.distance, other.distance) and not has_loops
 
     chosen = [best]
-    for path in _plateau_paths(context, problem, best, _PROBES_PER_ALTERNATIVE * count):
+    paths = _plateau_paths(context, problem, best, _PROBES_PER_ALTERNATIVE * count)
+    if timer:
+        paths = filter(None, (timer.along(path, problem.departures, problem.arrivals) for path in paths))
+    for path in paths:
         # A penalty that every route pays would inflate the cost, so the stretch is checked without it too.
         is_short = _measure(graph, path) <= MAX_STRETCH * _measure(graph, best)
         if is_short and all(differs(path, other) for other in chosen):

@@ -15,7 +15,7 @@ def describe_legs(graph: QueryGraph, query: PathQuery, legs: list[Leg], paths: I
     """A leg is one path, unless it is a matching's and turns round in mid-street."""
     first_index = 0  # of the path, in the route's whole line
     for leg, drawn in zip(legs, paths, strict=True):
-        for path, shape, _ in drawn:
+        for path, shape, _, driving in drawn:
             assert shape is not None
             checkpoint()
             if query.steps:
@@ -25,7 +25,7 @@ def describe_legs(graph: QueryGraph, query: PathQuery, legs: list[Leg], paths: I
                 leg.details = leg.details or []
                 leg.details += stretches(graph, path, shape, first_index)
             if query.annotations:
-                leg.annotations = _continued(leg.annotations, annotations(graph, path, shape))
+                leg.annotations = _continued(leg.annotations, annotations(graph, path, shape, driving))
             first_index += len(shape) - 1
         if leg.steps:
             leg.summary = summary(leg.steps)

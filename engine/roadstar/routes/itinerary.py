@@ -2,6 +2,7 @@
 
 Where a route keeps its direction through a point, the best way to arrive depends on what follows.
 So every way of arriving is kept, and the next search starts from all of them at once.
+For an arrival time, all of this happens in reverse.
 """
 
 from itertools import pairwise
@@ -16,6 +17,7 @@ from roadstar.graph.ends import END
 from roadstar.graph.paths import Path, standstill
 from roadstar.query.path_finder import PathFinder
 from roadstar.query.snapped_points import SnappedPoints
+from roadstar.timing.durations import FORWARDS
 
 
 class BlockedError(Exception):
@@ -33,10 +35,11 @@ class _Journey(NamedTuple):
     arrival: Array | None = None  # None where it may leave in any direction
     path: Path | None = None
     earlier: "_Journey | None" = None
+    elapsed: int = 0
 
 
 class _Hop(NamedTuple):
-    """From one point to the next."""
+    """From one point to the next, in the direction of the search."""
 
     start: int
     end: int
@@ -53,44 +56,45 @@ def find_paths(finder: PathFinder, snapped: SnappedPoints, query: RouteQuery) ->
 
     passed = set(query.pass_through or ())
     journeys = [_Journey()]
-    for start, end in pairwise(range(last + 1)):
+    for start, end in pairwise(range(last + 1)[:: finder.direction]):
         checkpoint()
         if not snapped.share_a_component(start, end):
-            raise BlockedError(start, end)
-        hop = _Hop(start, end, keeps_direction=end < last and (query.continue_straight or end in passed))
+            raise BlockedError(*sorted((start, end)))
+        hop = _Hop(start, end, keeps_direction=0 < end < last and (query.continue_straight or end in passed))
         onward = _extend(finder, snapped, hop, journeys)
         if not onward and journeys[0].arrival is not None and start not in passed:  # At a stop, one may turn round.
             onward = _extend(finder, snapped, hop, [_cheapest(journeys)])
         if not onward:
-            raise BlockedError(start, end)
+            raise BlockedError(*sorted((start, end)))
         journeys = onward
-    return _paths_of(journeys[0])
+    return _paths_of(journeys[0])[:: finder.direction]
 
 
 def _extend(finder: PathFinder, snapped: SnappedPoints, hop: _Hop, journeys: list[_Journey]) -> list[_Journey]:
     if snapped.share_a_junction(hop.start, hop.end):
         return _stay(snapped, hop, journeys)
 
-    least_cost = min(journey.cost for journey in journeys)
+    least_cost, is_forward = min(journey.cost for journey in journeys), finder.direction == FORWARDS
     arrived = [journey.arrival for journey in journeys if journey.arrival is not None]
     if arrived:
-        departures = np.concatenate(arrived, dtype=END)
-        departures["cost"] -= [journey.cost - least_cost for journey in journeys]  # A dearer one starts further back.
+        starts = np.concatenate(arrived, dtype=END)
+        # A dearer one starts further back.
+        starts["cost"] -= [finder.direction * (journey.cost - least_cost) for journey in journeys]
         origins = journeys
     else:
-        departures = snapped.departures(hop.start)
-        origins = journeys * len(departures)
+        starts = snapped.departures(hop.start) if is_forward else snapped.arrivals(hop.start)
+        origins = journeys * len(starts)
 
-    arrivals = snapped.arrivals(hop.end)
-    goal_sets = np.split(arrivals, range(1, len(arrivals))) if hop.keeps_direction else [arrivals]
+    ends = snapped.arrivals(hop.end) if is_forward or hop.keeps_direction else snapped.departures(hop.end)
     onward = []
-    for goals in goal_sets:
-        if path := finder.between(departures, goals):
+    for finishes in np.split(ends, range(1, len(ends))) if hop.keeps_direction else [ends]:
+        if path := finder.onward(starts, finishes, [origin.elapsed for origin in origins]):
             origin = origins[path.departure]
             cost = least_cost + path.cost
             if origin.cost != least_cost:
                 path = path._replace(cost=cost - origin.cost)
-            onward.append(_Journey(cost, goals if hop.keeps_direction else None, path, origin))
+            kept = finishes if hop.keeps_direction else None
+            onward.append(_Journey(cost, kept, path, origin, origin.elapsed + path.duration))
     return onward
 
 

@@ -18,12 +18,15 @@ from roadstar.query.context import Context
 from roadstar.query.graph import QueryGraph
 from roadstar.query.path_finder import PathFinder
 from roadstar.query.snapped_points import waypoint_at
+from roadstar.query.timed_path_finder import TimedPathFinder
 from roadstar.routes.alternatives import find_alternatives
 from roadstar.routes.connecting import connect, needs_entry
 from roadstar.routes.describing import describe_legs
 from roadstar.routes.drawing import DrawnPath, draw
 from roadstar.routes.plain import plain_route
 from roadstar.routes.simplification import simplified
+from roadstar.routes.timed_connecting import connect_by_the_clock
+from roadstar.routes.timed_legs import timed_legs
 from roadstar.spatial.snaps import Snap
 
 MAX_TRACED_EDGES = 20_000
@@ -37,6 +40,7 @@ class _Common:
     snaps: list[Snap]
     waypoints: list[Waypoint]
     search: Search
+    timer: TimedPathFinder | None = None
 
 
 def plan_route(context: Context, query: RouteQuery) -> Route:
@@ -56,8 +60,13 @@ def plan_route(context: Context, query: RouteQuery) -> Route:
 
 
 def _plan_in_full(context: Context, query: RouteQuery) -> Route:
-    finder = PathFinder(context, query)
-    snapped, paths = connect(context, query, finder)
+    timer = TimedPathFinder(context, query, context.timing) if context.timing else None
+    finder = timer or PathFinder(context, query)
+    if timer:
+        snapped, paths, warnings = connect_by_the_clock(context, query, timer)
+    else:
+        snapped, paths = connect(context, query, finder)
+        warnings = warnings_of(context, query, snapped)
 
     snaps, waypoints = snapped.snaps, snapped.waypoints()
     if query.pass_through:
@@ -65,11 +74,10 @@ def _plan_in_full(context: Context, query: RouteQuery) -> Route:
         paths = [joined(paths[start:end]) for start, end in pairwise(stops)]
         snaps = [snaps[stop] for stop in stops]
         waypoints = [waypoints[stop] for stop in stops]
-    common = _Common(query, snaps, waypoints, finder.search)
+    common = _Common(query, snaps, waypoints, finder.search, timer)
 
     route = _describe(context, common, _draw_legs(context, common, paths))
-    if snapped.closed_snaps or snapped.relocations:
-        route.warnings = warnings_of(context, query, snapped)
+    route.warnings = warnings
     if query.alternatives and len(query.points) == 2:
         route.alternatives = _alternatives(context, common, (snapped.departures(0), snapped.arrivals(1)), paths[0])
     if finder.trace is not None:
@@ -78,7 +86,7 @@ def _plan_in_full(context: Context, query: RouteQuery) -> Route:
 
 
 def _alternatives(context: Context, common: _Common, ends: tuple[Array, Array], best: Path) -> list[Route]:
-    paths = find_alternatives(context, context.path_problem(*ends), best, common.query.alternatives)
+    paths = find_alternatives(context, context.path_problem(*ends), best, common.query.alternatives, common.timer)
     return [_describe(context, common, _draw_legs(context, common, [path])) for path in paths]
 
 
@@ -87,7 +95,7 @@ def _describe(context: Context, common: _Common, drawn: list[DrawnPath]) -> Rout
     query = common.query
     legs, lines, on_classes = [], [], []
     duration = distance = cost = 0
-    for path, _, line in drawn:
+    for path, _, line, _ in drawn:
         legs.append(Leg(path.duration / TICKS_PER_SECOND, path.distance / CM_PER_METRE, path.cost / COST_SCALE))
         duration += path.duration
         distance += path.distance
@@ -95,6 +103,8 @@ def _describe(context: Context, common: _Common, drawn: list[DrawnPath]) -> Rout
         on_classes.append(path.class_distances)
         if line is not None:
             lines.append(line)
+    if context.timing:
+        legs, drawn = timed_legs(context, common.snaps, legs, drawn, is_described=query.is_described)
     if query.is_described:
         describe_legs(context.graph, query, legs, ([each] for each in drawn))
 

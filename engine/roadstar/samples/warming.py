@@ -27,6 +27,7 @@ from roadstar.query.snapped_points import SnappedPoints, snap_outside
 from roadstar.routes.alternatives import path_via
 from roadstar.routes.overlap import comparison_in, overlap
 from roadstar.routes.plateaus import aim_at, exact_costs_in
+from roadstar.samples.clock import route_by_the_clock
 from roadstar.samples.loop import customise_a_loop
 from roadstar.samples.trips import short_trips
 from roadstar.search.exploration import Exploration
@@ -110,6 +111,11 @@ def _closures(engine: Engine, trip: Trip) -> None:
     time_ends(context.graph.weighted, EVEN_SPEEDS, False, snapped.departures(0))
 
 
+def _timed_route(engine: Engine, trip: Trip) -> None:
+    query = parse(RouteQuery, {"points": trip, "annotations": True})
+    route_by_the_clock(engine.context(query, _BUDGET), query)
+
+
 def _traffic(engine: Engine, trip: Trip) -> None:
     roads = engine.graph.roads
     few_points = roads._replace(points=roads.points._replace(node_id=roads.points.node_id[:1]))
@@ -130,5 +136,6 @@ OTHER_EXERCISES: list[Exercise] = [
     _traffic,
     _match,
     _order,
+    _timed_route,
     partial(_route, algorithm="bidirectional", avoid={"areas": [_NOWHERE]}),
 ]

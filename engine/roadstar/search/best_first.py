@@ -83,7 +83,12 @@ def best_first(
 
 
 @inline
-def _key(priority: Priority, g: int, h: int) -> int:
-    """f, with ties going to the smaller h."""
+def priority_of(priority: Priority, g: int, h: int) -> int:
     f = g + h if priority.g_weight == priority.h_weight else int(priority.g_weight * g + priority.h_weight * h)
-    return min(f, _MAX_F) << _TIE_BITS | h
+    return min(f, _MAX_F)
+
+
+@inline
+def _key(priority: Priority, g: int, h: int) -> int:
+    """Ties go to the smaller h."""
+    return priority_of(priority, g, h) << _TIE_BITS | h

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from roadstar.storage.manifest import Manifest
+from roadstar.timing.typical import TYPICAL_SPEEDS_LAYER
 
 
 def losses(earlier: Manifest, later: Manifest) -> Iterator[str]:
@@ -20,3 +21,5 @@ def losses(earlier: Manifest, later: Manifest) -> Iterator[str]:
         yield "it has no landmarks; see `--landmarks`"
     for metric in set(was.metrics).difference(now.metrics):
         yield f"it has no {metric} metric; see `--metrics`"
+    if TYPICAL_SPEEDS_LAYER in earlier.layers and TYPICAL_SPEEDS_LAYER not in later.layers:
+        yield "it has no typical speeds; see `--typical-speeds`"

@@ -11,6 +11,9 @@ from roadstar.graph.roads import Roads
 from roadstar.spatial.rtree import RTree
 from roadstar.storage.manifest import Manifest, ProfileMetadata
 from roadstar.storage.mapped import MappedFiles
+from roadstar.timing.rules import ClockRules
+from roadstar.timing.typical import TypicalSpeeds
+from roadstar.timing.zones import TimeZones
 
 
 class MetricIndexes(NamedTuple):
@@ -29,6 +32,8 @@ class ProfileGraph(NamedTuple):
     topology: Topology
     metrics: dict[MetricName, MetricIndexes]  # those that were built, of which time is always one
     customiser: Customiser
+    clock_rules: ClockRules
+    typical_speeds: TypicalSpeeds
 
     @property
     def vehicle(self) -> dict[str, float]:
@@ -44,3 +49,4 @@ class Graph(NamedTuple):
     roads: Roads
     profiles: dict[str, ProfileGraph]
     files: MappedFiles
+    time_zones: TimeZones | None

@@ -14,6 +14,8 @@ from roadstar.storage.parts import PartReader
 from roadstar.storage.schema import GRAPH_SCHEMAS
 from roadstar.storage.verified import verify_files
 from roadstar.storage.version_1 import with_narrow_halves
+from roadstar.timing.rules import NO_CLOCK_RULES
+from roadstar.timing.typical import NO_TYPICAL_SPEEDS
 
 
 def open_graph(directory: Path, *, checksums: bool = False) -> Graph:
@@ -76,10 +78,12 @@ def _map_graph(folder: Path, manifest: Manifest, files: MappedFiles) -> Graph:
             topology=topology,
             metrics={metric: map_metric(network, profile, metric) for metric in metadata.metrics},
             customiser=Customiser(topology, network.turns),
+            clock_rules=read(schema.clock_rules.of(profile=profile)) or NO_CLOCK_RULES,
+            typical_speeds=read(schema.typical_speeds.of(profile=profile)) or NO_TYPICAL_SPEEDS,
         )
 
     try:
         profiles = {profile: map_profile(profile) for profile in manifest.profiles}
-        return Graph(manifest, read(schema.roads), profiles, files)
+        return Graph(manifest, read(schema.roads), profiles, files, read(schema.time_zones))
     except (OSError, EOFError, ValueError) as error:
         raise damaged(folder.parent, f"an array cannot be mapped ({error})") from error

@@ -15,6 +15,10 @@ from roadstar.graph.roads import Points, Roads, Texts, Ways
 from roadstar.spatial.rtree import RTree
 from roadstar.storage.parts import File, Folder
 from roadstar.storage.version_1 import WIDE_HALVES
+from roadstar.timing.rules import CLOCK_RULES_LAYER, ENTRY, ClockRules, Ruled, Rules, Variants
+from roadstar.timing.schedules import Schedules
+from roadstar.timing.typical import PART, TYPICAL_SPEEDS_LAYER, TypicalSpeeds
+from roadstar.timing.zones import TIME_ZONES_LAYER, TimeZones
 
 
 class GraphSchema(NamedTuple):
@@ -27,6 +31,9 @@ class GraphSchema(NamedTuple):
     costs: Folder
     shortcuts: Folder
     landmarks: File
+    time_zones: Folder
+    clock_rules: Folder
+    typical_speeds: Folder
 
 
 _POINTS_1 = {
@@ -126,6 +133,55 @@ _SHORTCUTS_1 = {
     "halves": File("halves", np.dtype([("first", np.int32), ("second", np.int32)]), record=WIDE_HALVES),
 }
 
+# These are layers, and no graph of version 1 lists any.
+_TIME_ZONES_2: dict[str, File | Folder] = {
+    "names": Folder("names", Texts, _TEXTS_1),
+    "first_point": File("first_point", np.uint32),
+    "run_zone": File("run_zone", np.uint16),
+}
+_SCHEDULES_2: dict[str, File | Folder] = {
+    "hours": Folder("hours", Texts, _TEXTS_1),
+    "zone": File("zone", np.uint16),
+    "country": File("country", "S2"),
+    "location": File("location", np.int32, ndim=2),
+}
+_VARIANTS_2 = {
+    "limits": File("limits", np.int32, ndim=2),
+    "local_limits": File("local_limits", np.int32, ndim=2),
+    "is_restricted": File("is_restricted", np.bool_),
+    "pace": File("pace", np.float32),
+    "preference": File("preference", np.float32),
+}
+_RULES_2: dict[str, File | Folder] = {
+    "first_schedule": File("first_schedule", np.uint32),
+    "schedule": File("schedule", np.uint32),
+    "first_variant": File("first_variant", np.uint32),
+    "variants": Folder("variants", Variants, _VARIANTS_2),
+}
+_RULED_2 = {
+    "item": File("item", np.uint32),
+    "rule": File("rule", np.uint32),
+}
+_ENTRY_2 = [(name, np.uint32) for name in ("arc", "tail_rule", "head_rule", "node_rule")]
+_ENTRY_FLAGS_2 = [("is_u_turn", np.uint16), ("is_usually_paid", np.uint16)]
+_CLOCK_RULES_2: dict[str, File | Folder] = {
+    "schedules": Folder("schedules", Schedules, _SCHEDULES_2),
+    "rules": Folder("rules", Rules, _RULES_2),
+    "vertices": Folder("vertices", Ruled, _RULED_2),
+    "arcs": Folder("arcs", Ruled, _RULED_2),
+    "entries": File("entries", np.dtype([*_ENTRY_2, *_ENTRY_FLAGS_2]), record=ENTRY),
+    "penalty": File("penalty", np.int32),
+    "component": File("component", np.uint32),
+    "isolation": File("isolation", np.uint16),
+}
+_TYPICAL_SPEEDS_2 = {
+    "first_part": File("first_part", np.uint32),
+    "parts": File("parts", np.dtype([("stop", np.int32), ("pattern", np.uint32)]), record=PART),
+    "speed": File("speed", np.uint16, ndim=2),
+    "pattern_zone": File("pattern_zone", np.uint16),
+    "hour_row": File("hour_row", np.uint8),
+}
+
 _VERSION_1 = GraphSchema(
     roads=Folder("base/roads", Roads, _ROADS_1),
     network=Folder("base/networks/{profile}", Network, _NETWORK_1),
@@ -134,6 +190,9 @@ _VERSION_1 = GraphSchema(
     costs=Folder("indexes/{profile}/{metric}/costs", Costs, _COSTS_1),
     shortcuts=Folder("indexes/{profile}/{metric}/shortcuts", in_consecutive_runs, _SHORTCUTS_1, derived=("stop",)),
     landmarks=File("indexes/{profile}/{metric}/landmarks", np.uint16, ndim=2),
+    time_zones=Folder("base/time_zones", TimeZones, _TIME_ZONES_2, TIME_ZONES_LAYER),
+    clock_rules=Folder("base/clock_rules/{profile}", ClockRules, _CLOCK_RULES_2, CLOCK_RULES_LAYER),
+    typical_speeds=Folder("base/typical_speeds/{profile}", TypicalSpeeds, _TYPICAL_SPEEDS_2, TYPICAL_SPEEDS_LAYER),
 )
 
 _LOCAL_LIMITS_2: dict[str, File | Folder] = {
@@ -142,7 +201,7 @@ _LOCAL_LIMITS_2: dict[str, File | Folder] = {
 }
 _NETWORK_2: dict[str, File | Folder] = {
     **_NETWORK_1,
-    "local_limits": Folder("local_limits", LocalLimits, _LOCAL_LIMITS_2),
+    "local_limits": Folder("local_limits", LocalLimits, _LOCAL_LIMITS_2, derived=("waived_arcs",)),
     "toll_arcs": File("toll_arcs", np.uint32),
 }
 _SHORTCUTS_2 = {

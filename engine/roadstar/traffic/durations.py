@@ -11,7 +11,7 @@ from roadstar.core.arrays import Array, distinct, frozen, members
 from roadstar.core.units import CM_PER_METRE, KMH_PER_MPS, MAX_EDGE_TICKS, TICKS_PER_SECOND
 from roadstar.graph.network import Network
 from roadstar.graph.roads import Roads
-from roadstar.graph.sections import sections, sort_keys, united
+from roadstar.graph.sections import SECTION, sections, sort_keys, united
 from roadstar.graph.segment_times import BREAKPOINT, EVEN_SPEEDS, SegmentTimes
 from roadstar.traffic.matching import match_segments, match_ways
 
@@ -26,6 +26,9 @@ class LiveDurations(NamedTuple):
     segment_times: SegmentTimes
     closed_vertices: Array
     closed_sections: Array
+    has_speed: Array  # for each of `vertices`, whether a report gives it one
+    closures: Array  # the sections that reports close, a way's included, each with the report that does
+    closing_report: Array
 
 
 class _Darts(NamedTuple):
@@ -60,17 +63,23 @@ def live_durations(roads: Roads, network: Network, reports: Array) -> LiveDurati
     segments = sections(matches.dart, matches.start, matches.stop)
     holds = (matches.report > way_report[segment_row]) & (vertex_count[segment_row] > 0)
     is_timed = holds & ~closes[matches.report]
+    is_shut = holds & closes[matches.report]
     timed, timed_row = segments[is_timed], segment_row[is_timed]
     delays = (timed["stop"] - timed["start"]) * (reported_pace[matches.report[is_timed]] - pace[timed_row])
 
     ticks = pace * length + np.bincount(timed_row, delays, len(darts))
     ticks = np.ceil(ticks - _TICK_TOLERANCE).clip(1, MAX_EDGE_TICKS).astype(np.int32)
+    has_speed = (way_report != _NO_REPORT) & ~is_closed
+    has_speed[timed_row] = True
     return LiveDurations(
         vertices=members(first_vertex, darts),
         ticks=ticks.repeat(vertex_count),
         segment_times=_segment_times(_Darts(darts, length, pace, ticks), timed, delays, len(edges.dart_point)),
         closed_vertices=members(first_vertex, darts[is_closed]),
-        closed_sections=united(segments[holds & closes[matches.report]]),
+        closed_sections=united(segments[is_shut]),
+        has_speed=has_speed.repeat(vertex_count),
+        closures=np.concatenate([sections(darts[is_closed], 0, length[is_closed]), segments[is_shut]], dtype=SECTION),
+        closing_report=np.concatenate([way_report[is_closed], matches.report[is_shut]]),
     )
 
 

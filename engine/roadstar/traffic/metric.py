@@ -49,11 +49,12 @@ class LiveCosts(NamedTuple):
 class Traffic(NamedTuple):
     costs: LiveCosts
     shortcuts: Shortcuts
+    reports: Array  # those that it was made from
 
 
 def apply_reports(roads: Roads, profile: IndexedNetwork, reports: Array) -> Traffic:
     costs = live_costs(roads, profile, reports)
-    return Traffic(costs, profile.customiser.shortcuts_for("time", costs.through_cost))
+    return Traffic(costs, profile.customiser.shortcuts_for("time", costs.through_cost), reports)
 
 
 def live_costs(roads: Roads, profile: IndexedNetwork, reports: Array) -> LiveCosts:

@@ -1,5 +1,6 @@
 """Answering a trip query: a table of costs between the stops, the best order for it, and the route in that order."""
 
+from collections.abc import Callable
 from dataclasses import fields, replace
 from itertools import pairwise
 from typing import NamedTuple
@@ -34,6 +35,11 @@ class _OrderedQuery(TripQuery):
 
     origins: list[int]
 
+    @property
+    def needs_shortcuts(self) -> bool:
+        """Only the table of legs needed them."""
+        return self.alternatives > 0
+
     def point_name(self, index: int) -> str:
         return super().point_name(self.origins[index])
 
@@ -51,7 +57,8 @@ class _Plan(NamedTuple):
         return next((leg for leg in pairwise(self.sequence) if self.legs[leg] == FORBIDDEN), None)
 
 
-def plan_trip(context: Context, query: TripQuery) -> Trip:
+def plan_trip(context: Context, query: TripQuery, find_route: Callable[[RouteQuery], Route] | None = None) -> Trip:
+    """`find_route` is for a trip with a time. Its order is chosen on a snapshot, but its legs follow the clock."""
     context.budget.check_graph_is_small(context.graph.profile.metadata.edges)  # Shortcuts may yet need measuring.
     if context.entering:
         context = context.entering() if needs_entry(context, query) else replace(context, entering=None)
@@ -62,7 +69,8 @@ def plan_trip(context: Context, query: TripQuery) -> Trip:
     if blocked_leg := plan.blocked_leg():
         raise _no_trip(query, plan.legs, blocked_leg, no_route(context, query, plan.snapped, blocked_leg))
 
-    route = plan_route(context, _in_order(query, plan.sequence))
+    ordered = _in_order(query, plan.sequence)
+    route = find_route(ordered) if find_route else plan_route(context, ordered)
     warnings = (replace(warning, index=plan.sequence[warning.index]) for warning in route.warnings)
     route.warnings = sorted(dict.fromkeys(warnings), key=lambda warning: warning.index)
     order = plan.sequence[: len(query.points)]

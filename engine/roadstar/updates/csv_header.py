@@ -42,8 +42,8 @@ class Layout(NamedTuple):
 
 def layout_of(header: list[str], *, is_comment: bool) -> Layout | None:
     """None if these are not the names of a key and a speed."""
-    names = [re.sub("[^a-z0-9]", "", name[:_MAX_NAME_CHARACTERS].lower()) for name in header]
-    columns = _named_columns(header, names)
+    names = plain_names(header)
+    columns = named_columns(header, names, {})
     if not is_comment and _is_in_osrm_s_order(names, columns):
         columns = OSRM_COLUMNS | columns
     if "way" in columns:
@@ -54,12 +54,16 @@ def layout_of(header: list[str], *, is_comment: bool) -> Layout | None:
         return None
     if "ttl_s" not in columns and any(name.startswith("ttl") for name in names):
         raise InvalidRequestError("A column for how long speeds hold must be in seconds, and named ttl_s.")
-    return Layout(columns, _kmh_per_unit(names[columns["kmh"]]))
+    return Layout(columns, kmh_per_unit(names[columns["kmh"]]))
 
 
-def _named_columns(header: list[str], names: list[str]) -> dict[str, int]:
+def plain_names(header: list[str]) -> list[str]:
+    return [re.sub("[^a-z0-9]", "", name[:_MAX_NAME_CHARACTERS].lower()) for name in header]
+
+
+def named_columns(header: list[str], names: list[str], further_fields: dict[str, list[str]]) -> dict[str, int]:
     columns = {}
-    for field, patterns in _NAMES.items():
+    for field, patterns in (_NAMES | further_fields).items():
         for pattern in patterns:
             fitting = [column for column, name in enumerate(names) if re.fullmatch(pattern, name)]
             if len(fitting) > 1:
@@ -92,5 +96,5 @@ def _settle_nodes_beside_ways(header: list[str], names: list[str], columns: dict
     columns.pop("to_node", None)
 
 
-def _kmh_per_unit(name: str) -> float:
+def kmh_per_unit(name: str) -> float:
     return next((factor for unit, factor in _KMH_PER_UNIT.items() if re.search(f"({unit}){_QUALIFIERS}$", name)), 1.0)

@@ -1,39 +1,73 @@
 """Putting one profile's network together: vertices, arcs, penalties and limits."""
 
+from collections import defaultdict
+from typing import NamedTuple
+
 import numpy as np
 
 from roadstar.core.arrays import Array, frozen, grouped, members, offsets, owners
 from roadstar.core.heap import trim_heap
 from roadstar.core.units import CM_PER_METRE, INFINITY, TICKS_PER_SECOND
-from roadstar.graph.network import SIZE_SCALE, Edges, LocalLimits, Network, Penalties, SizeLimits, Turns, Vertices
-from roadstar_preprocessing.network.components import isolation_m, weak_components
+from roadstar.graph.network import (
+    CLOSED,
+    SIZE_SCALE,
+    Edges,
+    LocalLimits,
+    Network,
+    Penalties,
+    SizeLimits,
+    Turns,
+    Vertices,
+)
+from roadstar_preprocessing.network.components import Connectivity, connectivity, usual_connectivity
 from roadstar_preprocessing.network.histories import History, legal_histories
 from roadstar_preprocessing.network.junctions import JunctionGraph
+from roadstar_preprocessing.network.members import Darts
 from roadstar_preprocessing.network.ramps import without_ramp_hops
-from roadstar_preprocessing.network.restrictions import Bans
+from roadstar_preprocessing.network.restrictions import Bans, TimedBan
 from roadstar_preprocessing.network.rules import Rules
 from roadstar_preprocessing.network.turns import DartTurns, find_turns
 from roadstar_preprocessing.profiles.schema import Profile
 
-_LONE_DECK_M = 250  # How much nearer than any other scrap such a platform must be, for a point to snap to it.
+
+class Assembly(NamedTuple):
+    """A network, and what its rules by the clock need to know of how it was made."""
+
+    network: Network
+    vertex_side: Array  # twice its tag set, and one more against its way
+    arc_tags: Array
+    arc_enters_restricted: Array
+    banned_arcs: list[tuple[int, TimedBan]]
+    spare_u_turns: Array  # the arcs that only a request with a time may take, and then always
+    with_all_open: Connectivity | None  # if that is not the network's own
 
 
-def assemble_network(graph: JunctionGraph, rules: Rules, bans: Bans, left_hand_traffic: bool) -> Network:
+def assemble_network(graph: JunctionGraph, rules: Rules, bans: Bans, left_hand_traffic: bool) -> Assembly:
     dart_turns = find_turns(graph, rules, bans, left_hand_traffic)
     trim_heap()
-    long_bans = [sequence for sequence in bans.sequences if len(sequence) > 2 and graph.dart_is_open[sequence[-1]]]
-    histories = legal_histories(long_bans)
+    long_bans = {sequence for sequence in bans.sequences if len(sequence) > 2 and graph.dart_is_open[sequence[-1]]}
+    timed_bans = [ban for ban in bans.timed if graph.dart_is_open[ban.sequence[-1]]]
+    histories = legal_histories(long_bans, watched={ban.sequence[:-1] for ban in timed_bans})
     dart_first_vertex, history_vertex = _number_vertices(graph.dart_is_open, histories)
     vertex_dart = owners(dart_first_vertex)
     vertex_edge = vertex_dart // 2
     turns, arc_turn = _connect_vertices(dart_turns, dart_first_vertex, vertex_dart, history_vertex)
     trim_heap()
-    component = weak_components(turns, vertex_edge, len(graph.edge_way))
+    arc_tags = dart_turns.passes_tags[arc_turn]
+    banned_arcs = _banned_arcs(timed_bans, turns, dart_first_vertex, history_vertex)
+    spare_u_turns = np.flatnonzero(dart_turns.needs_a_time[arc_turn])
+    closed_arcs = np.array([*spare_u_turns, *(arc for arc, ban in banned_arcs if ban.is_usual)], np.int64)
+
+    is_usual = graph.dart_is_usual[vertex_dart]
+    is_usual = is_usual[turns.head] & is_usual.repeat(np.diff(turns.first_out)) & ~rules.nodes["needs_a_time"][arc_tags]
+    is_usual[closed_arcs] = False
+    with_all_open = connectivity(graph, rules, turns, vertex_edge)
+    usual = with_all_open if is_usual.all() else usual_connectivity(graph, rules, turns, vertex_edge, is_usual)
     edges = Edges(
         way=graph.edge_way,
         flags=graph.edge_flags,
-        component=component,
-        isolation=_isolation_m(graph, rules, turns, vertex_edge, component),
+        component=usual.component,
+        isolation=usual.isolation,
         dart_point=graph.dart_point,
         dart_junction=graph.dart_junction,
         dart_bearing=graph.dart_bearing,
@@ -45,28 +79,27 @@ def assemble_network(graph: JunctionGraph, rules: Rules, bans: Bans, left_hand_t
     preference = without_ramp_hops(graph, rules, dart_turns, dart_preference)[vertex_dart]
     vertices = Vertices(vertex_dart, graph.edge_length[vertex_edge], graph.dart_duration[vertex_dart], preference)
     vertex_side = 2 * graph.edge_tags[vertex_edge] + vertex_dart % 2
-    arc_tags = dart_turns.passes_tags[arc_turn]
     network = Network(
         edges=edges,
         vertices=vertices,
         turns=turns,
         penalties=_penalties(rules.profile, dart_turns, arc_turn),
-        size_limits=_size_limits(rules, "limits", vertex_side, arc_tags),
+        size_limits=_with_closed_arcs(_size_limits(rules, "limits", vertex_side, arc_tags), closed_arcs),
         local_limits=LocalLimits(
             limits=_size_limits(rules, "local_limits", vertex_side, arc_tags),
             penalty=_restricted_penalty(rules.profile),
         ),
         toll_arcs=np.flatnonzero(dart_turns.pays_toll[arc_turn]).astype(np.uint32),
     )
-    return frozen(network)
-
-
-def _isolation_m(graph: JunctionGraph, rules: Rules, turns: Turns, vertex_edge: Array, component: Array) -> Array:
-    """Many platforms and piers are mapped with no way to them. A point must not snap to one in place of a road."""
-    has_road = np.bincount(component, ~rules.ways["is_deck"][graph.edge_tags]) > 0
-    isolation = isolation_m(graph, turns, vertex_edge, component)
-    isolation[~has_road[component]] += _LONE_DECK_M
-    return isolation
+    return Assembly(
+        network=frozen(network),
+        vertex_side=vertex_side,
+        arc_tags=arc_tags,
+        arc_enters_restricted=dart_turns.enters_restricted[arc_turn],
+        banned_arcs=banned_arcs,
+        spare_u_turns=spare_u_turns,
+        with_all_open=None if usual is with_all_open else with_all_open,
+    )
 
 
 def _number_vertices(dart_is_open: Array, histories: list[History]) -> tuple[Array, dict[History, int]]:
@@ -100,6 +133,23 @@ def _connect_vertices(
     return Turns(first_out, head, dart_turns.duration[arc_turn], first_in, tail[in_arc], in_arc), arc_turn
 
 
+def _banned_arcs(
+    bans: list[TimedBan], turns: Turns, dart_first_vertex: Array, history_vertex: dict[History, int]
+) -> list[tuple[int, TimedBan]]:
+    """Those that complete each: onto its last dart, from any vertex whose history ends with the darts before."""
+    vertices_after: defaultdict[Darts, list[int]] = defaultdict(list)
+    for history, vertex in history_vertex.items():
+        for start in range(history.depth):
+            vertices_after[history.darts[start:]].append(vertex)
+    return [
+        (arc, ban)
+        for ban in bans
+        for vertex in vertices_after[ban.sequence[:-1]]
+        for arc in range(turns.first_out[vertex], turns.first_out[vertex + 1])
+        if dart_first_vertex[ban.sequence[-1]] <= turns.head[arc] < dart_first_vertex[ban.sequence[-1] + 1]
+    ]
+
+
 def _penalties(profile: Profile, dart_turns: DartTurns, arc_turn: Array) -> Penalties:
     arc = np.flatnonzero((dart_turns.enters_restricted | (dart_turns.penalty_s > 0))[arc_turn])
     restricted = dart_turns.enters_restricted[arc_turn[arc]]
@@ -126,5 +176,16 @@ def _size_limits(rules: Rules, column: str, vertex_side: Array, arc_tags: Array)
 
 def _limited(limits: Array, item_row: Array) -> tuple[Array, Array]:
     items = np.flatnonzero(np.isfinite(limits.min(axis=1))[item_row])
-    scaled = np.minimum(np.rint(limits[item_row[items]] * SIZE_SCALE), INFINITY)
-    return items.astype(np.uint32), scaled.astype(np.int32)
+    return items.astype(np.uint32), scaled_limits(limits[item_row[items]])
+
+
+def scaled_limits(limits: Array) -> Array:
+    return np.asarray(np.minimum(np.rint(limits * SIZE_SCALE), INFINITY), np.int32)
+
+
+def _with_closed_arcs(limits: SizeLimits, closed: Array) -> SizeLimits:
+    arcs = np.union1d(limits.arc, closed).astype(np.uint32)
+    arc_limit = np.empty((len(arcs), limits.arc_limit.shape[1]), np.int32)
+    arc_limit[np.searchsorted(arcs, limits.arc)] = limits.arc_limit
+    arc_limit[np.searchsorted(arcs, closed)] = CLOSED
+    return limits._replace(arc=arcs, arc_limit=arc_limit)

@@ -5,7 +5,6 @@ darts becomes a further vertex of its last dart, which lacks the turns that woul
 """
 
 from collections import deque
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from roadstar_preprocessing.network.members import Darts
@@ -13,11 +12,18 @@ from roadstar_preprocessing.network.members import Darts
 
 @dataclass(eq=False)
 class History:
-    dart: int
-    depth: int
+    darts: Darts
     longer: dict[int, "History"] = field(default_factory=dict)
     suffix: "History | None" = None  # The longest proper suffix that is a state too.
     is_banned: bool = False
+
+    @property
+    def dart(self) -> int:
+        return self.darts[-1]
+
+    @property
+    def depth(self) -> int:
+        return len(self.darts)
 
     def followed_by(self, dart: int) -> "History":
         state = self
@@ -26,14 +32,14 @@ class History:
         return state.longer.get(dart, state)
 
 
-def legal_histories(sequences: Iterable[Darts]) -> list[History]:
-    """Every state that a legal path can be in, other than the empty one."""
-    root = History(dart=-1, depth=0)
-    for sequence in sorted(sequences):
+def legal_histories(banned: set[Darts], watched: set[Darts]) -> list[History]:
+    """Every state that a legal path can be in, other than the empty one. Each watched sequence is a state too."""
+    root = History(darts=())
+    for sequence in sorted(banned | watched):
         state = root
         for dart in sequence:
-            state = state.longer.setdefault(dart, History(dart, state.depth + 1))
-        state.is_banned = True
+            state = state.longer.setdefault(dart, History((*state.darts, dart)))
+        state.is_banned = sequence in banned
 
     legal, queue = [], deque([root])
     while queue:

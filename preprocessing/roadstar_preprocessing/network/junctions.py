@@ -27,7 +27,9 @@ class JunctionGraph(NamedTuple):
     dart_point: Array
     dart_junction: Array
     dart_bearing: Array
-    dart_is_open: Array
+    dart_is_open: Array  # at some time
+    dart_is_usual: Array  # open to a request that gives no time
+    dart_is_timed: Array  # Its way has a rule by the clock.
     dart_is_restricted: Array
     dart_kmh: Array
     dart_duration: Array
@@ -51,7 +53,9 @@ def build_junction_graph(layout: Layout, rules: Rules) -> JunctionGraph:
     np.maximum.at(junction_tags, dart_junction, layout.point_tags[dart_point])
 
     kmh, restricted = rules.ways["kmh"][edge_tags], rules.ways["restricted"][edge_tags]
-    flags = rules.ways["flags"][edge_tags] | RESTRICTED * (restricted | (kmh == 0)).all(axis=1)
+    is_usual = (kmh > 0) & ~rules.ways["needs_a_time"][edge_tags]
+    counts = np.where(is_usual.any(axis=1, keepdims=True), is_usual, kmh > 0)
+    flags = rules.ways["flags"][edge_tags] | RESTRICTED * (restricted | ~counts).all(axis=1)
     flags |= OTHER_SIDE * layout.way_keeps_other_side[edge_way]
     return JunctionGraph(
         profile=rules.profile,
@@ -63,6 +67,8 @@ def build_junction_graph(layout: Layout, rules: Rules) -> JunctionGraph:
         dart_junction=dart_junction,
         dart_bearing=_bearings(layout, dart_point),
         dart_is_open=kmh.ravel() > 0,
+        dart_is_usual=is_usual.ravel(),
+        dart_is_timed=np.isin(edge_tags, list(rules.timed_ways)).repeat(2),
         dart_is_restricted=restricted.ravel(),
         dart_kmh=kmh.ravel().astype(np.float32),
         dart_duration=dart_durations(layout, rules, edge_way, edge_length),
@@ -84,6 +90,7 @@ def _cut_ways(layout: Layout, rules: Rules, point_way: Array) -> Array:
     node = layout.point_node
     is_used = rules.is_usable[layout.way_tags][point_way]
     matters = (rules.nodes["permission"] != Permission.ALLOWED) | rules.nodes["wait_s"].any(axis=1) | stops_some(rules)
+    matters[list(rules.timed_nodes)] = True
     is_cut = (np.bincount(node[is_used], minlength=node.max() + 1) > 1)[node] | matters[layout.point_tags]
     is_cut[first_point[:-1]] = is_cut[first_point[1:] - 1] = True
 

@@ -100,8 +100,7 @@ def _describe_ways(extract: Extract, way: Array, first_point: Array) -> tuple[Wa
     limits = np.array([[_lowest_speed_limit(each, side) for side in SIDES] for each in variants])
     used_labels, labels = np.unique(np.append(0, extract.way_labels[way]), return_inverse=True)
     name, ref, destination = labels[1:].astype(np.uint32).reshape(len(way), -1).T
-    encoded = [extract.labels[label].encode(errors="replace") for label in used_labels.tolist()]
-    texts = Texts(offsets(np.array(list(map(len, encoded)))), np.frombuffer(b"".join(encoded), np.uint8))
+    texts = Texts.of(extract.labels[label] for label in used_labels.tolist())
     ids, tags = extract.way_id[way], extract.way_tags[way]
     by_id = np.argsort(ids, kind="stable").astype(np.uint32)
     ways = Ways(

@@ -1,5 +1,6 @@
 """Which turns from dart to dart are legal, and how long each takes."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -9,6 +10,7 @@ from roadstar.core.sphere import turn_angle
 from roadstar.core.units import TICKS_PER_SECOND
 from roadstar.graph.network import FERRY, NO_BEARING, OTHER_SIDE
 from roadstar_preprocessing.network.junctions import JunctionGraph, stops_some
+from roadstar_preprocessing.network.members import Darts
 from roadstar_preprocessing.network.restrictions import Bans
 from roadstar_preprocessing.network.rules import Rules
 from roadstar_preprocessing.profiles.access import Permission
@@ -28,6 +30,7 @@ class DartTurns(NamedTuple):
     enters_restricted: Array
     pays_toll: Array
     passes_tags: Array  # of the junction; 0 for a U-turn, which stops short of it
+    needs_a_time: Array  # a U-turn that is allowed only because the clock may close the way on
 
 
 def find_turns(graph: JunctionGraph, rules: Rules, bans: Bans, left_hand_traffic: bool) -> DartTurns:
@@ -42,10 +45,17 @@ def find_turns(graph: JunctionGraph, rules: Rules, bans: Bans, left_hand_traffic
     boards_ferry = is_ferry[after // 2] & ~is_ferry[before // 2]
 
     is_legal = ~is_u_turn & (node_permission != Permission.DENIED)
-    is_plain = is_legal & ~enters_restricted & ~boards_ferry
+    is_plain = is_legal & ~enters_restricted & ~boards_ferry & graph.dart_is_usual[after]
+    is_plain &= ~rules.nodes["needs_a_time"][passes_tags]
+    is_plain &= ~_are_among(before, after, (ban.sequence for ban in bans.timed if ban.is_usual))
     ways_on = np.bincount(before[is_plain], minlength=len(graph.dart_point)).astype(np.uint32)
     is_legal |= is_u_turn & _may_turn_round(graph, rules, bans, ways_on)[before]
-    has_choice = (ways_on[before] > is_plain)[is_legal]
+
+    is_sure = is_plain & ~graph.dart_is_timed[after] & ~np.isin(passes_tags, list(rules.timed_nodes))
+    is_sure &= ~_are_among(before, after, (ban.sequence for ban in bans.timed))
+    needs_a_time = is_u_turn & ~is_legal & (np.bincount(before[is_sure], minlength=len(ways_on)) == 0)[before]
+    is_legal |= needs_a_time
+    has_choice = ((ways_on[before] > is_plain) & ~needs_a_time)[is_legal]
     before, after, passes_tags = before[is_legal], after[is_legal], passes_tags[is_legal]
 
     angle = _angles(graph, before, after)
@@ -63,6 +73,7 @@ def find_turns(graph: JunctionGraph, rules: Rules, bans: Bans, left_hand_traffic
         enters_restricted=enters_restricted[is_legal],
         pays_toll=_pays_toll(graph, rules, before, after, passes_tags),
         passes_tags=passes_tags,
+        needs_a_time=needs_a_time[is_legal],
     )
 
 
@@ -72,12 +83,16 @@ def _candidates(graph: JunctionGraph, bans: Bans) -> tuple[Array, Array]:
     junction = graph.dart_junction[before ^ 1]
     after = graph.junction_dart[members(graph.junction_first_dart, junction)]
     before = np.repeat(before, np.diff(graph.junction_first_dart)[junction])
-    banned = np.array([pair for pair in bans.sequences if len(pair) == 2], np.int64).reshape(-1, 2)
-    is_allowed = graph.dart_is_open[after]
-    suspects = np.flatnonzero(np.isin(before, banned[:, 0]))
-    pairs = before[suspects].astype(np.int64) << 32 | after[suspects]
-    is_allowed[suspects] &= ~np.isin(pairs, banned[:, 0] << 32 | banned[:, 1])
+    is_allowed = graph.dart_is_open[after] & ~_are_among(before, after, bans.sequences)
     return before[is_allowed], after[is_allowed]
+
+
+def _are_among(before: Array, after: Array, sequences: Iterable[Darts]) -> Array:
+    listed = np.array([pair for pair in sequences if len(pair) == 2], np.int64).reshape(-1, 2)
+    are_among: Array = np.isin(before, listed[:, 0])
+    pairs = before[are_among].astype(np.int64) << 32 | after[are_among]
+    are_among[np.flatnonzero(are_among)] = np.isin(pairs, listed[:, 0] << 32 | listed[:, 1])
+    return are_among
 
 
 def _node_permissions(graph: JunctionGraph, rules: Rules, before: Array, after: Array, passes_tags: Array) -> Array:
@@ -98,7 +113,7 @@ def _pays_toll(graph: JunctionGraph, rules: Rules, before: Array, after: Array, 
 
 def _may_turn_round(graph: JunctionGraph, rules: Rules, bans: Bans, ways_on: Array) -> Array:
     """For each dart, whether a U-turn may follow: only where the road, or its two-way part, ends for someone."""
-    is_two_way = np.repeat(graph.dart_is_open.reshape(-1, 2).all(axis=1), 2)
+    is_two_way = np.repeat(graph.dart_is_usual.reshape(-1, 2).all(axis=1), 2)
     ends_here = np.bincount(graph.dart_junction[is_two_way], minlength=len(graph.junction_tags)) == 1
     ends_here |= stops_some(rules)[graph.junction_tags]
     end_junction = graph.dart_junction.reshape(-1, 2)[:, ::-1].ravel()
@@ -114,7 +129,7 @@ def _angles(graph: JunctionGraph, before: Array, after: Array) -> Array:
 
 def _is_hairpin(graph: JunctionGraph, before: Array, after: Array, angle: Array) -> Array:
     """From one carriageway back into the other, where they merge. The bends of a two-way road are not."""
-    both_one_way = ~graph.dart_is_open[before ^ 1] & ~graph.dart_is_open[after ^ 1]
+    both_one_way = ~graph.dart_is_usual[before ^ 1] & ~graph.dart_is_usual[after ^ 1]
     return np.asarray(both_one_way & (np.abs(angle) >= _MIN_HAIRPIN_ANGLE))
 
 
@@ -130,9 +145,16 @@ def _turning_s(graph: JunctionGraph, before: Array, after: Array, angle: Array, 
     keeps_left = left_hand_traffic ^ (graph.edge_flags[before // 2] & OTHER_SIDE > 0)
     seconds: Array = np.where((angle > 0) == keeps_left, costs.across_traffic_s, costs.kerbside_s)
     seconds = seconds * (np.minimum(np.abs(angle), _MAX_COSTED_ANGLE) / 90) ** 2 + costs.junction_s
-    seconds *= np.diff(graph.junction_first_dart)[graph.dart_junction[after]] > 2  # A bend with no choice is no turn.
+    seconds *= _has_side_road(graph, before, after)  # A bend with no choice is no turn.
     seconds[after == before ^ 1] = costs.u_turn_s
     return seconds
+
+
+def _has_side_road(graph: JunctionGraph, before: Array, after: Array) -> Array:
+    """One that opens only at certain times does not count."""
+    is_usual = graph.dart_is_usual.reshape(-1, 2).any(axis=1).repeat(2)
+    roads = np.bincount(graph.dart_junction[is_usual], minlength=len(graph.junction_tags)).astype(np.int16)
+    return np.asarray(roads[graph.dart_junction[after]] - is_usual[before] - is_usual[after] > 0)
 
 
 def _waiting_s(graph: JunctionGraph, rules: Rules, before: Array, after: Array) -> Array:

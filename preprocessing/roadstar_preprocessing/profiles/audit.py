@@ -7,6 +7,7 @@ from roadstar_preprocessing.profiles.conditions import read_condition
 from roadstar_preprocessing.profiles.keys import RuleKeys, rule_keys
 from roadstar_preprocessing.profiles.limits import read_limit
 from roadstar_preprocessing.profiles.schema import Profile
+from roadstar_preprocessing.profiles.timed_tags import with_times_apart
 from roadstar_preprocessing.readers.extract import Tags
 
 
@@ -18,7 +19,7 @@ def audit(profile: Profile, tags: Tags, warnings: set[str]) -> None:
             warnings.add(f"access value not understood, so ignored ({key})")
         elif key.endswith(CONDITIONAL):
             plain_key = key.removesuffix(CONDITIONAL)
-            if any(plain_key in family for family in keys):
+            if keys.holds(plain_key):
                 enforced = [_is_enforced(profile, keys, plain_key, clause) for clause in split_clauses(value)]
                 warnings.add(f"conditional tag, {enforcement(enforced)} ({plain_key})")
 
@@ -36,7 +37,9 @@ def holds_by_vehicle(profile: Profile, clause: Clause) -> bool:
 
 
 def _is_enforced(profile: Profile, keys: RuleKeys, key: str, clause: Clause) -> bool:
-    """Only permissions and size limits can make an exception for local traffic."""
+    """Only permissions and size limits can make an exception for local traffic. Tolls never follow the clock."""
+    if not key.startswith("toll"):
+        clause = with_times_apart(clause).rest
     is_understood = read_condition(profile, clause.condition) is not None
     if key in keys.limits:
         return is_understood and read_limit(keys.limits[key], clause.value) is not None

@@ -13,6 +13,7 @@ from roadstar_preprocessing.readers.extract import Tags
 
 # The purposes of trips that start or end on a road.
 _LOCAL_PURPOSES = {"destination", "delivery", "loading", "access", "customers", "customer", "residents", "private"}
+HOLDS = "<holds>"  # It stands for a time, in the tags of a moment within that time.
 _PERMITS = {"permit", "permits", "permit_holder", "permit_holders"}
 _COMPARED_SIZES = {
     "height": ("height_m", values.size_m),
@@ -96,6 +97,8 @@ def _all_of(readings: list[list[Condition] | None]) -> list[Condition] | None:
 
 
 def _read_term(profile: Profile, term: str) -> list[Condition] | None:
+    if term == HOLDS:
+        return [Condition()]
     if comparison := _COMPARISON.fullmatch(term):
         return _read_comparison(*comparison.groups())
     is_own_mode = term in profile.own_modes

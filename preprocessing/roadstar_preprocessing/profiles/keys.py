@@ -14,6 +14,7 @@ from roadstar_preprocessing.profiles.limits import (
     WIDTH_KEYS,
 )
 from roadstar_preprocessing.profiles.schema import Profile
+from roadstar_preprocessing.profiles.timetables import TIMETABLE_KEYS
 from roadstar_preprocessing.profiles.tolls import HEAVY_TOLL_KEYS
 
 _ALWAYS_READ = """
@@ -35,9 +36,12 @@ class RuleKeys(NamedTuple):
     limits: dict[str, str]  # Each with the one of SIZE_KEYS that it is a form of.
     others: frozenset[str]
 
+    def holds(self, key: str) -> bool:
+        return any(key in family for family in self)
+
 
 def keys_read_by(profiles: Sequence[Profile]) -> frozenset[str]:
-    keys = {*_ALWAYS_READ.split(), *HEAVY_TOLL_KEYS}
+    keys = {*_ALWAYS_READ.split(), *HEAVY_TOLL_KEYS, *TIMETABLE_KEYS}
     for profile in profiles:
         access, limits, others = rule_keys(profile)
         keys |= {key + suffix for key in (*access, *limits, *others) for suffix in ("", CONDITIONAL)}

@@ -33,6 +33,7 @@ class NodeRule(NamedTuple):
     local_limits: Limits = NO_LIMITS
     toll: tuple[bool, ...] = (False, False)  # as `wait_s`
     crossing_permission: Permission = Permission.ALLOWED  # from a path to a path, over the road
+    needs_a_time: bool = False  # as of a way
 
 
 def node_rule(profile: Profile, tags: Tags, warnings: set[str]) -> NodeRule:

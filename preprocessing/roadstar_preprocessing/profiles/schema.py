@@ -15,6 +15,7 @@ PositiveSpeed = Annotated[float, Field(ge=0.1, le=500)]
 Seconds = Annotated[float, Field(ge=0, le=86_400)]
 Factor = Annotated[float, Field(ge=0.1, le=100)]
 TagValues = dict[str, list[str]]
+TravelMode = Literal["driving", "cycling", "walking"]
 
 
 class Section(BaseModel):
@@ -78,7 +79,7 @@ class TurnRules(Section):
 
 class Profile(Section):
     name: Annotated[str, Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9_-]{0,39}$")]
-    travel_mode: Literal["driving", "cycling", "walking"] = "driving"
+    travel_mode: TravelMode = "driving"
     speeds: dict[str, Speed]
     speed_caps: dict[str, dict[str, Speed]] = {}
     preferences: dict[str, dict[str, Factor]] = {}

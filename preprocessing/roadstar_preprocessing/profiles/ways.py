@@ -17,6 +17,7 @@ from roadstar_preprocessing.profiles.schema import Profile
 from roadstar_preprocessing.profiles.tolls import is_exempt, is_tolled
 from roadstar_preprocessing.readers.extract import Tags
 
+NOT_A_ROAD = "left out: not a kind of road for this profile"
 FAST_ROADS = ("motorway", "trunk")
 _MAIN_ROADS = (*FAST_ROADS, "primary", "secondary", "tertiary")
 _PATHS = ("footway", "path", "cycleway", "bridleway", "pedestrian", "steps", "platform", "corridor")
@@ -42,6 +43,7 @@ class WayRule(NamedTuple):
     is_main_road: bool = False  # of a class that has slip roads
     is_path: bool = False
     is_deck: bool = False  # a platform or a pier
+    needs_a_time: tuple[bool, ...] = (False, False)  # It is open at certain times only, so not to a request with none.
 
 
 def road_class(tags: Tags) -> int:
@@ -63,7 +65,7 @@ def way_rule(profile: Profile, tags: Tags, warnings: set[str]) -> WayRule:
     tags = for_own_vehicle(profile, tags, rule_keys(profile).others)
     highway = highway_for(profile, tags)
     if not (profile.ferries.kmh if is_crossing(tags) else profile.speeds.get(highway)):
-        warnings.add("left out: not a kind of road for this profile")
+        warnings.add(NOT_A_ROAD)
         return WayRule()
     if matches(tags, profile.access.closed):
         warnings.add("left out: an area, under construction, disused or impassable")

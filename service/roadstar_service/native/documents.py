@@ -21,6 +21,8 @@ def route_document(route: Route, *, is_bare: bool = False) -> dict[str, Any]:
         "legs": route.legs,
         "class_distances_m": route.class_distances_m,
     }
+    if route.departure:
+        document["departure"], document["arrival"] = route.departure, route.arrival
     if is_bare:
         return document
     document["waypoints"], document["search"] = route.waypoints, route.search

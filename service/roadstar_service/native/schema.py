@@ -1,10 +1,11 @@
 """The replies of the native API, as the routes declare them. Endpoints write them without these models, for speed."""
 
+from datetime import datetime
 from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict
 
-from roadstar.api.results import Leg, NearbyRoad, Notice, Search, Tracepoint, Waypoint
+from roadstar.api.results import Leg, NearbyRoad, Notice, Search, TimedLeg, Tracepoint, Waypoint
 from roadstar_service.http.problems import Code
 
 
@@ -37,14 +38,20 @@ class ClassDistances(Document):
     unpaved: float
 
 
-class Alternative(Document):
+class Path(Document):
     duration_s: float
     distance_m: float
     cost: float
     """The minimised value, in the metric's seconds or metres. It includes preferences and penalties."""
     geometry: LineString | str | None
-    legs: list[Leg]
+    legs: list[TimedLeg | Leg]
     class_distances_m: ClassDistances
+
+
+class Alternative(Path):
+    departure: datetime | None = None
+    """With `depart_at` or `arrive_by` only. Each time has the UTC offset of its place."""
+    arrival: datetime | None = None
 
 
 class RouteReply(Alternative):
@@ -71,7 +78,7 @@ class ObservedSpeed(Document):
     kmh: float
 
 
-class Matching(Alternative):
+class Matching(Path):
     confidence: float
     """From 0 to 1: the chance that at least nine tenths of it are right."""
     waypoints: list[Tracepoint]

@@ -106,6 +106,10 @@ def _route_document(route: Route, options: dict[str, Any]) -> Document:
         "duration": route.duration_s,
         "distance": route.distance_m,
     }
+    if route.departure:
+        document["departure"], document["arrival"] = route.departure, route.arrival
+        for leg_document, timed in zip(legs, route.legs, strict=True):
+            leg_document["departure"], leg_document["arrival"] = timed.departure, timed.arrival
     if overview == "by_legs":
         for leg, geometry in zip(legs, route.leg_geometries, strict=True):
             leg["geometry"] = geometry

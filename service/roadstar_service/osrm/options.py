@@ -71,17 +71,24 @@ _OF_PATHS = _GENERAL | {
     "overview": _one_of("simplified", "full", "false", "by_legs"),
     "waypoints": _counts,
 }
-ROUTE = _OF_PATHS | {
+TIMES: dict[str, Parser] = {"depart_at": str, "arrive_by": str}  # OSRM has neither.
+ROUTE = {
+    **_OF_PATHS,
+    **TIMES,
     "alternatives": lambda text: int(_BOOLEANS[text]) if text in _BOOLEANS else _count(text),
     "continue_straight": _or_default(_BOOLEANS.__getitem__, "default"),
 }
 MATCH = _OF_PATHS | {"timestamps": _counts, "gaps": _one_of("split", "ignore"), "tidy": _BOOLEANS.__getitem__}
-TRIP = _OF_PATHS | {
+TRIP = {
+    **_OF_PATHS,
+    **TIMES,
     "roundtrip": _BOOLEANS.__getitem__,
     "source": _one_of("any", "first"),
     "destination": _one_of("any", "last"),
 }
-TABLE = _GENERAL | {
+TABLE = {
+    **_GENERAL,
+    **TIMES,
     "sources": _or_default(_counts, "all"),
     "destinations": _or_default(_counts, "all"),
     "annotations": _annotations("duration", "distance"),

@@ -18,7 +18,7 @@ from roadstar.api.queries import (
 from roadstar.api.traces import MatchQuery
 from roadstar.engine import Engine
 from roadstar_service.osrm.errors import OsrmError
-from roadstar_service.osrm.options import MATCH, NEAREST, ROUTE, TABLE, TRIP, read_options
+from roadstar_service.osrm.options import MATCH, NEAREST, ROUTE, TABLE, TIMES, TRIP, read_options
 from roadstar_service.osrm.wire import Call
 
 TRAVEL_MODES = {
@@ -95,6 +95,9 @@ def _shared_fields(profile: str, options: dict[str, Any], order: Iterable[int]) 
     for name, field in _PER_POINT_OPTIONS.items():
         if name in options:
             fields[field] = [options[name][index] for index in order]
+    for name in TIMES:
+        if name in options:
+            fields[name] = options[name]
     return fields
 
 

@@ -12,6 +12,7 @@ All of it is a cache: whatever is missing, damaged or of another shape is derive
 import shutil
 import time
 from contextlib import AbstractContextManager, suppress
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
@@ -68,29 +69,29 @@ class DerivedTraffic:
     def _derive(self, graph: Graph, profile: str, reports: NamedReports) -> Traffic:
         customiser = graph.profiles[profile].customiser
         folder = self._folder / graph.manifest.folder / profile / reports.name
-        if traffic := self._adopt(customiser, folder):
+        adopt = partial(self._adopt, customiser, reports.in_force)
+        if traffic := adopt(folder):
             return traffic
         costs = live_costs(graph.roads, graph.profiles[profile], reports.in_force)
-        if traffic := _amended(customiser, costs):
+        if traffic := _amended(customiser, costs, reports.in_force):
             return traffic
 
         with self._lock:  # Meanwhile, another worker may have saved these reports, or some like them.
-            if any(self._adopt(customiser, saved) for saved in _full_derivations(folder.parent)) and (
-                traffic := _amended(customiser, costs)
-            ):
+            has_adopted = any(map(adopt, _full_derivations(folder.parent)))
+            if has_adopted and (traffic := _amended(customiser, costs, reports.in_force)):
                 return traffic
             with graph.files.sound_throughout():
                 customisation = customiser.in_full("time", costs.through_cost)
             with suppress(OSError):  # On a full disk, each worker keeps its own.
                 self._save(customiser, folder, FullDerivation.of(costs, customisation))
-            return self._adopt(customiser, folder) or Traffic(costs, customiser.adopt("time", customisation))
+            return adopt(folder) or Traffic(costs, customiser.adopt("time", customisation), reports.in_force)
 
-    def _adopt(self, customiser: Customiser, folder: Path) -> Traffic | None:
+    def _adopt(self, customiser: Customiser, reports: Array, folder: Path) -> Traffic | None:
         saved: FullDerivation | None = self._read(folder, FULL_DERIVATION)
         if saved is None:
             return None
         customiser.chordal = self._read(folder.with_name(_CHORDAL_NAME), CHORDAL_GRAPH) or customiser.chordal
-        return Traffic(saved.costs, customiser.adopt("time", saved.customisation()))
+        return Traffic(saved.costs, customiser.adopt("time", saved.customisation()), reports)
 
     def _save(self, customiser: Customiser, folder: Path, derivation: FullDerivation) -> None:
         own_build = folder.parent.parent
@@ -113,9 +114,9 @@ class DerivedTraffic:
         return None
 
 
-def _amended(customiser: Customiser, costs: LiveCosts) -> Traffic | None:
+def _amended(customiser: Customiser, costs: LiveCosts, reports: Array) -> Traffic | None:
     shortcuts = customiser.amended("time", costs.through_cost)
-    return Traffic(costs, shortcuts) if shortcuts else None
+    return Traffic(costs, shortcuts, reports) if shortcuts else None
 
 
 def _full_derivations(folder: Path) -> list[Path]:

@@ -1,26 +1,30 @@
-"""The few most recently used customised metrics."""
+"""The few most recently used things that are slow to make, such as customised metrics."""
 
 import threading
 from collections import OrderedDict
 from collections.abc import Callable, Container, Hashable
 from concurrent.futures import Future
-from typing import TypeAlias
+from typing import Generic, Self, TypeAlias, TypeVar
 
 from roadstar.core.errors import SearchLimitError
-from roadstar.query.graph import QueryGraph
 
-Key: TypeAlias = tuple[str, Hashable]  # a profile, and what is closed to it
+Key: TypeAlias = tuple[str, Hashable]  # a profile, and what sets this one apart
+Value = TypeVar("Value")
 
 
-class MetricCache:
+class SlowCache(Generic[Value]):
     def __init__(self, size: int) -> None:
         self._size = size
-        self._entries: OrderedDict[Key, Future[QueryGraph]] = OrderedDict()
+        self._entries: OrderedDict[Key, Future[Value]] = OrderedDict()
         self._lock = threading.Lock()
 
-    def only_for(self, profiles: Container[str]) -> "MetricCache":
-        """A new cache, which starts with their finished metrics."""
-        cache = MetricCache(self._size)
+    @property
+    def has_room(self) -> bool:
+        return len(self._entries) < self._size
+
+    def only_for(self, profiles: Container[str]) -> Self:
+        """A new cache, which starts with their finished entries."""
+        cache = type(self)(self._size)
         with self._lock:
             for key, entry in self._entries.items():
                 if key[0] in profiles and entry.done():
@@ -30,8 +34,8 @@ class MetricCache:
     def __contains__(self, key: Key) -> bool:
         return key in self._entries
 
-    def get(self, key: Key, make: Callable[[], QueryGraph], *, may_wait: bool) -> QueryGraph:
-        """Threads that want the same missing metric wait for the first of them to make it."""
+    def get(self, key: Key, make: Callable[[], Value], *, may_wait: bool) -> Value:
+        """Threads that want the same missing entry wait for the first of them to make it."""
         with self._lock:
             entry = self._entries.get(key)
             if not may_wait and not (entry and entry.done()):

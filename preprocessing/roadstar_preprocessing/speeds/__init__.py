@@ -1,0 +1,1 @@
+"""Typical speeds: from a table of them to the patterns that a graph stores."""
