@@ -16,16 +16,21 @@ from roadstar.core.errors import InvalidRequestError, MapError, RoadstarError
 
 app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
 
-GraphDirectory = Annotated[Path, Argument(metavar="DIR", help="A graph directory.", show_default=False)]
+Accuracy = Annotated[float | None, Option(help="The standard error of a point; by default estimated.")]
 ArriveBy = Annotated[str | None, Option(help="When to arrive, in ISO 8601.", metavar="TIME")]
 Classes = Annotated[list[str] | None, Option(help="toll, motorway, ferry, tunnel or unpaved, with commas.")]
 ColumnName = Annotated[str | None, Option(help="If its name is not a usual one.", metavar="NAME")]
 DepartAt = Annotated[str | None, Option(help="`now`, or ISO 8601; local time if it has no offset.", metavar="TIME")]
 ExceptForStops = Annotated[bool, Option("--except-for-stops", help="Enter those classes to serve a point there.")]
+GraphDirectory = Annotated[Path, Argument(metavar="DIR", help="A graph directory.", show_default=False)]
+MaxGap = Annotated[float | None, Option(help="A longer time between two points splits a trace.")]
 Metric = Annotated[str | None, Option(help="time or distance.")]
 ProfileName = Annotated[str | None, Option(help="One of the graph's profiles; by default its first.")]
 Radius = Annotated[float | None, Option(help="How far a point may be from a road; 1000 by default.")]
 Scheduler = Annotated[str | None, Option(help="Compute on this Dask cluster.", metavar="ADDRESS")]
+TimeFormat = Annotated[str | None, Option(help="As for strptime, such as '%d/%m/%Y %H:%M:%S'.")]
+TraceColumn = Annotated[str | None, Option(help="The one that names each row's trace.", metavar="NAME")]
+Traces = Annotated[list[Path], Argument(metavar="TRACES...", help="GPX, or CSV or Parquet with a row a point.")]
 
 
 @app.callback(invoke_without_command=True)
@@ -197,25 +202,26 @@ def table(
 @app.command()
 def match(
     directory: GraphDirectory,
-    traces: Annotated[list[Path], Argument(metavar="TRACES...", help="GPX, or CSV or Parquet with a row a point.")],
+    traces: Traces,
     output: Annotated[Path, Option("--output", "-o", metavar="OUT", help="A .geojson, .parquet, .csv or .gpx file.")],
     profile: ProfileName = None,
     metric: Metric = None,
     avoid: Classes = None,
-    accuracy_m: Annotated[float | None, Option(help="The standard error of a point; by default estimated.")] = None,
-    max_gap_s: Annotated[float | None, Option(help="A longer time between two points splits a trace.")] = None,
+    accuracy_m: Accuracy = None,
+    max_gap_s: MaxGap = None,
     details: Annotated[bool, Option("--details", help="A row for each stretch of a way.")] = False,
-    id_column: Annotated[str | None, Option(help="The one that names each row's trace.", metavar="NAME")] = None,
+    id_column: TraceColumn = None,
     lon_column: ColumnName = None,
     lat_column: ColumnName = None,
     time_column: ColumnName = None,
     date_column: ColumnName = None,
     accuracy_column: ColumnName = None,
-    time_format: Annotated[str | None, Option(help="As for strptime, such as '%d/%m/%Y %H:%M:%S'.")] = None,
+    time_format: TimeFormat = None,
     scheduler: Scheduler = None,
 ) -> None:
     """Write the roads that GPS traces followed."""
     from roadstar_cli.batch.matching.command import MatchJob
+    from roadstar_cli.batch.matching.feeding import TraceFiles, Workers
     from roadstar_cli.batch.readers.columns import TraceColumns
     from roadstar_cli.batch.tasks import collect_rarely
 
@@ -224,7 +230,37 @@ def match(
     columns = TraceColumns(id_column, lon_column, lat_column, time_column, date_column, accuracy_column)
     options = {"profile": profile, "metric": metric, "avoid": _avoiding(avoid, except_for_stops=False)}
     options = _given(options | {"accuracy_m": accuracy_m, "max_gap_s": max_gap_s, "details": details})
-    MatchJob(directory, traces, output, columns, time_format, options, scheduler).run()
+    MatchJob(Workers(directory, scheduler), TraceFiles(traces, columns, time_format), output, options).run()
+
+
+@app.command()
+def learn(
+    directory: GraphDirectory,
+    traces: Traces,
+    output: Annotated[Path, Option("--output", "-o", metavar="SPEEDS.csv", help="For `build --typical-speeds`.")],
+    profile: ProfileName = None,
+    accuracy_m: Accuracy = None,
+    max_gap_s: MaxGap = None,
+    id_column: TraceColumn = None,
+    lon_column: ColumnName = None,
+    lat_column: ColumnName = None,
+    time_column: ColumnName = None,
+    date_column: ColumnName = None,
+    accuracy_column: ColumnName = None,
+    time_format: TimeFormat = None,
+    scheduler: Scheduler = None,
+) -> None:
+    """Learn typical speeds from GPS traces. A time without an offset is local."""
+    from roadstar_cli.batch.learning.command import LearnJob
+    from roadstar_cli.batch.matching.feeding import TraceFiles, Workers
+    from roadstar_cli.batch.readers.columns import TraceColumns
+    from roadstar_cli.batch.tasks import collect_rarely
+
+    collect_rarely()
+    _clean_up_when_stopped()
+    columns = TraceColumns(id_column, lon_column, lat_column, time_column, date_column, accuracy_column)
+    options = _given({"profile": profile, "accuracy_m": accuracy_m, "max_gap_s": max_gap_s})
+    LearnJob(Workers(directory, scheduler), TraceFiles(traces, columns, time_format), output, options).run()
 
 
 @app.command()

@@ -31,6 +31,7 @@ from roadstar.query.allowance import AllowanceSpentError
 from roadstar.query.avoidance import find_avoided
 from roadstar.query.budget import UNLIMITED, Budget
 from roadstar.query.clockwork import Clockwork
+from roadstar.query.conditions import Conditions
 from roadstar.query.context import NO_AVOIDANCE, Context
 from roadstar.query.graph import QueryGraph, as_built, with_live_durations
 from roadstar.query.metric_provider import Baseline, MetricProvider
@@ -44,7 +45,7 @@ from roadstar.spatial.range_search import RangeSearch
 from roadstar.storage.graph import Graph, ProfileGraph
 from roadstar.storage.reading import open_graph
 from roadstar.tables.planning import plan_table
-from roadstar.timing.zones import TIME_ZONES_LAYER
+from roadstar.timing.zones import TIME_ZONES_LAYER, TimeZones
 from roadstar.traffic.metric import Traffic
 from roadstar.trips.planning import plan_trip
 from roadstar.viewport.drawing import ViewportIndex
@@ -70,15 +71,7 @@ class Engine:
             for metric in profile.metrics
         }
         self._providers = {key: self._provider(*key) for key in self._built}
-        self._periods = {
-            name: Periods(
-                Clockwork(profile, graph.time_zones),
-                {metric: self._built[name, metric] for metric in profile.metrics},
-                cached_metrics,
-            )
-            for name, profile in graph.profiles.items()
-            if graph.time_zones
-        }
+        self._periods = {name: self._new_periods(name, zones) for name in graph.profiles if (zones := graph.time_zones)}
 
     @classmethod
     def open(cls, directory: Path, cached_metrics: int = CACHED_METRICS) -> "Engine":
@@ -216,6 +209,11 @@ class Engine:
         if profile.name not in workspaces:
             workspaces[profile.name] = Workspace(profile.metadata)
         return workspaces[profile.name]
+
+    def _new_periods(self, name: str, zones: TimeZones) -> Periods:
+        profile = self.graph.profiles[name]
+        built = {metric: self._built[name, metric] for metric in profile.metrics}
+        return Periods(Conditions(Clockwork(profile, zones), built, traffic=None), self.cached_metrics)
 
     def _provider(self, profile: str, metric: MetricName) -> MetricProvider:
         return MetricProvider(Baseline.untimed(self._built[profile, metric], self.traffic.get(profile)), self._cache)

@@ -37,7 +37,7 @@ from roadstar_preprocessing.network.restrictions import find_bans
 from roadstar_preprocessing.network.rules import Rules
 from roadstar_preprocessing.progress import Progress
 from roadstar_preprocessing.readers.extract import Relation
-from roadstar_preprocessing.speeds.patterns import typical_speeds
+from roadstar_preprocessing.speeds.patterns import ProfileRoads, typical_speeds
 from roadstar_preprocessing.speeds.table import SpeedTable
 
 
@@ -115,7 +115,8 @@ class ProfileStages:
         del assembly
         if self.speeds:
             self._begin(f"{name}: typical speeds")
-            speeds = typical_speeds(self.speeds, roads, self.zones, graph, network, rules.dropped)
+            target = ProfileRoads(roads, self.zones, network, rules.profile, graph.dart_kmh)
+            speeds = typical_speeds(self.speeds, target, rules.dropped)
             self.writer.write(SCHEMA.typical_speeds.of(profile=name), speeds)
         return network, bans.relations
 

@@ -24,6 +24,8 @@ _NODE_TAGS = [*[{}] * 25, {"barrier": "bollard"}, {"highway": "traffic_signals"}
 
 
 class RandomMap:
+    road_tags, junction_tags = _ROAD_TAGS, _NODE_TAGS
+
     def __init__(self, folder, seed, *, plain=False):
         """A `plain` map has only one-ways and bans, so that its shortest routes follow from its geometry."""
         self.seed, self.area_middle = seed, None
@@ -34,7 +36,7 @@ class RandomMap:
         self.places, self.node_tags, grid = {}, {}, {}
         for corner in product(range(side), repeat=2):
             place = tuple(100 * step + (0 if self.is_regular else chance.uniform(-30, 30)) for step in corner)
-            tags = {} if plain else chance.choice(_NODE_TAGS)
+            tags = {} if plain else chance.choice(self.junction_tags)
             grid[corner] = sketch.node(*place, tags)
             self.node_tags[grid[corner]] = tags
             self.places[grid[corner]] = place
@@ -45,7 +47,7 @@ class RandomMap:
             is_wanted = chance.random() < (0.1 if right and up else density) or not self.ways
             if (x + right, y + up) in grid and is_wanted:
                 ends = (grid[x, y], grid[x + right, y + up])[:: chance.choice([1, -1])]
-                tags = _ROAD_TAGS[0] if plain or not self.ways else chance.choice(_ROAD_TAGS)
+                tags = _ROAD_TAGS[0] if plain or not self.ways else chance.choice(self.road_tags)
                 is_oneway = chance.random() < 0.25
                 nodes = [ends[0], *([] if plain else self._bends(*ends)), ends[1]]
                 way = self.ways[frozenset(ends)] = sketch.way(nodes, tags | ({"oneway": "yes"} if is_oneway else {}))
@@ -53,11 +55,16 @@ class RandomMap:
                 self.open_steps |= {ends} if is_oneway else {ends, ends[::-1]}
         self.bans = [ban for _ in range(side * side // 2) for ban in self._restrict()]
 
+        options = self.finish(folder)
         sketch.save(folder / "random.osm")
         self.directory = folder / "graph"
-        build(folder / "random.osm", self.directory, landmarks=chance.choice([1, 4, 16]))
+        build(folder / "random.osm", self.directory, landmarks=chance.choice([1, 4, 16]), **options)
         self.engine = Engine.open(self.directory)
         self.router = Router(self.engine)
+
+    def finish(self, folder):
+        """Where a subclass adds to the sketch. Gives further options for the build."""
+        return {}
 
     def point(self):
         """On a junction, beside or inside the latest area, or anywhere near the map."""

@@ -6,7 +6,7 @@ import numpy as np
 
 from roadstar.core.units import CM_PER_METRE, DEGREE, TICKS_PER_SECOND
 from roadstar.graph.lines import edge_lines
-from roadstar.graph.network import LINK, Network
+from roadstar.graph.network import CLOSED, LINK, Network
 from roadstar.graph.roads import ROAD_CLASSES, Roads
 
 if TYPE_CHECKING:
@@ -30,6 +30,8 @@ def junction_graph(roads: Roads, network: Network) -> "MultiDiGraph[int]":
 
     lines = edge_lines(points, edges, np.arange(len(edges.way)))
     is_open = np.diff(edges.dart_first_vertex) > 0
+    limits = network.size_limits
+    is_open[vertices.dart[limits.vertex[(limits.vertex_limit == CLOSED).any(axis=1)]]] = False  # but at certain times
     for dart in np.flatnonzero(is_open).tolist():
         edge, is_backward = divmod(dart, 2)
         vertex = edges.dart_first_vertex[dart]

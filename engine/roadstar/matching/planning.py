@@ -16,12 +16,12 @@ from roadstar.core.units import CM_PER_METRE, COST_SCALE, DEGREE, INFINITY, TICK
 from roadstar.graph.classes import in_metres
 from roadstar.matching.candidates import finder_for
 from roadstar.matching.confidence import confidences_of
-from roadstar.matching.decoding import decode
+from roadstar.matching.decoding import Decoding, decode
 from roadstar.matching.legs import paths_of_legs
 from roadstar.matching.outline import outline_of
 from roadstar.matching.placing import PLACE, places_on, unpack_places
 from roadstar.matching.speeds import NO_SPEEDS, speeds_along
-from roadstar.matching.trace import trace_of
+from roadstar.matching.trace import Trace, trace_of
 from roadstar.matching.track import Track, track_of
 from roadstar.matching.warnings import no_match, warnings_of
 from roadstar.query.context import Context
@@ -45,7 +45,16 @@ class _Common(NamedTuple):
     search: Search
 
 
-def plan_match(context: Context, query: MatchQuery) -> Match:
+class Followed(NamedTuple):
+    """A trace, and where it went."""
+
+    trace: Trace
+    decoding: Decoding
+    track: Track
+    places: Array
+
+
+def follow(context: Context, query: MatchQuery) -> Followed:
     coordinates, constraints, *_ = snap_request(context, query)
     finder = finder_for(context, constraints)
     trace = trace_of(query, coordinates, finder)
@@ -55,8 +64,11 @@ def plan_match(context: Context, query: MatchQuery) -> Match:
     track = track_of(context.graph, decoding)
     if len(track.segments) > context.budget.room_for_line(is_described=query.is_described):
         raise context.budget.line_too_long()
-    places = places_on(context.graph, track, decoding, trace.coordinates)
+    return Followed(trace, decoding, track, places_on(context.graph, track, decoding, trace.coordinates))
 
+
+def plan_match(context: Context, query: MatchQuery) -> Match:
+    trace, decoding, track, places = follow(context, query)
     count = int(places[-1]["matching"]) + 1
     cuts = [0, len(places)] if count == 1 else np.searchsorted(places["matching"], range(count + 1)).tolist()
     search = Search("viterbi", None, decoding.settled, None)

@@ -6,17 +6,20 @@ from typing import TypeAlias
 
 import numpy as np
 
-from roadstar.core.arrays import Array, owners
-from roadstar.core.units import INFINITY
+from roadstar.core.arrays import Array, offsets, owners
+from roadstar.core.units import HOURS_PER_WEEK, INFINITY
 from roadstar.graph.roads import ROAD_CLASSES, Roads
 from roadstar.storage.graph import ProfileGraph
 from roadstar.storage.manifest import landmarks_for
+from roadstar.timing.zones import TimeZones
 
 Checks: TypeAlias = Iterator[tuple[str, bool]]  # A part of the graph, and whether it passed.
 
 
-def unsound_part(roads: Roads, profile: ProfileGraph) -> str | None:
+def unsound_part(roads: Roads, profile: ProfileGraph, zones: TimeZones | None) -> str | None:
     checks = chain(_roads(roads), _edges(roads, profile), _turns(profile), _hierarchy(profile))
+    if zones:
+        checks = chain(checks, _zones(zones), _clock_rules(profile, zones), _typical_speeds(profile, zones))
     return next((part for part, is_sound in checks if not is_sound), None)
 
 
@@ -84,6 +87,40 @@ def _hierarchy(profile: ProfileGraph) -> Checks:
         is_turn = (~half < size) & (offset < in_degree.take(~half, mode="clip"))
         joins_earlier_ones = (offset <= half) & (half < np.arange(len(halves)))
         yield "shortcuts", bool(np.where(half < 0, is_turn, joins_earlier_ones).all())
+
+
+def _zones(zones: TimeZones) -> Checks:
+    yield "time zones", _is_ragged(zones.names.first_byte, zones.size + 1, len(zones.names.utf8))
+    yield "time zones", _is_within(zones.run_zone, len(zones.first_point), zones.size)
+    yield "time zones", zones.first_point[:1].tolist() == [0]
+
+
+def _clock_rules(profile: ProfileGraph, zones: TimeZones) -> Checks:
+    clock, metadata = profile.clock_rules, profile.metadata
+    schedules, rules, entries = clock.schedules, clock.rules, clock.entries
+    schedule_count, rule_count = len(schedules.zone), len(rules.first_variant)
+    yield "schedules", _is_ragged(schedules.hours.first_byte, schedule_count + 1, len(schedules.hours.utf8))
+    yield "schedules", _is_within(schedules.zone, len(schedules.location), zones.size)
+    yield "rules", _is_ragged(rules.first_schedule, rule_count, len(rules.schedule))
+    yield "rules", _is_within(rules.schedule, len(rules.schedule), schedule_count)
+    first_variant = offsets(1 << np.diff(rules.first_schedule))
+    yield "rules", np.array_equal(rules.first_variant, first_variant[:-1])
+    yield "rules", all(len(column) == first_variant[-1] for column in rules.variants)
+    for ruled, size in (clock.vertices, metadata.vertices), (clock.arcs, metadata.arcs):
+        yield "rules", _is_within(ruled.item, len(ruled.rule), size)
+        yield "rules", _is_within(ruled.rule, len(ruled.item), rule_count)
+    yield "entries", _is_within(entries["arc"], len(entries), metadata.arcs)
+    for part in ("tail", "head", "node"):
+        yield "entries", _is_within(entries[f"{part}_rule"], len(entries), rule_count)
+
+
+def _typical_speeds(profile: ProfileGraph, zones: TimeZones) -> Checks:
+    typical, darts = profile.typical_speeds, 2 * profile.metadata.edges
+    rows, patterns = typical.speed.shape
+    yield "typical speeds", not len(typical.first_part) or _is_ragged(typical.first_part, darts, len(typical.parts))
+    yield "typical speeds", _is_within(typical.parts["pattern"], len(typical.parts), patterns)
+    yield "typical speeds", _is_within(typical.pattern_zone, patterns, zones.size)
+    yield "typical speeds", _is_within(typical.hour_row, HOURS_PER_WEEK, rows)
 
 
 def _is_ragged(first: Array, runs: int, items: int) -> bool:

@@ -18,7 +18,7 @@ from roadstar.timing.typical import NO_TYPICAL_SPEEDS, PART, SPEED_SCALE, UNKNOW
 from roadstar.timing.zones import TimeZones
 from roadstar.traffic.matching import SegmentMatches, WayMatches, match_segments, match_ways
 from roadstar.traffic.reports import MAX_KMH, SEGMENT
-from roadstar_preprocessing.network.junctions import JunctionGraph
+from roadstar_preprocessing.profiles.schema import Profile
 from roadstar_preprocessing.speeds.table import CLASS_NAMES, MODES, ON_A_CLASS, SpeedTable
 
 _KMH_PER_CM_PER_TICK = KMH_PER_MPS * TICKS_PER_SECOND / CM_PER_METRE
@@ -41,39 +41,44 @@ class _Parts(NamedTuple):
     week: Array  # of its pair of nodes
 
 
-def typical_speeds(
-    table: SpeedTable, roads: Roads, zones: TimeZones, graph: JunctionGraph, network: Network, dropped: Counter[str]
-) -> TypicalSpeeds:
-    rows = table.rows[table.rows["mode"] == MODES.index(graph.profile.travel_mode)]
+class ProfileRoads(NamedTuple):
+    """Those to which speeds are to be given."""
+
+    roads: Roads
+    zones: TimeZones
+    network: Network
+    profile: Profile
+    dart_kmh: Array  # the profile's round figure
+
+
+def typical_speeds(table: SpeedTable, target: ProfileRoads, dropped: Counter[str]) -> TypicalSpeeds:
+    roads, zones, network, profile, _ = target
+    edges, first_vertex = network.edges, network.edges.dart_first_vertex
+    rows = table.rows[table.rows["mode"] == MODES.index(profile.travel_mode)]
     if not len(rows):
         return NO_TYPICAL_SPEEDS
     weeks = _weeks(rows, table.hours)
-    on_ways, on_segments = (
-        match_ways(roads, network.edges, weeks.roads),
-        match_segments(roads, network.edges, weeks.roads),
-    )
+    on_ways, on_segments = match_ways(roads, edges, weeks.roads), match_segments(roads, edges, weeks.roads)
+    is_open = np.diff(first_vertex) > 0
     is_class = weeks.roads["directions"] == ON_A_CLASS
-    on_ways = WayMatches._make(
-        column[graph.dart_is_open[on_ways.dart] & ~is_class[on_ways.report]] for column in on_ways
-    )
-    on_segments = SegmentMatches._make(column[graph.dart_is_open[on_segments.dart]] for column in on_segments)
+    on_ways = WayMatches._make(column[is_open[on_ways.dart] & ~is_class[on_ways.report]] for column in on_ways)
+    on_segments = SegmentMatches._make(column[is_open[on_segments.dart]] for column in on_segments)
     _count_matches(weeks.roads, np.concatenate([on_ways.report, on_segments.report]), dropped)
 
-    way_week = np.zeros(len(graph.dart_point), np.int64)
+    way_week = np.zeros(len(edges.dart_point), np.int64)
     way_week[on_ways.dart] = weeks.road_week[on_ways.report]
     class_week = np.zeros(len(CLASS_NAMES), np.int64)
     class_week[weeks.roads["id"][is_class]] = weeks.road_week[is_class]
-    darts = np.flatnonzero(graph.dart_is_open)
-    bounds = [(darts, graph.edge_length[darts // 2]), (on_segments.dart, on_segments.stop)]
+    darts = np.flatnonzero(is_open)
+    bounds = [(darts, network.vertices.length[first_vertex[darts]]), (on_segments.dart, on_segments.stop)]
     bounds.append((on_segments.dart[on_segments.start > 0], on_segments.start[on_segments.start > 0]))
     keys = distinct(np.concatenate([sort_keys(*each) for each in bounds]))
     parts = _Parts(keys >> 32, keys.astype(np.int32), np.zeros(len(keys), np.int64))
-    parts.week[np.searchsorted(keys, sort_keys(on_segments.dart, on_segments.stop))] = weeks.road_week[
-        on_segments.report
-    ]
+    segment_parts = np.searchsorted(keys, sort_keys(on_segments.dart, on_segments.stop))
+    parts.week[segment_parts] = weeks.road_week[on_segments.report]
 
     edge = parts.dart // 2
-    way, flags = graph.edge_way[edge], graph.edge_flags[edge]
+    way, flags = edges.way[edge], edges.flags[edge]
     own_class = class_week[roads.ways.road_class[way]]
     link_class = class_week[roads.ways.road_class[way] + len(ROAD_CLASSES)]
     traits = np.column_stack(
@@ -82,18 +87,18 @@ def typical_speeds(
             np.where((flags & LINK > 0) & (link_class != _NO_WEEK), link_class, own_class),
             way_week[parts.dart],
             parts.week,
-            np.rint(_built_kmh(graph, parts.dart) * SPEED_SCALE),
+            np.rint(_built_kmh(target, parts.dart) * SPEED_SCALE),
             np.rint(roads.ways.speed_limit[way, parts.dart % 2].clip(max=MAX_KMH) * SPEED_SCALE),
-            zones.of_points(graph.dart_point[2 * edge]),
+            zones.of_points(edges.dart_point[2 * edge]),
         ]
     ).astype(np.int32)
     traits, part_traits = _distinct_rows(traits)
-    top_kmh = min(graph.profile.speed_limits.top_kmh, MAX_KMH)
+    top_kmh = min(profile.speed_limits.top_kmh, MAX_KMH)
     pieces = np.split(traits, range(_PATTERNS_AT_ONCE, len(traits), _PATTERNS_AT_ONCE))
     patterns, traits_pattern = _distinct_rows(
         np.concatenate([_patterns(each, weeks.values, top_kmh) for each in pieces])
     )
-    return _packed(parts, traits_pattern[part_traits], patterns, weeks.hour_row, len(graph.dart_point))
+    return _packed(parts, traits_pattern[part_traits], patterns, weeks.hour_row, len(edges.dart_point))
 
 
 def _weeks(rows: Array, hour_sets: list[frozenset[int]]) -> _Weeks:
@@ -134,10 +139,11 @@ def _count_matches(named: Array, matched: Array, dropped: Counter[str]) -> None:
     dropped.update(+Counter(counts))
 
 
-def _built_kmh(graph: JunctionGraph, darts: Array) -> Array:
+def _built_kmh(target: ProfileRoads, darts: Array) -> Array:
     """The profile's round figure, so that roads share it; unless a timetable or the map's own speed overrules that."""
-    kmh, ticks = graph.dart_kmh[darts], graph.dart_duration[darts]
-    kmh_ticks = graph.edge_length[darts // 2] * _KMH_PER_CM_PER_TICK
+    vertices, rows = target.network.vertices, target.network.edges.dart_first_vertex[darts]
+    kmh, ticks = target.dart_kmh[darts], vertices.duration[rows]
+    kmh_ticks = vertices.length[rows] * _KMH_PER_CM_PER_TICK
     return np.where(np.abs(kmh_ticks / kmh - ticks) < 2, kmh, kmh_ticks / ticks)
 
 

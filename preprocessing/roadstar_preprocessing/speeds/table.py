@@ -60,14 +60,14 @@ def read_speed_table(path: Path) -> SpeedTable:
     try:
         with path.open("rb") as file:
             text = io.TextIOWrapper(file, json.detect_encoding(file.peek(4)), errors="replace")
-            return _read(text)
+            return parse_speed_table(text)
     except OSError as error:
         raise InvalidRequestError(f"The typical speeds {path} cannot be read: {error.strerror}.") from error
     except InvalidRequestError as error:
         raise InvalidRequestError(f"{path}: {error}") from None
 
 
-def _read(text: TextIO) -> SpeedTable:
+def parse_speed_table(text: TextIO) -> SpeedTable:
     blocks = filter(lambda block: block.lines, map(_without_comments, blocks_of(text, BLOCK_CHARACTERS)))
     if (first := next(blocks, None)) is None:
         raise InvalidRequestError("it is empty.")

@@ -5,6 +5,7 @@ import re
 from roadstar.core.units import HOURS_PER_DAY, HOURS_PER_WEEK
 
 DAY_NAMES = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+SHORT_DAY_NAMES = tuple(name[:2].title() for name in DAY_NAMES)
 _DAY_GROUPS = {"": "mo-su", "weekday": "mo-fr", "weekdays": "mo-fr", "weekend": "sa-su", "weekends": "sa-su"}
 _HOUR = r"(\d{1,3})(?:[.,]0+|:00(?::00)?)?"
 

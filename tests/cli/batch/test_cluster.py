@@ -12,7 +12,7 @@ import pytest
 
 from roadstar_cli.batch import cluster
 from roadstar_cli.batch.errors import BatchError
-from roadstar_cli.batch.matching import command
+from roadstar_cli.batch.matching import feeding
 from roadstar_cli.batch.table.blocks import Tiling
 from tests.support.traces import sampled
 from tests.support.trips import town_points
@@ -95,7 +95,7 @@ def test_the_table_is_identical_though_a_worker_is_killed_in_mid_job(dask, job, 
 
 
 def test_traces_are_matched_as_on_this_machine(dask, run_command, town, tmp_path, monkeypatch):
-    monkeypatch.setattr(command, "POINTS_PER_TASK", 50)
+    monkeypatch.setattr(feeding, "POINTS_PER_TASK", 50)
     lines = (town.route(trip).coordinates for trip in pairwise(town_points(12)))
     rows = (f"{number},{lon},{lat}\n" for number, line in enumerate(lines) for lon, lat in sampled(line, 50, 5))
     (tmp_path / "in.csv").write_text("trace_id,lon,lat\n" + "".join(rows))

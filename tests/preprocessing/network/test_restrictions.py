@@ -130,7 +130,9 @@ def test_a_conditional_restriction_is_counted_and_not_enforced(draw):
     assert town.dropped("conditional") == 1
 
 
-@pytest.mark.parametrize(("condition", "words"), [("Su", "not enforced"), ("weight<3.5", "enforced")])
+@pytest.mark.parametrize(
+    ("condition", "words"), [("wet", "not enforced"), ("Su", "enforced"), ("weight<3.5", "enforced")]
+)
 def test_a_condition_beside_a_plain_restriction_is_counted(draw, condition, words):
     tags = {"restriction": "no_left_turn", "restriction:conditional": f"none @ {condition}"}
     town = draw(BLOCK, BLOCK_WAYS, restrictions=[(tags, "bd", "b", "ab")])

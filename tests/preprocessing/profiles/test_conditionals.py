@@ -48,7 +48,7 @@ def test_any_text_gives_a_clause_for_each_at_sign_and_is_counted(text):
         ("maxheight:conditional=3 @ snow", ["conditional tag, not enforced (maxheight)"]),
         ("access:conditional=no @ destination", ["conditional tag, not enforced (access)"]),
         ("access:conditional=rubbish @ weight>3", ["conditional tag, not enforced (access)"]),
-        ("access:conditional=no @ weight>3; no @ Su", ["conditional tag, partly enforced (access)"]),
+        ("access:conditional=no @ weight>3; no @ wet", ["conditional tag, partly enforced (access)"]),
         (
             "maxweight:forward:conditional=none @ delivery toll:conditional=yes @ Su",
             ["conditional tag, enforced (maxweight:forward)", "conditional tag, not enforced (toll)"],

@@ -18,7 +18,7 @@ from roadstar_cli.batch.readers.columns import TraceColumns
 from roadstar_cli.batch.readers.fixes import FIX, Chunk, TraceKey, fixes_of
 from roadstar_cli.batch.readers.gpx import gpx_chunks
 from roadstar_cli.batch.readers.parquet import PARQUET_SUFFIXES
-from roadstar_cli.batch.readers.times import TimeReader
+from roadstar_cli.batch.readers.times import Basis, TimeReader
 from roadstar_cli.batch.readers.trace_tables import csv_chunks, parquet_chunks
 
 log = logging.getLogger("roadstar")
@@ -30,6 +30,7 @@ class SpooledTrace:
     path: Path
     label: str
     owner: str = ""
+    basis: Basis | None = None  # of its times
     runs: "array[int]" = field(default_factory=lambda: array("q"))  # the first fix of each and its count, in turn
 
     @property
@@ -65,9 +66,11 @@ class Spool:
 
         if len(traces) > 1 and not self.columns.id and all(trace.size <= 1 for trace in traces.values()):
             log.warning("In %s each row has an id of its own, so all are taken as one trace. See --id-column.", path)
-            self.traces.append(SpooledTrace(path, path.stem, runs=array("q", [first, self.size - first])))
-        else:
-            self.traces += traces.values()
+            traces = {TraceKey(path.stem): SpooledTrace(path, path.stem, runs=array("q", [first, self.size - first]))}
+        is_gpx = path.suffix.lower() == ".gpx"  # Its times are in UTC by definition.
+        for trace in traces.values():
+            trace.basis = Basis.UTC if is_gpx and times.basis is Basis.LOCAL else times.basis
+        self.traces += traces.values()
 
     def tell_labels_apart(self) -> None:
         """Where some are alike: by the name of the file, and then by the vehicle or the track's number."""

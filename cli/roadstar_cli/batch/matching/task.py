@@ -7,19 +7,21 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from roadstar.api.parsing import parse
-from roadstar.api.results import Match
 from roadstar.api.traces import MatchQuery
 from roadstar.core.arrays import Array
 from roadstar.core.errors import InvalidRequestError, RoadstarError
 from roadstar.engine import Engine
 from roadstar_cli.batch.matching.formats import ColumnTypes, Format
 from roadstar_cli.batch.matching.rows import MATCHING_COLUMNS, STRETCH_COLUMNS, matching_rows, stretch_rows
+from roadstar_cli.batch.readers.times import Basis
 
 
 class NamedTrace(NamedTuple):
     source: str
     label: str
     fixes: Array
+    number: int = 0
+    basis: Basis | None = None
 
 
 class Outcome(NamedTuple):
@@ -37,11 +39,11 @@ class MatchTask(NamedTuple):
         template = query_with(self.options)
         all_rows, failures = [], []
         counts: Counter[str] = Counter()
-        for source, label, unordered in self.traces:
-            fixes = _in_order_of_time(unordered)
+        for source, label, unordered, *_ in self.traces:
+            fixes = in_order_of_time(unordered)
             counts["seen"] += len(fixes)
             try:
-                match = _match(engine, template, fixes)
+                match = engine.match(query_for(template, fixes))
             except RoadstarError as error:
                 failures.append(failure(source, label, str(error)))
                 continue
@@ -65,18 +67,18 @@ def failure(source: str, label: str, cause: str) -> str:
     return f"{source}, trace {label[:40]!r} is not matched. {cause}"
 
 
-def _in_order_of_time(fixes: Array) -> Array:
+def in_order_of_time(fixes: Array) -> Array:
     """A fix without a time stays behind the one before it."""
     known = np.flatnonzero(~np.isnan(fixes["time"]))
     if not len(known):
         return fixes
     if fixes["time"][known[0]] > fixes["time"][known[-1]]:  # Then fixes of one time are newest first too.
-        return _in_order_of_time(fixes[::-1])
+        return in_order_of_time(fixes[::-1])
     latest_known = known[np.maximum(np.searchsorted(known, np.arange(len(fixes)), "right") - 1, 0)]
     return fixes.take(np.argsort(fixes["time"][latest_known], kind="stable"))
 
 
-def _match(engine: Engine, template: MatchQuery, fixes: Array) -> Match:
+def query_for(template: MatchQuery, fixes: Array) -> MatchQuery:
     """The readers have checked each value."""
     if len(fixes) < 2:
         raise InvalidRequestError("It has fewer than two points that can be used.")
@@ -84,4 +86,4 @@ def _match(engine: Engine, template: MatchQuery, fixes: Array) -> Match:
     query = template.with_fields(points=points, times=fixes["time"].tolist())
     if not template.accuracy_m and (is_known := ~np.isnan(fixes["accuracy_m"])).any():
         query = query.with_fields(accuracy_m=np.where(is_known, fixes["accuracy_m"], None).tolist())  # type: ignore[call-overload]
-    return engine.match(query)
+    return query

@@ -1,8 +1,9 @@
-"""A column of times, in seconds. Only the time between a trace's points matters, so one without a zone is in UTC."""
+"""A column of times, in seconds since 1970. One without a zone is read as UTC, which the reader's basis tells."""
 
 import re
 import warnings
 from dataclasses import dataclass, field
+from enum import Enum, auto
 from typing import Any
 
 import numpy as np
@@ -17,12 +18,24 @@ _NUMBER = re.compile(r"(?!(19|20)\d{12}$)[-+]?\d+([.,]\d*)?(E[-+]?\d+)?", re.IGN
 _SHORT_DATE = re.compile(r"(\d\d?)([-/.])(\d\d?)\2\d{2,4}")
 CLOCK = re.compile(r"\d\d?:\d\d")
 _MINUTES_ONLY = re.compile(r"\d\d?:\d\d[.,]\d+")  # as a spreadsheet shows a time with fractions of a second
+_ZONE = re.compile(r"\d:?\d\d(\.\d+)? ?([AP]M ?)?(Z|UTC|GMT|[-+]\d\d(:?\d\d)?$)", re.IGNORECASE)
 _DAY_IN_FORMAT = re.compile("%[djcxsF]")
 _MONTHS = 12
 _SPREADSHEET_DAYS = 20_000, 80_000  # from 1954 to 2119
+_SPREADSHEET_DAYS_TO_1970 = 25_569
+_EARLIEST_DATED_S = 315_532_800  # 1980, when the time of GPS began
 _MAX_STEP_IN_DAYS = 0.01  # As seconds, that would be a hundred points in each.
 _SECONDS_PER_DAY = 86_400
-_FORMAT_ADVICE = "Say how to read it, as in --time-format '%d/%m/%Y %H:%M:%S'."
+FORMAT_ADVICE = "Say how to read it, as in --time-format '%d/%m/%Y %H:%M:%S'."
+
+
+class Basis(Enum):
+    """What a file's times count from."""
+
+    UTC = auto()
+    LOCAL = auto()
+    UNDATED = auto()
+    AMBIGUOUS = auto()  # The day or the month could come first.
 
 
 @dataclass
@@ -30,11 +43,21 @@ class TimeReader:
     """For one file, a part at a time. It gives NaN for what is missing or cannot be read."""
 
     time_format: str | None = None
+    basis: Basis | None = None  # as the first time shows it
     _is_day_first: bool | None = None
     _latest: list[float] = field(default_factory=list)  # the last time of day, if any
     _open_dates: set[str] = field(default_factory=set)  # Each could be read either way.
 
     def seconds(self, values: "pd.Series[Any]") -> Array:
+        seconds = self._seconds(values)
+        if self.basis is None and len(known := np.flatnonzero(~np.isnan(seconds))):
+            self.basis = _basis_of(values.iloc[known[0]], seconds[known[0]])
+        is_ambiguous = self._is_day_first is None and any(map(_depends_on_order, self._open_dates))
+        if is_ambiguous or self.basis is Basis.AMBIGUOUS:
+            self.basis = Basis.AMBIGUOUS if is_ambiguous else Basis.LOCAL
+        return seconds
+
+    def _seconds(self, values: "pd.Series[Any]") -> Array:
         if pd.api.types.is_datetime64_any_dtype(values):
             return _since_1970(pd.to_datetime(values, utc=True))
         if pd.api.types.is_numeric_dtype(values) and not self.time_format:
@@ -49,7 +72,7 @@ class TimeReader:
         if CLOCK.match(first):
             return self._across_midnight(_parsed("1970-01-01 " + texts.replace("", None), "mixed"))
         if _NUMBER.fullmatch(first):
-            return self.seconds(pd.to_numeric(texts.str.replace(",", "."), errors="coerce"))
+            return self._seconds(pd.to_numeric(texts.str.replace(",", "."), errors="coerce"))
 
         seconds = _parsed(texts, "ISO8601")
         others = texts[np.isnan(seconds) & texts.str.contains(r"\d:\d|\d{14}")]
@@ -85,8 +108,21 @@ class TimeReader:
             else:
                 self._open_dates.update(date[0] for date in dates)
         if self._is_day_first is None and len(self._open_dates) > 1:
-            raise BatchError(f"in {min(self._open_dates)!r}, the day or the month could come first. {_FORMAT_ADVICE}")
+            raise BatchError(f"in {min(self._open_dates)!r}, the day or the month could come first. {FORMAT_ADVICE}")
         return self._is_day_first is not False
+
+
+def _basis_of(value: object, seconds: float) -> Basis:
+    if seconds < _EARLIEST_DATED_S:
+        return Basis.UNDATED
+    text = str(value).strip()
+    is_since_1970 = _NUMBER.fullmatch(text) and float(text.replace(",", ".")) > _SPREADSHEET_DAYS[1]
+    return Basis.UTC if is_since_1970 or _ZONE.search(text) else Basis.LOCAL
+
+
+def _depends_on_order(date: str) -> bool:
+    first, second, _ = map(int, re.split("[-/.]", date))
+    return first != second
 
 
 def _parsed(texts: "pd.Series[str]", time_format: str, *, is_day_first: bool = False) -> Array:
@@ -111,4 +147,4 @@ def _from_numbers(numbers: Array) -> Array:
     known = np.unique(seconds[~np.isnan(seconds)])
     least, most = _SPREADSHEET_DAYS
     are_days = len(known) > 1 and least < known[0] < known[-1] < most and np.median(np.diff(known)) < _MAX_STEP_IN_DAYS
-    return seconds * _SECONDS_PER_DAY if are_days else seconds
+    return (seconds - _SPREADSHEET_DAYS_TO_1970) * _SECONDS_PER_DAY if are_days else seconds

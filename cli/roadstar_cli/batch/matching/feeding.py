@@ -1,0 +1,80 @@
+"""Reading files of traces, and handing them out as tasks."""
+
+import logging
+from collections.abc import Generator, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryFile
+from typing import NamedTuple
+
+from rich.progress import Progress
+
+from roadstar.api.traces import MAX_TRACE_POINTS
+from roadstar.engine import Engine
+from roadstar_cli.batch.errors import BatchError
+from roadstar_cli.batch.matching.spool import Spool
+from roadstar_cli.batch.matching.task import NamedTrace, failure
+from roadstar_cli.batch.ordering import on_all_cores
+from roadstar_cli.batch.readers.columns import TraceColumns
+from roadstar_cli.batch.tasks import Result, Task, in_processes
+
+log = logging.getLogger("roadstar")
+POINTS_PER_TASK = 10_000
+MIN_POINTS_FOR_PROCESSES = 200_000  # Threads would be done with fewer before processes had started.
+
+
+class TraceFiles(NamedTuple):
+    paths: Sequence[Path]
+    columns: TraceColumns
+    time_format: str | None
+
+
+class Workers(NamedTuple):
+    directory: Path
+    scheduler: str | None
+
+    def compute(self, engine: Engine, tasks: Iterable[Task[Result]], points: int) -> Generator[Result, None, None]:
+        build = engine.graph.manifest.folder
+        if self.scheduler:
+            from roadstar_cli.batch.cluster import on_cluster
+
+            return on_cluster(self.scheduler, self.directory, build, tasks)
+        if points < MIN_POINTS_FOR_PROCESSES:
+            return on_all_cores(lambda task: task.compute(engine), tasks)
+        return in_processes(self.directory, build, tasks)
+
+
+@contextmanager
+def spooled(files: TraceFiles, output: Path, display: Progress) -> Iterator[Spool]:
+    """One file of many may fail, as one trace of many may."""
+    with TemporaryFile(dir=output.resolve().parent) as scratch:  # The usual folder may be held in memory.
+        spool = Spool(scratch, files.columns, files.time_format)
+        bar = display.add_task("Reading", total=None, note="")
+        for path in files.paths:
+            try:
+                for _ in spool.add_file(path):
+                    display.update(bar, note=f"{spool.size:,} points")
+            except BatchError as error:
+                if len(files.paths) == 1:
+                    raise BatchError(f"{path}: {error}") from error
+                log.warning("%s is left out: %s", path, error)
+        spool.tell_labels_apart()
+        display.remove_task(bar)
+        yield spool
+
+
+def batches_of(spool: Spool) -> Iterator[list[NamedTrace]]:
+    """One for each task."""
+    traces: list[NamedTrace] = []
+    size = 0
+    for number, trace in enumerate(spool.traces):
+        if trace.size > MAX_TRACE_POINTS:
+            cause = f"It has {trace.size:,} points, and the limit is {MAX_TRACE_POINTS:,}. Cut it into parts."
+            log.warning("%s", failure(str(trace.path), trace.label, cause))
+            continue
+        traces.append(NamedTrace(str(trace.path), trace.label, spool.fixes(trace), number, trace.basis))
+        size += max(1, trace.size)
+        if size >= POINTS_PER_TASK:
+            yield traces
+            traces, size = [], 0
+    yield traces

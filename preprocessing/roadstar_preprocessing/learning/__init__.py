@@ -1,0 +1,1 @@
+"""Learning typical speeds from GPS traces."""
