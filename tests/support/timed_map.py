@@ -83,11 +83,13 @@ class TimedOracle:
         self._ways = world.engine.graph.roads.ways.id[network.edges.way[network.vertices.dart // 2]].tolist()
         self._has_history = [network.edges.dart_first_vertex[dart] != vertex for vertex, dart in enumerate(darts)]
         self._turns = {1: [[] for _ in darts], -1: [[] for _ in darts]}
+        penalties = dict(zip(network.penalties.arc.tolist(), network.penalties.time.tolist(), strict=True))
         for tail in range(len(darts)):
             for arc in range(turns.first_out[tail], turns.first_out[tail + 1]):
                 head, seconds = turns.head.item(arc), turns.duration.item(arc) / 100
-                self._turns[1][tail].append((head, seconds))
-                self._turns[-1][head].append((tail, seconds))
+                cost = (seconds + penalties.get(arc, 0) / 100) * by_time
+                self._turns[1][tail].append((head, seconds, cost))
+                self._turns[-1][head].append((tail, seconds, cost))
 
     def best(self, origin, destination, seconds, direction):
         """The cost and the duration between two nodes, from a departure (1) or an arrival (-1). Or None."""
@@ -101,10 +103,10 @@ class TimedOracle:
             return passage and (label[0] + passage[0], label[1] + passage[1])
 
         def turns_from(label, vertex):
-            for other, turning in self._turns[direction][vertex] if label else ():
+            for other, turning, cost in self._turns[direction][vertex] if label else ():
                 at_junction = seconds + label[1] if direction == 1 else seconds - label[1] - turning
                 if self._may_turn(*(vertex, other)[::direction], at_junction):
-                    yield (label[0] + turning * self._by_time, label[1] + turning), other
+                    yield (label[0] + cost, label[1] + turning), other
 
         def go_on(label, vertex):
             for turned, other in turns_from(label, vertex):

@@ -22,6 +22,7 @@ from roadstar.traffic.metric import Traffic
 
 MAX_DAYS = 240  # So that a duration is still a 32-bit number of ticks.
 _CALENDAR_DAYS = (1, 4, 16, 64, MAX_DAYS)
+_PERIODS_PER_CACHED_METRIC = 2  # Routes that set out in one hour need several.
 _REMEMBERED_WINDOWS = 1024
 _AllTime: TypeAlias = Mapping[MetricName, Deferred[MetricProvider]]
 
@@ -34,7 +35,7 @@ class Periods:
         self._conditions = conditions
         self._cached_metrics = cached_metrics
         self._name = self.clockwork.profile.name
-        self._providers = SlowCache[MetricProvider](cached_metrics)
+        self._providers = SlowCache[MetricProvider](_PERIODS_PER_CACHED_METRIC * cached_metrics)
         self._metrics = metrics = SlowCache[QueryGraph](cached_metrics)
         self._allowance = allowances(self.clockwork.profile.metadata.vertices)
         self._windows = lru_cache(_REMEMBERED_WINDOWS)(partial(_find_windows, self.clockwork))

@@ -50,7 +50,7 @@ class Stretch(NamedTuple):
     stop: int
 
 
-class _Steady(NamedTuple):
+class Steady(NamedTuple):
     """What holds between two changes."""
 
     speed_rows: Array  # [zone]
@@ -78,8 +78,8 @@ def _find_least(speeds: Speeds, states: SpeedStates, rule_pace: Array, durations
         pace = 1.0 if rule == NO_RULE else float(rule_pace[rule])
         least = MAX_EDGE_TICKS
         for state in range(len(states.live_weight) if follows_the_hour(speeds, vertex) else 1):
-            steady = _Steady(states.speed_rows[state], states.live_weight[state], pace)
-            least = min(least, _duration_to(speeds, steady, vertex, speeds.vertices.length[vertex]))
+            steady = Steady(states.speed_rows[state], states.live_weight[state], pace)
+            least = min(least, duration_to(speeds, steady, vertex, speeds.vertices.length[vertex]))
         durations[vertex] = least
 
 
@@ -102,10 +102,10 @@ def duration_of(clock: Clock, stretch: Stretch, moment: int, direction: int) -> 
                 since, until = max(since, earlier), min(until, later)
 
         speed_rows = calendar.speed_row[slot_in(calendar, tick)]
-        steady = _Steady(speed_rows, live_weight(tick // SLOT, clock.present_slot), pace)
-        whole = _duration_to(speeds, steady, vertex, stretch.stop)
+        steady = Steady(speed_rows, live_weight(tick // SLOT, clock.present_slot), pace)
+        whole = duration_to(speeds, steady, vertex, stretch.stop)
         if stretch.start:
-            whole -= _duration_to(speeds, steady, vertex, stretch.start)
+            whole -= duration_to(speeds, steady, vertex, stretch.start)
         room = until - tick if direction == FORWARDS else tick + 1 - since
         if whole * share_left <= room:
             return spent + _rounded_up(whole * share_left)
@@ -138,7 +138,7 @@ def _parts_of(typical: TypicalSpeeds, dart: int) -> range:
 
 
 @inline
-def _duration_to(speeds: Speeds, steady: _Steady, vertex: int, along: int) -> int:
+def duration_to(speeds: Speeds, steady: Steady, vertex: int, along: int) -> int:
     """From the start of the vertex. Live speeds overrule the others; a lowered limit caps a typical speed."""
     vertices, typical = speeds.vertices, speeds.typical
     dart, length = vertices.dart[index(vertex)], int64(vertices.length[index(vertex)])

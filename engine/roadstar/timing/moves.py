@@ -15,7 +15,7 @@ from roadstar.graph.ends import NO_END, is_ahead, may_turn
 from roadstar.graph.metric import WeightedGraph
 from roadstar.graph.network import NO_VERTEX
 from roadstar.timing.durations import FORWARDS, Stretch
-from roadstar.timing.passage import Traveller, may_enter, travel, turn_penalty
+from roadstar.timing.passage import Traveller, may_enter, travel, travel_whole, turn_penalty
 
 MOVE = record_type(
     vertex=np.int64,  # NO_VERTEX for a direct path
@@ -72,7 +72,7 @@ def first_moves(course: Course, start: Record, head_start: int, moves: Array) ->
 def next_moves(course: Course, vertex: int, progress: Progress, moves: Array) -> int:
     turns, count = course.graph.turns, 0
     if course.direction == FORWARDS:
-        at_junction = _cross(course, _whole(course, vertex), progress)
+        at_junction = _cross_whole(course, vertex, progress)
         for arc in range(turns.first_out[index(vertex)], turns.first_out[index(vertex + 1)]):
             if _is_through(course, arc):
                 count += _turn_forwards(course, vertex, int64(arc), at_junction, moves[count:])
@@ -105,7 +105,7 @@ def _turn_backwards(course: Course, tail: int, arc: int, entered: Progress, move
             rest = Stretch(tail, int64(departure.distance), whole.stop)
             count += _finish(course, rest, at_junction, position, moves[count])
     if _is_through(course, arc):
-        count += _note(moves[count], tail, _cross(course, whole, at_junction), NO_END)
+        count += _note(moves[count], tail, _cross_whole(course, tail, at_junction), NO_END)
     return count
 
 
@@ -122,8 +122,14 @@ def _turn(course: Course, tail: int, arc: int, before: Progress) -> Progress:
 def _cross(course: Course, stretch: Stretch, before: Progress) -> Progress:
     moment = course.moment + course.direction * before.elapsed
     cost, duration = travel(course.traveller, stretch, moment, course.direction)
-    is_open = may_enter(course.traveller, stretch, moment if course.direction == FORWARDS else moment - duration)
-    return Progress(before.cost + (cost if is_open else INFINITY), before.elapsed + duration)
+    return Progress(before.cost + cost, before.elapsed + duration)
+
+
+@inline
+def _cross_whole(course: Course, vertex: int, before: Progress) -> Progress:
+    moment = course.moment + course.direction * before.elapsed
+    cost, duration = travel_whole(course.traveller, vertex, moment, course.direction)
+    return Progress(before.cost + cost, before.elapsed + duration)
 
 
 @subroutine

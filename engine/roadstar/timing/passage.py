@@ -7,8 +7,18 @@ from roadstar.core.arrays import Array
 from roadstar.core.compiling.decorators import index, inline, int64, subroutine
 from roadstar.core.units import INFINITY
 from roadstar.graph.sections import rows_of
-from roadstar.timing.durations import FORWARDS, NO_RULE, Clock, Stretch, duration_of, follows_the_hour
-from roadstar.timing.live import LiveClosures
+from roadstar.timing.calendar import SLOT, slot_in
+from roadstar.timing.durations import (
+    FORWARDS,
+    NO_RULE,
+    Clock,
+    Steady,
+    Stretch,
+    duration_of,
+    duration_to,
+    follows_the_hour,
+)
+from roadstar.timing.live import LiveClosures, live_weight
 from roadstar.timing.rules import Ruled, exceeds, variant_at
 
 
@@ -36,22 +46,40 @@ class Passage(NamedTuple):
     duration: int
 
 
-@inline
+@subroutine
 def travel(traveller: Traveller, stretch: Stretch, moment: int, direction: int) -> Passage:
-    """Its preference is that of the moment of entry."""
+    """Its preference is that of the moment of entry. It costs INFINITY if it is closed then."""
     clock, vertex = traveller.clock, index(stretch.vertex)
     speeds = clock.speeds
     preference, rule = speeds.vertices.preference[vertex], speeds.vertex_rule[vertex]
-    if rule == NO_RULE and not follows_the_hour(speeds, stretch.vertex):  # Rounded as for a request without a time.
-        whole, length = int64(speeds.vertices.duration[vertex]), speeds.vertices.length[vertex]
-        cost, duration = _share(_cost(whole, preference), stretch, length), _share(whole, stretch, length)
-    else:
-        duration = duration_of(clock, stretch, moment, direction)
-        if rule != NO_RULE:
-            entered = moment if direction == FORWARDS else moment - duration
-            preference *= speeds.rules.variants.preference[variant_at(speeds.rules, clock.calendar, rule, entered)]
-        cost = _cost(duration, preference)
-    return Passage(cost if traveller.costs_time else stretch.stop - stretch.start, duration)
+    is_steady = rule == NO_RULE and not follows_the_hour(speeds, stretch.vertex)
+    whole, length = int64(speeds.vertices.duration[vertex]), speeds.vertices.length[vertex]
+    duration = _share(whole, stretch, length) if is_steady else duration_of(clock, stretch, moment, direction)
+    entered = moment if direction == FORWARDS else moment - duration
+    if not may_enter(traveller, stretch, entered):
+        return Passage(INFINITY, duration)
+    if not traveller.costs_time:
+        return Passage(stretch.stop - stretch.start, duration)
+    if is_steady:  # Rounded as for a request without a time.
+        return Passage(_share(_cost(whole, preference), stretch, length), duration)
+    if rule != NO_RULE:
+        preference *= speeds.rules.variants.preference[variant_at(speeds.rules, clock.calendar, rule, entered)]
+    return Passage(_cost(duration, preference), duration)
+
+
+@inline
+def travel_whole(traveller: Traveller, vertex: int, moment: int, direction: int) -> Passage:
+    """`travel`, with a short cut for the commonest case: no rule, no closure, and no change on the way."""
+    speeds, calendar, present_slot = traveller.clock
+    length = int64(speeds.vertices.length[index(vertex)])
+    if speeds.vertex_rule[index(vertex)] == NO_RULE and not len(traveller.barriers.expiring.until):
+        slot = (moment if direction == FORWARDS else moment - 1) // SLOT
+        steady = Steady(calendar.speed_row[slot_in(calendar, slot * SLOT)], live_weight(slot, present_slot), 1.0)
+        duration = duration_to(speeds, steady, vertex, length)
+        if slot * SLOT <= moment + direction * duration <= (slot + 1) * SLOT:
+            cost = _cost(duration, speeds.vertices.preference[index(vertex)]) if traveller.costs_time else length
+            return Passage(cost, duration)
+    return travel(traveller, Stretch(vertex, 0, length), moment, direction)
 
 
 @inline

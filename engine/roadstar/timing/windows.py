@@ -12,7 +12,7 @@ from roadstar.timing.calendar import SLOT, Calendar
 from roadstar.timing.durations import FORWARDS, SpeedStates
 from roadstar.timing.live import live_weight
 
-_RUNS_IN_WINDOWS = (1, 2, 4, 8)  # of slots with the same speeds
+_RUNS_IN_WINDOWS = (1, 2, 3, 4, 8)  # of slots with the same speeds
 
 
 class SpeedState(NamedTuple):

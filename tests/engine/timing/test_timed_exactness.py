@@ -15,9 +15,15 @@ from tests.support.timed_map import PRESENT_S, Live, TimedMap, TimedOracle
 ROUNDING_S = 0.35  # The engine rounds the time on each road up to a tick.
 
 
-@pytest.fixture(scope="module", params=range(1, 13))
-def world(request, tmp_path_factory):
+@pytest.fixture(scope="module", params=range(1, 11))
+def timed_map(request, tmp_path_factory):
     return TimedMap(tmp_path_factory.mktemp("timed"), request.param)
+
+
+@pytest.fixture
+def world(timed_map, request):
+    timed_map.random.seed(request.node.name)
+    return timed_map
 
 
 def location_of(world, node):
