@@ -147,6 +147,8 @@ def _routes(trip: Points) -> Iterator[Hostile]:
     yield _post("the same as a polyline", "route", points=trip * 2000, geometry="polyline6")
     yield _osrm("OSRM, 1,500 far points in one leg", "route", trip * 750, "waypoints=0;1499")
     yield _post("5,000 far points by Dijkstra, traced", "route", points=trip * 2500, algorithm="dijkstra", trace=True)
+    yield _post("5,000 far points by the clock", "route", points=trip * 2500, depart_at="2027-03-01T08:00")
+    yield _post("the same by Dijkstra, backwards", "route", points=trip * 2500, arrive_by="now", algorithm="dijkstra")
     yield _post("50 far points by Dijkstra, traced", "route", points=trip * 25, algorithm="dijkstra", trace=True)
 
 

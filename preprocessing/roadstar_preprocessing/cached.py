@@ -26,6 +26,7 @@ class _CachedMap(NamedTuple):
     edition: str  # changes with its contents
     attribution: str
     get_file: Callable[[Path], Path]  # It is given a scratch folder.
+    typical_speeds: Path | None = None
 
 
 def cached_map(source: str, profile: str, progress: Progress) -> Path:
@@ -42,7 +43,8 @@ def cached_demo_town(profile: str | None, progress: Progress) -> Path:
         town.write_town(scratch / "starford.osm")
         return scratch / "starford.osm"
 
-    return _cached(_CachedMap("demo", "", town.ATTRIBUTION, draw), profile or ",".join(BUILT_IN), progress)
+    demo = _CachedMap("demo", town.EDITION, town.ATTRIBUTION, draw, town.TYPICAL_SPEEDS)
+    return _cached(demo, profile or ",".join(BUILT_IN), progress)
 
 
 def _cached(source: _CachedMap, profile: str, progress: Progress) -> Path:
@@ -58,6 +60,7 @@ def _cached(source: _CachedMap, profile: str, progress: Progress) -> Path:
             source.get_file(Path(scratch)),
             directory,
             profile=profile,
+            typical_speeds=source.typical_speeds,
             attribution=source.attribution,
             progress=progress,
         )

@@ -33,3 +33,10 @@ def test_a_size_that_a_stored_graph_has_no_limits_for_asks_for_a_new_build(tmp_p
         with pytest.raises(InvalidRequestError, match="Build it again"):
             router.nearest((10, 50), vehicle=size)
     assert router.nearest((10, 50), vehicle={"weight_t": 20, "hazmat": False})
+
+
+def test_a_time_on_a_stored_graph_that_has_no_zones_asks_for_a_new_build(tmp_path):
+    shutil.unpack_archive(Path(__file__).with_name("version-1.tar.xz"), tmp_path, filter="data")
+    for router in routers(tmp_path):
+        with pytest.raises(InvalidRequestError, match=r"depart_at.*Build it again"):
+            router.route([(10, 50), (10.001, 50)], depart_at="now")

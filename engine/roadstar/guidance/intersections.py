@@ -5,9 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from roadstar.core.arrays import Array, Record, record_type
+from roadstar.core.bisection import first_row
 from roadstar.core.compiling.decorators import inline, int64, kernel
 from roadstar.core.sphere import turn_angle
-from roadstar.graph.network import NO_BEARING, ROUNDABOUT, Turns
+from roadstar.graph.network import CLOSED, NO_BEARING, ROUNDABOUT, SizeLimits, Turns
 from roadstar.guidance.classification import (
     AHEAD_ANGLE,
     ENTER_ROUNDABOUT,
@@ -46,6 +47,7 @@ class Travel(NamedTuple):
     tags: RoadTags
     turns: Turns
     vertex_dart: Array
+    limits: SizeLimits
     path: Array
     shape: Array
 
@@ -140,7 +142,9 @@ def _list_roads(travel: Travel, intersection: Record, before: int, roads: Array)
         bearing = reversed_bearing(intersection.bearing_before) if dart == back else edges.dart_bearing[dart]
         if bearing == NO_BEARING:
             continue
-        may_enter = _may_enter(travel, vertex, dart)
+        may_enter = dart == after or _may_enter(travel, vertex, dart)
+        if not (may_enter or dart == back or _is_open(travel, dart) or _is_open(travel, int64(dart) ^ 1)):
+            continue
         number = _insert_road(intersection, roads, bearing, may_enter)
         if dart == back:
             intersection.road_in = number
@@ -168,8 +172,19 @@ def reversed_bearing(bearing: int) -> int:
 def _may_enter(travel: Travel, vertex: int, dart: int) -> bool:
     for arc in range(travel.turns.first_out[vertex], travel.turns.first_out[vertex + 1]):
         if travel.vertex_dart[travel.turns.head[arc]] == dart:
-            return True
+            return _is_open(travel, dart)
     return False
+
+
+@inline
+def _is_open(travel: Travel, dart: int) -> bool:
+    """A road that opens only at certain times is closed in the network of a request without one."""
+    first_vertex, limits = travel.tags.edges.dart_first_vertex, travel.limits
+    vertex = int64(first_vertex[dart])
+    if vertex == first_vertex[dart + 1]:
+        return False
+    row = first_row(limits.vertex, vertex)
+    return bool(row == len(limits.vertex) or limits.vertex[row] != vertex or limits.vertex_limit[row, 0] != CLOSED)
 
 
 @inline

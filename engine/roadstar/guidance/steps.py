@@ -24,7 +24,7 @@ def steps_along(graph: QueryGraph, path: Path, shape: Array, query: PathQuery) -
     read_text, travel_mode, needs_instructions = graph.read_text, metadata.travel_mode, query.needs_instructions
     usual_side, other_side = _SIDES[graph.left_hand_traffic], _SIDES[not graph.left_hand_traffic]
     tags = RoadTags(graph.roads.ways, network.edges)
-    travel = Travel(tags, network.turns, network.vertices.dart, path.vertices, shape)
+    travel = Travel(tags, network.turns, network.vertices.dart, network.size_limits, path.vertices, shape)
     analysis = analyse_intersections(travel, max_roads=metadata.max_ends)  # Every road has at least one vertex.
     found = find_manoeuvres(travel, analysis.intersections, left_hand_traffic=graph.left_hand_traffic)
     table = tabulate_intersections(found, shape, analysis)

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from roadstar.core.arrays import Array, frozen, offsets
+from roadstar.core.bisection import first_row
 from roadstar.core.compiling.decorators import inline, int64
 from roadstar.core.units import HOURS_PER_DAY, HOURS_PER_WEEK, SECONDS_PER_HOUR, TICKS_PER_SECOND
 from roadstar.timing.schedules import changes_of
@@ -64,13 +65,7 @@ def slot_in(calendar: Calendar, moment: int) -> int:
 def changes_until(calendar: Calendar, schedule: int, moment: int) -> int:
     """How many there have been. It holds if that number is odd."""
     first, stop = int64(calendar.first_change[schedule]), int64(calendar.first_change[schedule + 1])
-    while first < stop:
-        middle = (first + stop) // 2
-        if calendar.changes[middle] <= moment:
-            first = middle + 1
-        else:
-            stop = middle
-    return first - int64(calendar.first_change[schedule])
+    return first_row(calendar.changes[first:stop], moment + 1)
 
 
 @inline

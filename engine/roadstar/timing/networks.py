@@ -92,7 +92,7 @@ def _with_entries(usual: Penalties, clock: ClockRules, is_paid: Array) -> Penalt
 
 def _with_limits(usual: SizeLimits, clock: ClockRules, rule_limits: Array) -> SizeLimits:
     vertices = _replaced(usual.vertex, usual.vertex_limit, clock.vertices, rule_limits)
-    return SizeLimits(*vertices, *_replaced(usual.arc, usual.arc_limit, clock.arcs, rule_limits))
+    return frozen(SizeLimits(*vertices, *_replaced(usual.arc, usual.arc_limit, clock.arcs, rule_limits)))
 
 
 def _replaced(items: Array, limits: Array, ruled: Ruled, rule_limits: Array) -> tuple[Array, Array]:

@@ -4,6 +4,7 @@ import math
 from typing import NamedTuple
 
 from roadstar.core.arrays import Array
+from roadstar.core.bisection import first_row
 from roadstar.core.compiling.decorators import index, inline, int64, subroutine
 from roadstar.core.units import INFINITY
 from roadstar.graph.sections import rows_of
@@ -131,12 +132,12 @@ def _judge_turn(traveller: Traveller, arc: int, moment: int) -> int:
     if not traveller.heeds_barriers:
         return 0
     ruled, entries = traveller.barriers.arcs, traveller.barriers.entries
-    row = _first_row(ruled.item, arc)
+    row = first_row(ruled.item, arc)
     while row < len(ruled.item) and ruled.item[row] == arc:
         if _stops(traveller, ruled.rule[row], moment):
             return INFINITY
         row += 1
-    row = _first_row(entries["arc"], arc)
+    row = first_row(entries["arc"], arc)
     return _entry_penalty(traveller, row, moment) if row < len(entries) and entries[row].arc == arc else 0
 
 
@@ -154,15 +155,3 @@ def _entry_penalty(traveller: Traveller, row: int, moment: int) -> int:
     enters_limited = exceeds(sizes, local_limits[head]) and not exceeds(sizes, local_limits[tail])
     enters_limited |= exceeds(sizes, local_limits[node])
     return traveller.penalty * (int64(enters_restricted) + int64(enters_limited))
-
-
-@inline
-def _first_row(sorted_items: Array, item: int) -> int:
-    first, stop = 0, len(sorted_items)
-    while first < stop:
-        middle = (first + stop) // 2
-        if sorted_items[middle] < item:
-            first = middle + 1
-        else:
-            stop = middle
-    return first
