@@ -11,7 +11,7 @@ import numpy as np
 
 from roadstar.core.arrays import Array, distinct, frozen, grouped, offsets
 from roadstar.core.units import CM_PER_METRE, HOURS_PER_WEEK, KMH_PER_MPS, TICKS_PER_SECOND
-from roadstar.graph.network import BACKWARD, FERRY, FORWARD, LINK, Network
+from roadstar.graph.network import FERRY, LINK, Network
 from roadstar.graph.roads import ROAD_CLASSES, Roads
 from roadstar.graph.sections import sort_keys
 from roadstar.timing.typical import NO_TYPICAL_SPEEDS, PART, SPEED_SCALE, UNKNOWN, TypicalSpeeds
@@ -29,7 +29,7 @@ _NO_WEEK = 0
 class _Weeks(NamedTuple):
     """What a table says of each road that it names, all week. Week 0 says nothing."""
 
-    roads: Array  # one of the rows for each road and direction
+    roads: Array  # as in the table
     road_week: Array
     values: Array  # [week, speed row]: as in the table, and 0 where it has none
     hour_row: Array
@@ -54,10 +54,10 @@ class ProfileRoads(NamedTuple):
 def typical_speeds(table: SpeedTable, target: ProfileRoads, dropped: Counter[str]) -> TypicalSpeeds:
     roads, zones, network, profile, _ = target
     edges, first_vertex = network.edges, network.edges.dart_first_vertex
-    rows = table.rows[table.rows["mode"] == MODES.index(profile.travel_mode)]
-    if not len(rows):
+    is_for_mode = table.roads["mode"] == MODES.index(profile.travel_mode)
+    if not is_for_mode.any():
         return NO_TYPICAL_SPEEDS
-    weeks = _weeks(rows, table.hours)
+    weeks = _weeks(table, is_for_mode)
     on_ways, on_segments = match_ways(roads, edges, weeks.roads), match_segments(roads, edges, weeks.roads)
     is_open = np.diff(first_vertex) > 0
     is_class = weeks.roads["directions"] == ON_A_CLASS
@@ -101,25 +101,21 @@ def typical_speeds(table: SpeedTable, target: ProfileRoads, dropped: Counter[str
     return _packed(parts, traits_pattern[part_traits], patterns, weeks.hour_row, len(edges.dart_point))
 
 
-def _weeks(rows: Array, hour_sets: list[frozenset[int]]) -> _Weeks:
-    """Where rows for one road overlap, that with fewer hours wins, and then the later."""
+def _weeks(table: SpeedTable, is_wanted: Array) -> _Weeks:
+    """Of some of its roads. Where rows for one overlap, that with fewer hours wins, and then the later."""
+    rows, roads, hour_sets = table.rows, table.roads[is_wanted], table.hours
     is_named = np.zeros((HOURS_PER_WEEK, len(hour_sets)), np.bool_)
     for number, hours in enumerate(hour_sets):
         is_named[[hour % HOURS_PER_WEEK for hour in hours], number] = True
     is_named, hour_row = _distinct_rows(is_named)
 
-    is_two_way = rows["directions"] == FORWARD | BACKWARD
-    rows = rows.repeat(1 + is_two_way)
-    rows["directions"][is_two_way.repeat(1 + is_two_way)] = np.tile([FORWARD, BACKWARD], is_two_way.sum())
-    names, row_road = _distinct_rows(np.column_stack([rows["id"], rows["to_node"], rows["directions"]]))
-    roads = np.empty(len(names), rows.dtype)
-    roads[row_road] = rows
-
+    place = np.cumsum(is_wanted)  # in `values`
     values = np.zeros((1 + len(roads), len(is_named)), np.float32)
     first, by_hours = grouped(rows["hours"], len(hour_sets))
     for number in sorted(range(len(hour_sets)), key=lambda number: -len(hour_sets[number])):
-        chosen = by_hours[first[number] : first[number + 1]]
-        values[np.ix_(1 + row_road[chosen], np.flatnonzero(is_named[:, number]))] = rows["value"][chosen, None]
+        chosen = rows[by_hours[first[number] : first[number + 1]]]
+        chosen = chosen[is_wanted[chosen["road"]]]
+        values[np.ix_(place[chosen["road"]], np.flatnonzero(is_named[:, number]))] = chosen["value"][:, None]
     values, road_week = _distinct_rows(values)  # Nothing sorts before a row of zero bytes.
     return _Weeks(roads, road_week[1:], values, hour_row.astype(np.uint8))
 

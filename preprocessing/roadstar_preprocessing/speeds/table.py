@@ -4,16 +4,18 @@ import io
 import json
 import math
 import re
-from collections.abc import Callable, Iterator
-from functools import cache
+from collections.abc import Callable, Iterator, Mapping
+from functools import lru_cache, partial
 from itertools import chain
+from operator import itemgetter
 from pathlib import Path
-from typing import NamedTuple, TextIO, get_args
+from typing import NamedTuple, TextIO, TypeVar, get_args
 
 import numpy as np
 
 from roadstar.core.arrays import Array, record_type
 from roadstar.core.errors import InvalidRequestError, quoted
+from roadstar.graph.network import BACKWARD, FORWARD
 from roadstar.graph.roads import ROAD_CLASSES
 from roadstar.traffic.reports import DIRECTIONS, MAX_KMH, SEGMENT
 from roadstar.updates.csv_header import kmh_per_unit, named_columns, plain_names
@@ -22,14 +24,17 @@ from roadstar.updates.reading import BLOCK_CHARACTERS
 from roadstar_preprocessing.profiles.schema import TravelMode
 from roadstar_preprocessing.speeds.week import hours_named
 
+Meaning = TypeVar("Meaning")
+
 MODES = get_args(TravelMode)
 # A class's slip roads follow all classes, and `all` comes last.
 CLASS_NAMES = (*ROAD_CLASSES, *(f"{name}_link" for name in ROAD_CLASSES), "all")
 ON_A_CLASS = -1  # in place of directions
 MAX_FACTOR = 10
 
-# The first three say which roads, as in a traffic report. A negative value is a factor.
-ROW = record_type(id=np.int64, to_node=np.int64, directions=np.int8, mode=np.int8, hours=np.int32, value=np.float32)
+# Apart from its mode, it is named as in a traffic report. A way has one for each direction.
+ROAD = record_type(id=np.int64, to_node=np.int64, directions=np.int8, mode=np.int8)
+ROW = record_type(road=np.int32, hours=np.int32, value=np.float32)  # A negative value is a factor.
 
 _OWN_NAMES = {
     "road_class": "(road)?class|highway",
@@ -39,20 +44,24 @@ _OWN_NAMES = {
     "factor": "(speed)?factor",
     "mode": "(travel)?mode",
 }
-_FIELDS = ("way", "direction", "from_node", "to_node", "kmh", *_OWN_NAMES)
+_ROAD_FIELDS = ("way", "direction", "from_node", "to_node", "road_class", "mode")
+_HOUR_FIELDS = ("day", "hour", "hour_of_week")
+_VALUE_FIELDS = ("kmh", "factor")
+_REMEMBERED_CELLS = 1 << 18  # Rows repeat their roads, hours and values.
 _OTHER_TIMES = re.compile("time|date|minute|period|slot|bucket|interval|day|hour")
 _WHOLE = re.compile(r"(-?\d{1,18})(?:[.,]0*)?")
 
 
 class SpeedTable(NamedTuple):
     rows: Array  # ROW
-    hours: list[frozenset[int]]  # what a row's number for them stands for
+    roads: Array  # ROAD: what a row's number for one stands for
+    hours: list[frozenset[int]]  # likewise
 
 
 class _Header(NamedTuple):
     delimiter: str
     width: int
-    columns: list[int]  # of each of the fields; the width where there is none
+    columns: Mapping[str, int]
     kmh_per_unit: float
 
 
@@ -71,18 +80,12 @@ def parse_speed_table(text: TextIO) -> SpeedTable:
     blocks = filter(lambda block: block.lines, map(_without_comments, blocks_of(text, BLOCK_CHARACTERS)))
     if (first := next(blocks, None)) is None:
         raise InvalidRequestError("it is empty.")
-    header = _read_header(first)
-    numbers: dict[frozenset[int], int] = {}
-
-    @cache
-    def number_hours(day: str, hour: str, hour_of_week: str) -> int:
-        return numbers.setdefault(hours_named(day, hour, hour_of_week), len(numbers))
-
+    reader = _RowReader(_read_header(first))
     blocks = chain([first.only(range(1, len(first.lines)))], blocks)  # type: ignore[assignment]
-    rows = np.concatenate([np.fromiter(_rows(header, block, number_hours), ROW) for block in blocks], dtype=ROW)
+    rows = np.concatenate([np.fromiter(reader.rows(block), ROW) for block in blocks], dtype=ROW)
     if not len(rows):
         raise InvalidRequestError("it has a header, but no speeds.")
-    return SpeedTable(rows, list(numbers))
+    return SpeedTable(rows, np.fromiter(reader.roads, ROAD), list(reader.hours))
 
 
 def _without_comments(block: Block) -> Block:
@@ -105,37 +108,60 @@ def _read_header(block: Block) -> _Header:
                     f"name its times day and hour, or hour_of_week, not {quoted(header[column])}."
                 )
     unit = kmh_per_unit(names[columns["kmh"]]) if "kmh" in columns else 1
-    return _Header(delimiter, len(header), [columns.get(field, len(header)) for field in _FIELDS], unit)
+    return _Header(delimiter, len(header), columns, unit)
 
 
-def _rows(header: _Header, block: Block, number_hours: Callable[[str, str, str], int]) -> Iterator[tuple[float, ...]]:
-    padding = [""] * (header.width + 1)
-    for row, cells in enumerate(block.cells(header.delimiter)):
-        if any(cells[header.width :]):
-            raise block.fault(row, f"{header.width} columns, as in the header")
-        cells += padding
-        named = (cells[column].strip().lower() for column in header.columns)
-        way, direction, from_node, to_node, kmh, road_class, day, hour, hour_of_week, factor, mode = named
-        if not (kmh or factor):
-            continue
-        try:
-            roads = _roads(way, direction, (from_node, to_node), road_class)
-            yield *roads, _mode(mode), number_hours(day, hour, hour_of_week), _value(kmh, factor, header.kmh_per_unit)
-        except ValueError as error:
-            raise block.fault(row, str(error)) from None
+class _RowReader:
+    """It numbers roads and sets of hours as it meets them."""
+
+    def __init__(self, header: _Header) -> None:
+        self._header = header
+        self.roads: dict[tuple[int, ...], int] = {}
+        self.hours: dict[frozenset[int], int] = {}
+        self._roads_in = self._reading(_ROAD_FIELDS, self._number_roads)
+        self._hours_in = self._reading(_HOUR_FIELDS, self._number_hours)
+        self._value_in = self._reading(_VALUE_FIELDS, partial(_value, header.kmh_per_unit))
+
+    def rows(self, block: Block) -> Iterator[tuple[int, int, float]]:
+        width = self._header.width
+        padding = [""] * (width + 1)
+        for row, cells in enumerate(block.cells(self._header.delimiter)):
+            if any(cells[width:]):
+                raise block.fault(row, f"{width} columns, as in the header")
+            cells += padding
+            try:
+                if value := self._value_in(cells):
+                    hours = self._hours_in(cells)
+                    for road in self._roads_in(cells):
+                        yield road, hours, value
+            except ValueError as error:
+                raise block.fault(row, str(error)) from None
+
+    def _reading(self, fields: tuple[str, ...], read: Callable[..., Meaning]) -> Callable[[list[str]], Meaning]:
+        """A field without a column reads the empty cell after the last."""
+        pick = itemgetter(*(self._header.columns.get(field, self._header.width) for field in fields))
+        remembered = lru_cache(_REMEMBERED_CELLS)(lambda cells: read(*(cell.strip().lower() for cell in cells)))
+        return lambda cells: remembered(pick(cells))
+
+    def _number_roads(self, *cells: str) -> list[int]:
+        *names, mode = cells
+        return [self.roads.setdefault((*road, _mode(mode)), len(self.roads)) for road in _roads(*names)]
+
+    def _number_hours(self, *cells: str) -> int:
+        return self.hours.setdefault(hours_named(*cells), len(self.hours))
 
 
-def _roads(way: str, direction: str, nodes: tuple[str, str], road_class: str) -> tuple[int, int, int]:
+def _roads(way: str, direction: str, from_node: str, to_node: str, road_class: str) -> list[tuple[int, int, int]]:
     """The narrowest that the row names."""
-    if any(nodes):
-        return _id(nodes[0]), _id(nodes[1]), SEGMENT
+    if from_node or to_node:
+        return [(_id(from_node), _id(to_node), SEGMENT)]
     if way:
         if direction and direction not in DIRECTIONS:
             raise ValueError("forward, backward or both for direction")
-        return _id(way), 0, DIRECTIONS[direction or "both"]
+        return [(_id(way), 0, each) for each in (FORWARD, BACKWARD) if each & DIRECTIONS[direction or "both"]]
     if road_class not in CLASS_NAMES:
         raise ValueError("a way, two nodes, or a road_class such as all, primary or primary_link")
-    return CLASS_NAMES.index(road_class), 0, ON_A_CLASS
+    return [(CLASS_NAMES.index(road_class), 0, ON_A_CLASS)]
 
 
 def _id(cell: str) -> int:
@@ -150,7 +176,9 @@ def _mode(cell: str) -> int:
     return MODES.index(cell or "driving")
 
 
-def _value(kmh: str, factor: str, unit: float) -> float:
+def _value(unit: float, kmh: str, factor: str) -> float | None:
+    if not (kmh or factor):
+        return None
     if kmh and factor:
         raise ValueError("either kmh or factor")
     try:

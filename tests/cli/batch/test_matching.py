@@ -162,7 +162,7 @@ def test_a_file_without_trace_ids_is_one_trace(match, fixes, expected, tmp_path,
 
 
 def test_bad_rows_traces_and_files_are_reported_and_stop_nothing(match, fixes, expected, tmp_path, monkeypatch):
-    monkeypatch.setattr(command, "MAX_TRACE_POINTS", 200)
+    monkeypatch.setattr(feeding, "MAX_TRACE_POINTS", 200)
     rows = 'sea,,0,0\nsea,,0,1\nlone,soon,-30,40\n007,,n/a,40\n007,",-30,40\n' + "long,,-30,40\n" * 201
     (tmp_path / "in.csv").write_text(fixes.to_csv(index=False).replace("\n", "\n" + rows, 1))
     (tmp_path / "page.gpx").write_text("<html><p>Not found</html>")
