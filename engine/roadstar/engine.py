@@ -99,13 +99,13 @@ class Engine:
 
     def route(self, query: RouteQuery, budget: Budget = UNLIMITED) -> Route:
         if query.depart_at or query.arrive_by:
-            return self._route_at(self._when(query, budget), budget, query)
+            return self._route_at(self.when(query, budget), budget, query)
         return plan_route(self.context(query, budget), query)
 
     def trip(self, query: TripQuery, budget: Budget = UNLIMITED) -> Trip:
         if query.depart_at or query.arrive_by:
-            find_route = partial(self._route_at, self._when(query, budget), budget)
-            return plan_trip(self._held(query, budget), query, find_route)
+            find_route = partial(self._route_at, self.when(query, budget), budget)
+            return plan_trip(self.held(query, budget), query, find_route)
         return plan_trip(self.context(query, budget), query)
 
     def match(self, query: MatchQuery, budget: Budget = UNLIMITED) -> Match:
@@ -117,7 +117,7 @@ class Engine:
 
     def table(self, query: TableQuery, budget: Budget = UNLIMITED, *, strict: bool = True) -> Table:
         try:
-            return plan_table(self._held(query, budget), query, strict=strict)
+            return plan_table(self.held(query, budget), query, strict=strict)
         except AllowanceSpentError:
             return self.table(query, budget, strict=strict)
 
@@ -125,7 +125,7 @@ class Engine:
         return plan_nearest(self.context(query, budget), query)
 
     def isochrone(self, query: IsochroneQuery, budget: Budget = UNLIMITED) -> dict[str, Any]:
-        return plan_isochrones(self._held(query, budget), query)
+        return plan_isochrones(self.held(query, budget), query)
 
     def profile(self, name: str | None) -> ProfileGraph:
         profile = self.graph.profiles.get(self._default_profile if name is None else name)
@@ -150,22 +150,15 @@ class Engine:
             raise _no_such_metric(query)
         return self._context(provider, query, budget)
 
-    def _route_at(self, when: When, budget: Budget, query: RouteQuery) -> Route:
-        profile = self.profile(query.profile)
-        for provider, timing in self._periods[profile.name].for_route(query, when, likely_span(query, profile), budget):
-            with suppress(OutlastedError):
-                return plan_route(self._context(provider, query, budget, timing), query)
-        raise TooLargeError(f"A route with a time may take {MAX_DAYS} days at most.")
-
-    def _held(self, query: TimedQuery, budget: Budget) -> Context:
+    def held(self, query: TimedQuery, budget: Budget = UNLIMITED) -> Context:
         """A context in which all stays as it is at the query's time, if it has one."""
         if not (query.depart_at or query.arrive_by):
             return self.context(query, budget)
-        when = self._when(query, budget)
+        when = self.when(query, budget)
         provider = self._periods[self.profile(query.profile).name].at(query.metric, when, budget)
         return self._context(provider, query, budget)
 
-    def _when(self, query: TimedQuery, budget: Budget) -> When:
+    def when(self, query: TimedQuery, budget: Budget = UNLIMITED) -> When:
         self.graph.manifest.require_layer(TIME_ZONES_LAYER, "depart_at" if query.depart_at else "arrive_by")
         profile = self.profile(query.profile)
         if query.metric not in profile.metrics:
@@ -174,6 +167,13 @@ class Engine:
         workspace.set_overlay(None)
         zones = self._periods[profile.name].clockwork.zones
         return when_of(query, zones, Context(self._built[profile.name, "time"], workspace, budget))
+
+    def _route_at(self, when: When, budget: Budget, query: RouteQuery) -> Route:
+        profile = self.profile(query.profile)
+        for provider, timing in self._periods[profile.name].for_route(query, when, likely_span(query, profile), budget):
+            with suppress(OutlastedError):
+                return plan_route(self._context(provider, query, budget, timing), query)
+        raise TooLargeError(f"A route with a time may take {MAX_DAYS} days at most.")
 
     def _context(self, provider: MetricProvider, query: Query, budget: Budget, timing: Timing | None = None) -> Context:
         profile = provider.usual.profile

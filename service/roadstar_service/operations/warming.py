@@ -20,6 +20,7 @@ from roadstar.core.threads import usable_cores
 from roadstar.engine import Engine
 from roadstar.samples.warming import OTHER_EXERCISES, Exercise, plain_route, run
 from roadstar_service.rendering.geometry import geometry_document
+from roadstar_service.rendering.intersections import intersections_json
 from roadstar_service.rendering.json_text import to_json
 from roadstar_service.rendering.tables import cells_json
 
@@ -33,6 +34,8 @@ def warm_up(engine: Engine, exercises: Iterable[Exercise] = (plain_route, *OTHER
     for exercise in exercises:
         match run(exercise, engine):  # The service has kernels of its own, for writing these.
             case Route() as route:
+                for step in route.legs[0].steps or ():
+                    intersections_json(step.intersections)  # Within orjson, a NotCompiledError would be masked.
                 to_json([geometry_document(route), route.legs])
             case Table() as table:
                 cells_json(table.durations_s)

@@ -24,6 +24,7 @@ def written(path):
     ("flags", "options"),
     [
         ("--profile foot", {"profile": "foot"}),
+        ("--depart-at 2027-03-01T08:00", {"depart_at": "2027-03-01T08:00"}),
         ("--metric distance", {"metric": "distance"}),
         ("--avoid toll,motorway --avoid ferry", {"avoid": {"classes": ["toll", "motorway", "ferry"]}}),
     ],

@@ -2,16 +2,22 @@
 
 import sys
 from collections.abc import Mapping, Sequence
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pyarrow as pa
 
+from roadstar.api.parsing import parse
+from roadstar.api.queries import TableQuery
 from roadstar.core.threads import usable_cores
+from roadstar.core.units import TICKS_PER_SECOND
 from roadstar.engine import Engine
 from roadstar_cli.batch.errors import BatchError
 from roadstar_cli.batch.readers import read_points
 from roadstar_cli.batch.readers.columns import Columns
+from roadstar_cli.batch.readers.points import PointFile
 from roadstar_cli.batch.table.job import Job
 from roadstar_cli.batch.table.screening import screen
 from roadstar_cli.display import progress_display
@@ -30,6 +36,8 @@ def write_table(
     pa.set_cpu_count(usable_cores())
     files = [read_points(path, columns) for path, columns in zip(inputs, _columns(column_names, inputs), strict=True)]
     engine = Engine.open(directory)
+    if "depart_at" in options:
+        options = {**options, "depart_at": _departure(engine, files[0], options)}
     unusable = sum(screen(points, engine, options) for points in files)
     job = Job(directory, engine, files[0], files[-1], options)
     origins, destinations = job.shape
@@ -46,6 +54,13 @@ def write_table(
         job.write(output, scheduler, advance)
     left_empty = f" Points left without routes: {unusable:,}." if unusable else ""
     print(f"Wrote {origins:,} x {destinations:,} cells to {output}.{left_empty}", file=sys.stderr)
+
+
+def _departure(engine: Engine, origins: PointFile, options: Mapping[str, Any]) -> datetime:
+    """One moment for all blocks, which would each have their own `now` and their own first point."""
+    first = origins.locations[np.abs(origins.locations[:, 1]) <= 90][:1].tolist()
+    when = engine.when(parse(TableQuery, {**options, "sources": first or [(0, 0)]}))
+    return datetime.fromtimestamp(when.moment / TICKS_PER_SECOND, UTC)
 
 
 def _columns(column_names: Mapping[str, Sequence[str]], inputs: Sequence[Path]) -> list[Columns]:

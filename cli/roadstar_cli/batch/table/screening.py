@@ -100,6 +100,6 @@ def _snapped_chunks(locations: Array, engine: Engine, options: Mapping[str, Any]
     for first in range(0, len(on_earth), _POINTS_AT_ONCE):
         rows = on_earth[first : first + _POINTS_AT_ONCE]
         query = parse(TableQuery, {**options, "sources": locations[rows].tolist()})
-        context = engine.context(query)
+        context = engine.held(query)
         context = context.entering() if context.entering else context
         yield _Chunk(rows, context, query, SnappedPoints(context, query, strict=False))
