@@ -11,7 +11,7 @@ from roadstar_preprocessing.profiles.loading import load_profiles
 from roadstar_preprocessing.profiles.timed_tags import with_times_apart
 
 (TRUCK,) = load_profiles("truck")
-WEATHER = re.compile("wet|snow|rain|ice|winter|summer|season|flood|dry", re.IGNORECASE)
+WEATHER = re.compile(r"\b(wet|snow|rain|ice|winter|summer|season|flood|dry)", re.IGNORECASE)
 
 
 def verdict(value: str) -> str:

@@ -22,6 +22,7 @@ def routes_at(drawn, *times, **options):
         {"access:conditional": f"no @ {MORNINGS}"},
         {"motor_vehicle:conditional": f"destination @ {MORNINGS}"},
         {"motor_vehicle:forward:conditional": "no@(mon-fri 7:00 - 9:00)"},
+        {"access:conditional": "no @ (Mo-Fr 07:00-09:00; SH off)"},
         {"oneway:conditional": f"-1 @ {MORNINGS}"},
         {"maxheight:conditional": f"1.2 @ {MORNINGS}"},
         {"maxspeed:conditional": f"5 @ {MORNINGS}"},
