@@ -18,6 +18,7 @@ from roadstar.api.results import Route, Table
 from roadstar.core.compiling.cache import NotCompiledError, loading_only
 from roadstar.core.threads import usable_cores
 from roadstar.engine import Engine
+from roadstar.guidance.intersection_table import Intersections
 from roadstar.samples.warming import OTHER_EXERCISES, Exercise, plain_route, run
 from roadstar_service.rendering.geometry import geometry_document
 from roadstar_service.rendering.intersections import intersections_json
@@ -35,7 +36,8 @@ def warm_up(engine: Engine, exercises: Iterable[Exercise] = (plain_route, *OTHER
         match run(exercise, engine):  # The service has kernels of its own, for writing these.
             case Route() as route:
                 for step in route.legs[0].steps or ():
-                    intersections_json(step.intersections)  # Within orjson, a NotCompiledError would be masked.
+                    if isinstance(step.intersections, Intersections):
+                        intersections_json(step.intersections)  # Within orjson, a NotCompiledError would be masked.
                 to_json([geometry_document(route), route.legs])
             case Table() as table:
                 cells_json(table.durations_s)
