@@ -9,6 +9,7 @@ from datetime import datetime, timedelta
 from itertools import chain, pairwise
 from typing import NamedTuple
 
+from roadstar.graph.network import CLOSED
 from tests.support.oracle import line_of
 from tests.support.random_map import RandomMap
 
@@ -83,11 +84,16 @@ class TimedOracle:
         self._ways = world.engine.graph.roads.ways.id[network.edges.way[network.vertices.dart // 2]].tolist()
         self._has_history = [network.edges.dart_first_vertex[dart] != vertex for vertex, dart in enumerate(darts)]
         self._turns = {1: [[] for _ in darts], -1: [[] for _ in darts]}
+        limits = network.size_limits
+        usually_closed = set(limits.arc[(limits.arc_limit == CLOSED).all(axis=1)].tolist())
+        self._spare_u_turns = set()
         penalties = dict(zip(network.penalties.arc.tolist(), network.penalties.time.tolist(), strict=True))
         for tail in range(len(darts)):
             for arc in range(turns.first_out[tail], turns.first_out[tail + 1]):
                 head, seconds = turns.head.item(arc), turns.duration.item(arc) / 100
                 cost = (seconds + penalties.get(arc, 0) / 100) * by_time
+                if arc in usually_closed and darts[head] == darts[tail] ^ 1:
+                    self._spare_u_turns.add((tail, head))
                 self._turns[1][tail].append((head, seconds, cost))
                 self._turns[-1][head].append((tail, seconds, cost))
 
@@ -140,20 +146,34 @@ class TimedOracle:
             if node in (nodes[:-1] if leaving else nodes[1:]) and not (leaving and self._has_history[vertex])
         }
 
+    def _has_way_on(self, tail, back, seconds):
+        return any(
+            self._may_turn(tail, head, seconds) and not self._is_barred(head, seconds)
+            for head, *_ in self._turns[1][tail]
+            if head != back and "motor_vehicle" not in self._world.way_tags[self._ways[head]]
+        )
+
     def _may_turn(self, tail, head, seconds):
+        if (tail, head) in self._spare_u_turns and self._has_way_on(tail, head, seconds):
+            return False
         ways, gate = (self._ways[tail], self._ways[head]), self._world.node_tags[self._lines[head][0][0]]
         is_banned = _holds(self._world.timed_bans.get(ways, {}), "restriction:conditional", seconds)
         return not is_banned and (ways[0] == ways[1] or not _holds(gate, "access:conditional", seconds))
 
     def _is_open(self, vertex, seconds):
         way = self._ways[vertex]
-        tags, is_against = self._world.way_tags[way], self._vertices.dart[vertex] % 2
         return not (
             seconds < self._live.closed_until.get(way, -math.inf)
-            or _holds(tags, "access:conditional", seconds)
+            or self._is_barred(vertex, seconds)
+            or (self._height_m > 2.5 and _holds(self._world.way_tags[way], "maxheight:conditional", seconds))
+        )
+
+    def _is_barred(self, vertex, seconds):
+        tags, is_against = self._world.way_tags[self._ways[vertex]], self._vertices.dart[vertex] % 2
+        return (
+            _holds(tags, "access:conditional", seconds)
             or ("motor_vehicle" in tags and not _holds(tags, "motor_vehicle:conditional", seconds))
             or (is_against and _holds(tags, "oneway:conditional", seconds))
-            or (self._height_m > 2.5 and _holds(tags, "maxheight:conditional", seconds))
         )
 
     def _cross(self, vertex, start, stop, seconds, direction):

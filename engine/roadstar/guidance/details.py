@@ -16,8 +16,10 @@ from roadstar.graph.segment_times import duration_along
 from roadstar.query.graph import LineGraph, QueryGraph
 
 
-def stretches(graph: QueryGraph, path: Path, shape: Array, first_index: int) -> list[Stretch]:
-    """`first_index` is where the leg starts in the route's whole line."""
+def stretches(
+    graph: QueryGraph, path: Path, shape: Array, first_index: int, timed: Array | None = None
+) -> list[Stretch]:
+    """`first_index` is where the leg starts in the route's whole line. `timed` is as in a `DrawnPath`."""
     network, ways = graph.network, graph.roads.ways
     darts = network.vertices.dart[path.vertices[shape["position"][1:]]]  # of each segment
     directed_ways = network.edges.way[darts // 2].astype(np.int64) * 2 + darts % 2
@@ -27,7 +29,8 @@ def stretches(graph: QueryGraph, path: Path, shape: Array, first_index: int) -> 
         edge, is_backward = divmod(darts.item(first), 2)
         way = network.edges.way[edge]
         flags = network.edges.flags.item(edge)
-        limit = ways.speed_limit.item(way, is_backward)
+        timed_limit = 0 if timed is None else timed["speed_limit"].item(first)
+        limit = timed_limit or ways.speed_limit.item(way, is_backward)
         found.append(
             Stretch(
                 way_id=ways.id.item(way),
@@ -45,11 +48,11 @@ def stretches(graph: QueryGraph, path: Path, shape: Array, first_index: int) -> 
     return found
 
 
-def annotations(graph: QueryGraph, path: Path, shape: Array, driving: Array | None = None) -> Annotations:
-    """`driving` has the durations of the segments, where they are not the graph's."""
+def annotations(graph: QueryGraph, path: Path, shape: Array, timed: Array | None = None) -> Annotations:
     node_ids, columns = np.empty(len(shape), np.int64), np.empty((3, len(shape) - 1))
     _annotate(graph.line_graph, path, shape, node_ids, columns)
-    if driving is not None:
+    if timed is not None:
+        driving = timed["duration"]
         columns[0], columns[2] = driving / TICKS_PER_SECOND, (np.diff(shape["duration"]) - driving) / TICKS_PER_SECOND
     return Annotations(node_ids.tolist(), *columns.tolist())
 

@@ -1,5 +1,7 @@
 """Choosing a search for a query, and running it between two sets of ends."""
 
+from typing import Self
+
 from roadstar.api.queries import RouteQuery
 from roadstar.api.results import Search
 from roadstar.core.arrays import Array
@@ -50,6 +52,10 @@ class PathFinder:
     def onward(self, starts: Array, finishes: Array, head_starts: list[int]) -> Path | None:
         """In its own direction. At each start some time has passed, which matters only by the clock."""
         return self.between(starts, finishes)
+
+    def under_way(self) -> Self:
+        """One for a departure from a road that has already been entered, which matters only by the clock."""
+        return self
 
     @property
     def _priority(self) -> Priority:

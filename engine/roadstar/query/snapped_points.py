@@ -126,7 +126,11 @@ class SnappedPoints:
     def share_a_junction(self, first: int, second: int) -> bool:
         """No vertex then leads from one to the other, yet the trip is over before it starts."""
         a, b = self.snaps[first], self.snaps[second]
-        return a.lon == b.lon and a.lat == b.lat and max(a.junction, b.junction) != NO_JUNCTION
+        return self.coincide(first, second) and max(a.junction, b.junction) != NO_JUNCTION
+
+    def coincide(self, first: int, second: int) -> bool:
+        a, b = self.snaps[first], self.snaps[second]
+        return a.lon == b.lon and a.lat == b.lat
 
     def share_a_component(self, first: int, second: int) -> bool:
         if self.snaps[first].component == self.snaps[second].component:

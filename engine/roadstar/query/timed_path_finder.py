@@ -16,6 +16,7 @@ from roadstar.search.best_first import Priority
 from roadstar.search.heuristics import HEURISTIC_KINDS, ZERO
 from roadstar.search.inputs import SearchScratch
 from roadstar.timing.durations import FORWARDS
+from roadstar.timing.passage import Traveller
 from roadstar.timing.search import ANYWHERE, Horizon, TimedProblem, TimedScratch, path_by_the_clock
 
 _EXACT = Priority(1.0, 1.0)
@@ -32,9 +33,10 @@ class TimedPathFinder(PathFinder):
 
     def unhindered(self) -> Self:
         """One that finds every road and turn open, if it ever is."""
-        finder = copy(self)
-        finder._traveller = self._traveller._replace(heeds_barriers=False)
-        return finder
+        return self._for(self._traveller._replace(heeds_barriers=False))
+
+    def under_way(self) -> Self:
+        return self._for(self._traveller._replace(is_under_way=True))
 
     def between(self, departures: Array, arrivals: Array) -> Path | None:
         starts, finishes = (departures, arrivals) if self.direction == FORWARDS else (arrivals, departures)
@@ -53,6 +55,11 @@ class TimedPathFinder(PathFinder):
             return self._search(self._problem(departures, arrivals, [0] * len(starts), corridor), ZERO, _EXACT)
         finally:
             corridor[path.vertices] = False
+
+    def _for(self, traveller: Traveller) -> Self:
+        finder = copy(self)
+        finder._traveller = traveller
+        return finder
 
     def _problem(self, departures: Array, arrivals: Array, head_starts: list[int], corridor: Array) -> TimedProblem:
         paths, through_cost = self._context.path_problem(departures, arrivals), self._context.graph.through_cost

@@ -15,7 +15,7 @@ def describe_legs(graph: QueryGraph, query: PathQuery, legs: list[Leg], paths: I
     """A leg is one path, unless it is a matching's and turns round in mid-street."""
     first_index = 0  # of the path, in the route's whole line
     for leg, drawn in zip(legs, paths, strict=True):
-        for path, shape, _, driving in drawn:
+        for path, shape, _, timed in drawn:
             assert shape is not None
             checkpoint()
             if query.steps:
@@ -23,9 +23,9 @@ def describe_legs(graph: QueryGraph, query: PathQuery, legs: list[Leg], paths: I
                 leg.steps = turn_round(leg.steps, steps) if leg.steps else steps
             if query.details:
                 leg.details = leg.details or []
-                leg.details += stretches(graph, path, shape, first_index)
+                leg.details += stretches(graph, path, shape, first_index, timed)
             if query.annotations:
-                leg.annotations = _continued(leg.annotations, annotations(graph, path, shape, driving))
+                leg.annotations = _continued(leg.annotations, annotations(graph, path, shape, timed))
             first_index += len(shape) - 1
         if leg.steps:
             leg.summary = summary(leg.steps)

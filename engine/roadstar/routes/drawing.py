@@ -22,7 +22,7 @@ class DrawnPath(NamedTuple):
     path: Path
     shape: Array | None  # all of its points, if they have been drawn and are needed
     line: Array | None  # likewise, those that the route keeps
-    driving: Array | None = None  # With a time, the duration of each segment of the shape, without the turn onto it.
+    timed: Array | None = None  # With a time, a TIMED_SEGMENT for each segment of the shape.
 
 
 class _Progress(NamedTuple):

@@ -85,6 +85,11 @@ def _extend(finder: PathFinder, snapped: SnappedPoints, hop: _Hop, journeys: lis
         starts = snapped.departures(hop.start) if is_forward else snapped.arrivals(hop.start)
         origins = journeys * len(starts)
 
+    # A zero-length leg enters no road, so it does not vouch for the one after.
+    departure, drives_on = (hop.start, bool(arrived)) if is_forward else (hop.end, hop.keeps_direction)
+    if drives_on and not snapped.coincide(departure - 1, departure):
+        finder = finder.under_way()
+
     ends = snapped.arrivals(hop.end) if is_forward or hop.keeps_direction else snapped.departures(hop.end)
     onward = []
     for finishes in np.split(ends, range(1, len(ends))) if hop.keeps_direction else [ends]:

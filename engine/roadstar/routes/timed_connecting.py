@@ -26,6 +26,7 @@ from roadstar.query.timing import Timing
 from roadstar.routes.connecting import connect, roles_in
 from roadstar.routes.itinerary import BlockedError, find_paths
 from roadstar.spatial.snaps import NO_EDGE
+from roadstar.timing.durations import NO_RULE
 from roadstar.timing.networks import strictest_limits, with_rule_limits
 
 # A point is reached a little earlier or later than foreseen, and its own road is entered before that.
@@ -57,7 +58,7 @@ class _Closed(NamedTuple):
 def connect_by_the_clock(context: Context, query: RouteQuery, finder: TimedPathFinder) -> Connection:
     snapped = SnappedPoints(context, query)
     with suppress(BlockedError):
-        return Connection(snapped, find_paths(finder, snapped, query), warnings_of(context, query, snapped))
+        return Connection(snapped, _paths_driving_on(finder, snapped, query), warnings_of(context, query, snapped))
 
     snapped, paths = connect(context, query, finder.unhindered())
     snapped, moments = snapped.with_relocations({}), finder.timing.when.moments_along(paths)  # It has its own ends now.
@@ -68,7 +69,7 @@ def connect_by_the_clock(context: Context, query: RouteQuery, finder: TimedPathF
         ]
         moved, warnings = _snapped_within(context, query, finder.timing, snapped, spans)
         try:
-            return Connection(moved, find_paths(finder, moved, query), warnings)
+            return Connection(moved, _paths_driving_on(finder, moved, query), warnings)
         except BlockedError as blocked:
             start, end = blocked.start, blocked.end
         if min(tries[start], tries[end]) == len(_MARGINS) - 1:
@@ -77,6 +78,23 @@ def connect_by_the_clock(context: Context, query: RouteQuery, finder: TimedPathF
             raise no_route(strict, query, SnappedPoints(strict, query), (start, end))
         for point in (start, end):
             tries[point] = min(tries[point] + 1, len(_MARGINS) - 1)
+
+
+def _paths_driving_on(finder: TimedPathFinder, snapped: SnappedPoints, query: RouteQuery) -> list[Path]:
+    """A stop's road may close once it has been entered. Only a route that keeps its direction there can then go on."""
+    vertex_rule, passed = finder.timing.traveller.clock.speeds.vertex_rule, set(query.pass_through or ())
+    stops = set(range(1, len(query.points) - 1)) - passed
+    ruled = {stop for stop in stops if (vertex_rule[snapped.departures(stop)["vertex"]] != NO_RULE).any()}
+    if query.continue_straight or not ruled:
+        return find_paths(finder, snapped, query)
+
+    try:
+        driving_on = find_paths(finder, snapped, query.model_copy(update={"pass_through": sorted(passed | ruled)}))
+    except BlockedError:
+        return find_paths(finder, snapped, query)
+    with suppress(BlockedError):
+        return min(find_paths(finder, snapped, query), driving_on, key=lambda paths: sum(path.cost for path in paths))
+    return driving_on
 
 
 def _snapped_within(

@@ -26,6 +26,6 @@ def timed_legs(
 
     def retimed(each: DrawnPath, moment: int) -> DrawnPath:
         assert each.shape is not None
-        return each._replace(driving=retime(timing.traveller.clock, graph.network.turns, each.path, moment, each.shape))
+        return each._replace(timed=retime(timing.traveller.clock, graph.network.turns, each.path, moment, each.shape))
 
     return legs, list(map(retimed, drawn, moments))

@@ -151,6 +151,7 @@ _VARIANTS_2 = {
     "is_restricted": File("is_restricted", np.bool_),
     "pace": File("pace", np.float32),
     "preference": File("preference", np.float32),
+    "speed_limit": File("speed_limit", np.float32),
 }
 _RULES_2: dict[str, File | Folder] = {
     "first_schedule": File("first_schedule", np.uint32),

@@ -19,6 +19,7 @@ def most_lenient(rules: Rules) -> Variants:
         is_restricted=np.minimum.reduceat(variants.is_restricted, first),
         pace=np.minimum.reduceat(variants.pace, first),
         preference=np.minimum.reduceat(variants.preference, first),
+        speed_limit=np.maximum.reduceat(variants.speed_limit, first),
     )
 
 

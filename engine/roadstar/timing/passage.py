@@ -40,6 +40,7 @@ class Traveller(NamedTuple):
     costs_time: bool
     penalty: int  # for an entry
     heeds_barriers: bool = True
+    is_under_way: bool = False  # The road of the departure was entered before, and judged then.
 
 
 class Passage(NamedTuple):
@@ -118,7 +119,8 @@ def _is_open(traveller: Traveller, stretch: Stretch, moment: int) -> bool:
         if moment < expiring.until[row] and section.start < stretch.stop and stretch.start < section.stop:
             return False
     rule = speeds.vertex_rule[stretch.vertex]
-    return rule == NO_RULE or not _stops(traveller, rule, moment)
+    is_on_it = traveller.is_under_way and stretch.start > 0
+    return rule == NO_RULE or is_on_it or not _stops(traveller, rule, moment)
 
 
 @inline

@@ -29,13 +29,12 @@ ENTRY = record_type(
 
 
 class Variants(NamedTuple):
-    """The last two are factors on a vertex's own."""
-
     limits: Array  # int32 [variant, size]
     local_limits: Array
     is_restricted: Array  # bool
-    pace: Array  # float32
-    preference: Array  # float32
+    pace: Array  # float32: a factor on a vertex's own
+    preference: Array  # likewise
+    speed_limit: Array  # float32: km/h, to report; 0 where it is the way's usual one
 
     def take(self, rows: Array) -> "Variants":
         return Variants._make(column[rows] for column in self)
@@ -71,13 +70,12 @@ class ClockRules(NamedTuple):
 
 _NONE = np.empty(0, np.uint32)
 _NO_LIMITS = np.empty((0, len(SIZE_NAMES)), np.int32)
-_NO_FACTORS = np.empty(0, np.float32)
+_NO_FLOATS = np.empty(0, np.float32)
+_NO_VARIANTS = Variants(_NO_LIMITS, _NO_LIMITS, _NONE > 0, _NO_FLOATS, _NO_FLOATS, _NO_FLOATS)
 NO_CLOCK_RULES = frozen(
     ClockRules(
         schedules=Schedules(Texts.of([""]), np.empty(0, np.uint16), np.empty(0, "S2"), np.empty((0, 2), np.int32)),
-        rules=Rules(
-            np.zeros(1, np.uint32), _NONE, _NONE, Variants(_NO_LIMITS, _NO_LIMITS, _NONE > 0, _NO_FACTORS, _NO_FACTORS)
-        ),
+        rules=Rules(np.zeros(1, np.uint32), _NONE, _NONE, _NO_VARIANTS),
         vertices=Ruled(_NONE, _NONE),
         arcs=Ruled(_NONE, _NONE),
         entries=np.empty(0, ENTRY),

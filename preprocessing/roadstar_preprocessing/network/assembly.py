@@ -30,6 +30,14 @@ from roadstar_preprocessing.network.turns import DartTurns, find_turns
 from roadstar_preprocessing.profiles.schema import Profile
 
 
+class SpareUTurn(NamedTuple):
+    """One that is open only while the clock bars every way on. It is listed with each of those."""
+
+    arc: int
+    tail: int
+    way_on: int  # an arc
+
+
 class Assembly(NamedTuple):
     """A network, and what its rules by the clock need to know of how it was made."""
 
@@ -38,7 +46,7 @@ class Assembly(NamedTuple):
     arc_tags: Array
     arc_enters_restricted: Array
     banned_arcs: list[tuple[int, TimedBan]]
-    spare_u_turns: Array  # the arcs that only a request with a time may take, and then always
+    spare_u_turns: list[SpareUTurn]
     with_all_open: Connectivity | None  # if that is not the network's own
 
 
@@ -97,7 +105,7 @@ def assemble_network(graph: JunctionGraph, rules: Rules, bans: Bans, left_hand_t
         arc_tags=arc_tags,
         arc_enters_restricted=dart_turns.enters_restricted[arc_turn],
         banned_arcs=banned_arcs,
-        spare_u_turns=spare_u_turns,
+        spare_u_turns=_with_ways_on(spare_u_turns, turns, dart_turns.is_plain[arc_turn]),
         with_all_open=None if usual is with_all_open else with_all_open,
     )
 
@@ -147,6 +155,16 @@ def _banned_arcs(
         for vertex in vertices_after[ban.sequence[:-1]]
         for arc in range(turns.first_out[vertex], turns.first_out[vertex + 1])
         if dart_first_vertex[ban.sequence[-1]] <= turns.head[arc] < dart_first_vertex[ban.sequence[-1] + 1]
+    ]
+
+
+def _with_ways_on(u_turns: Array, turns: Turns, is_plain: Array) -> list[SpareUTurn]:
+    tails = np.searchsorted(turns.first_out, u_turns.astype(np.uint32), "right") - 1
+    return [
+        SpareUTurn(u_turn, tail, arc)
+        for u_turn, tail in zip(u_turns.tolist(), tails.tolist(), strict=True)
+        for arc in range(turns.first_out[tail], turns.first_out[tail + 1])
+        if is_plain[arc]
     ]
 
 

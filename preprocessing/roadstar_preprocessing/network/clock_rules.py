@@ -1,5 +1,6 @@
 """Giving a rule by the clock to each vertex and arc of a network that needs one."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable
 from functools import cache, partial
 
@@ -8,19 +9,23 @@ import numpy as np
 from roadstar.core.arrays import Array, distinct, frozen, members
 from roadstar.timing.rules import ENTRY, NO_CLOCK_RULES, ClockRules, Ruled
 from roadstar_preprocessing.countries.locales import Locale
-from roadstar_preprocessing.network.assembly import Assembly
-from roadstar_preprocessing.network.restrictions import TimedBan
+from roadstar_preprocessing.network.assembly import Assembly, SpareUTurn
 from roadstar_preprocessing.network.rule_book import Rule, RuleBook, Variant
 from roadstar_preprocessing.network.rules import Rules
-from roadstar_preprocessing.profiles.access import Permission
-from roadstar_preprocessing.profiles.timed_verdicts import CLOSED_LIMITS
+from roadstar_preprocessing.network.variants import (
+    rule_of_ban,
+    rule_of_node,
+    rule_of_u_turn,
+    rule_of_way,
+    usual_variant,
+)
 
 
 def find_clock_rules(assembly: Assembly, rules: Rules, locales_of: Callable[[Array], list[Locale]]) -> ClockRules:
     """`locales_of` takes some points of the roads."""
     network, vertex_side, arc_tags = assembly.network, assembly.vertex_side, assembly.arc_tags
     turns, vertex_dart, book = network.turns, network.vertices.dart, RuleBook()
-    way_rule, node_rule = cache(partial(_way_rule, rules)), cache(partial(_node_rule, rules))
+    way_rule, node_rule = cache(partial(rule_of_way, rules)), cache(partial(rule_of_node, rules))
 
     def numbers(each: Iterable[Rule], at_vertices: Array) -> Array:
         locales = locales_of(network.edges.dart_point[vertex_dart[at_vertices]])
@@ -33,19 +38,21 @@ def find_clock_rules(assembly: Assembly, rules: Rules, locales_of: Callable[[Arr
         return numbers(map(node_rule, arc_tags[arcs].tolist()), turns.head[arcs])
 
     timed_sides = [2 * tag_set + side for tag_set in rules.timed_ways for side in (0, 1)]
-    timed_sides = [side for side in timed_sides if set(way_rule(side).variants) != {_usual_way(rules, side)}]
+    timed_sides = [side for side in timed_sides if set(way_rule(side).variants) != {usual_variant(rules, side)}]
     vertices = np.flatnonzero(np.isin(vertex_side, timed_sides))
-    banned = np.array([arc for arc, _ in assembly.banned_arcs], np.int64)
+    bans = [(arc, rule_of_ban(ban)) for arc, ban in assembly.banned_arcs]
+    bans += _u_turn_bans(assembly, rules, bans)
+    banned = np.array([arc for arc, _ in bans], np.int64)
     at_timed_nodes = np.flatnonzero(np.isin(arc_tags, list(rules.timed_nodes)))
     # An arc's rules replace its usual limits, so that of its node is among them even if it never changes.
-    arcs = distinct(np.concatenate([banned, at_timed_nodes, assembly.spare_u_turns]))
+    arcs = distinct(np.concatenate([banned, at_timed_nodes]))
     if not (len(vertices) or len(arcs)):
         return NO_CLOCK_RULES
     ruled_arcs = np.concatenate([arcs, banned])
-    ban_rules = numbers((_ban_rule(ban) for _, ban in assembly.banned_arcs), turns.head[banned])
+    ban_rules = numbers((rule for _, rule in bans), turns.head[banned])
     arc_rules, order = np.concatenate([of_nodes(arcs), ban_rules]), np.argsort(ruled_arcs, kind="stable")
 
-    changing_sides = [side for side in timed_sides if _changes_entries(way_rule(side), _usual_way(rules, side))]
+    changing_sides = [side for side in timed_sides if _changes_entries(way_rule(side), usual_variant(rules, side))]
     changing = vertices[np.isin(vertex_side[vertices], changing_sides)]
     into, out_of = turns.in_arc[members(turns.first_in, changing)], members(turns.first_out, changing)
     entry_arcs = distinct(np.concatenate([into, out_of, at_timed_nodes]))
@@ -74,51 +81,20 @@ def find_clock_rules(assembly: Assembly, rules: Rules, locales_of: Callable[[Arr
     return frozen(clock)
 
 
-def _usual_way(rules: Rules, vertex_side: int) -> Variant:
-    place, ways = divmod(vertex_side, 2), rules.ways
-    limits, local_limits = (tuple(ways[column][place].tolist()) for column in ("limits", "local_limits"))
-    return Variant(limits, local_limits, bool(ways["restricted"][place]))
+def _u_turn_bans(assembly: Assembly, rules: Rules, bans: list[tuple[int, Rule]]) -> list[tuple[int, Rule]]:
+    """One for each way on, since a single open one is enough to forbid a spare U-turn."""
+    bans_on = defaultdict(list)
+    for arc, ban in bans:
+        bans_on[arc].append(ban)
 
+    def ban_of(u_turn: SpareUTurn) -> Rule:
+        head = assembly.network.turns.head[u_turn.way_on]
+        of_way = rule_of_way(rules, assembly.vertex_side.item(head))
+        of_node = rule_of_node(rules, assembly.arc_tags.item(u_turn.way_on))
+        before = usual_variant(rules, assembly.vertex_side.item(u_turn.tail))
+        return rule_of_u_turn([of_way, of_node, *bans_on[u_turn.way_on]], is_restricted=before.is_restricted)
 
-def _way_rule(rules: Rules, vertex_side: int) -> Rule:
-    tag_set, side = divmod(vertex_side, 2)
-    usual, timed = _usual_way(rules, vertex_side), rules.timed_ways.get(tag_set)
-    if timed is None:
-        return Rule((), (usual,))
-    kmh, preference = rules.ways["kmh"].item(tag_set, side), rules.ways["preference"].item(tag_set)
-    variants = (
-        Variant(
-            limits=verdict.limits[side],
-            local_limits=verdict.local_limits[side],
-            is_restricted=verdict.restricted[side],
-            pace=kmh / verdict.kmh[side],
-            preference=verdict.preference / preference,
-        )
-        if verdict.kmh[side]
-        else usual._replace(limits=CLOSED_LIMITS)
-        for verdict in timed.variants
-    )
-    return Rule(timed.schedules, tuple(variants))
-
-
-def _node_rule(rules: Rules, tag_set: int) -> Rule:
-    if timed := rules.timed_nodes.get(tag_set):
-        schedules, rows = (
-            timed.schedules,
-            [(each.permission, each.limits, each.local_limits) for each in timed.variants],
-        )
-    else:
-        limits, local_limits = (tuple(rules.nodes[column][tag_set].tolist()) for column in ("limits", "local_limits"))
-        schedules, rows = (), [(rules.nodes["permission"][tag_set], limits, local_limits)]
-    variants = (
-        Variant(CLOSED_LIMITS if given == Permission.DENIED else limits, local, bool(given == Permission.RESTRICTED))
-        for given, limits, local in rows
-    )
-    return Rule(schedules, tuple(variants))
-
-
-def _ban_rule(ban: TimedBan) -> Rule:
-    return Rule(ban.schedules, tuple(Variant(CLOSED_LIMITS) if holds else Variant() for holds in ban.variants))
+    return [(u_turn.arc, ban_of(u_turn)) for u_turn in assembly.spare_u_turns]
 
 
 def _changes_entries(rule: Rule, usual: Variant) -> bool:

@@ -22,11 +22,15 @@ class Variant(NamedTuple):
     is_restricted: bool = False
     pace: float = 1
     preference: float = 1
+    speed_limit: float = 0
 
 
 class Rule(NamedTuple):
     schedules: tuple[str, ...]
     variants: tuple[Variant, ...]
+
+    def when(self, holding: set[str]) -> Variant:
+        return self.variants[sum(1 << bit for bit, hours in enumerate(self.schedules) if hours in holding)]
 
 
 class RuleBook:
@@ -49,13 +53,13 @@ class RuleBook:
 
     def rules(self) -> Rules:
         rows = [variant for _, variants in self._rules for variant in variants]
-        limits, local_limits, is_restricted, pace, preference = map(np.array, zip(*rows, strict=True))
-        factors = pace.astype(np.float32), preference.astype(np.float32)
+        limits, local_limits, is_restricted, *numbers = map(np.array, zip(*rows, strict=True))
+        floats = (column.astype(np.float32) for column in numbers)
         return Rules(
             first_schedule=offsets(np.array([len(schedules) for schedules, _ in self._rules])),
             schedule=np.array([schedule for schedules, _ in self._rules for schedule in schedules], np.uint32),
             first_variant=offsets(np.array([len(variants) for _, variants in self._rules]))[:-1],
-            variants=Variants(scaled_limits(limits), scaled_limits(local_limits), is_restricted, *factors),
+            variants=Variants(scaled_limits(limits), scaled_limits(local_limits), is_restricted, *floats),
         )
 
     def _schedule(self, hours: str, locale: Locale) -> int:

@@ -30,6 +30,7 @@ class DartTurns(NamedTuple):
     enters_restricted: Array
     pays_toll: Array
     passes_tags: Array  # of the junction; 0 for a U-turn, which stops short of it
+    is_plain: Array  # a way on, which leaves no reason to turn round
     needs_a_time: Array  # a U-turn that is allowed only because the clock may close the way on
 
 
@@ -73,6 +74,7 @@ def find_turns(graph: JunctionGraph, rules: Rules, bans: Bans, left_hand_traffic
         enters_restricted=enters_restricted[is_legal],
         pays_toll=_pays_toll(graph, rules, before, after, passes_tags),
         passes_tags=passes_tags,
+        is_plain=is_plain[is_legal],
         needs_a_time=needs_a_time[is_legal],
     )
 

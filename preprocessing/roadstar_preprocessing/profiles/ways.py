@@ -32,6 +32,7 @@ class WayRule(NamedTuple):
     """How one profile travels along ways with some tags."""
 
     kmh: tuple[float, ...] = (0, 0)  # forward and backward; 0 is closed
+    limit_kmh: tuple[float, ...] = (math.inf, math.inf)  # as `maxspeed` has it
     restricted: tuple[bool, ...] = (False, False)
     preference: float = 1
     flags: int = 0
@@ -102,6 +103,7 @@ def _travel(profile: Profile, tags: Tags, warnings: set[str]) -> WayRule:
         sides = [within_width(profile, tags, access) for access in sides]
     return WayRule(
         kmh=kmh,
+        limit_kmh=tuple(speed_limit(tags, ["maxspeed"], side) or math.inf for side in SIDES),
         restricted=tuple(given == Permission.RESTRICTED for given in permissions),
         preference=preference,
         flags=_flags(profile, tags) | network.PUSHED * pushed,

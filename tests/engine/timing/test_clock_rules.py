@@ -137,6 +137,52 @@ def test_a_point_on_a_road_that_is_closed_then_moves_with_a_warning(fork):
     assert [(warning.index, "time restriction" in warning.detail) for warning in moved.warnings] == [(1, True)]
 
 
+@pytest.mark.parametrize(
+    ("tags", "in_its_hours"),
+    [
+        ({"access:conditional": f"no @ {MORNINGS}"}, "sjajw"),
+        ({"access:conditional": f"destination @ {MORNINGS}"}, "sjajw"),
+        ({"oneway:conditional": f"-1 @ {MORNINGS}"}, "sjajw"),
+        ({"maxspeed:conditional": f"30 @ {MORNINGS}"}, "sjabajw"),
+    ],
+)
+def test_a_route_turns_round_before_a_road_only_while_that_is_barred(draw, tags, in_its_hours):
+    ways = {"sj": {}, "jw": {"oneway": "yes"}, "ja": {}, "ab": tags}
+    ban = {"restriction": "no_left_turn"}, "sj", "j", "jw"
+    drawn = draw("w---j---a---b\n    |\n    s", ways, restrictions=[ban])
+    for option in ("depart_at", "arrive_by"):
+        routes = [drawn.route("s", "w", **{option: time}) for time in (MONDAY_8, MONDAY_NOON, None)]
+        assert routes == [in_its_hours, "sjabajw", "sjabajw"]
+    for time in (MONDAY_8, MONDAY_NOON):
+        table = drawn.router.table([drawn["s"]], [drawn["w"]], depart_at=time)
+        assert table.distances_m.item() == drawn.trip("s", "w", depart_at=time).distance_m
+
+
+@pytest.mark.parametrize("options", [{}, {"pass_through": [1]}, {"continue_straight": True}])
+def test_a_route_drives_on_from_a_point_whose_road_has_closed_behind_it(fork, options):
+    drawn = fork({"access:conditional": "no @ (08:00-09:00)"})
+    direct = drawn.trip("s", "t", depart_at="2027-03-01T07:59:40")
+    for time in ({"depart_at": direct.departure}, {"arrive_by": direct.arrival}):
+        route = drawn.trip("s", "m", "t", **time, **options)
+        assert (drawn.spell(route), route.warnings) == (SHORT, [])
+        assert route.duration_s == approx(direct.duration_s, abs=0.02)
+
+
+@pytest.mark.parametrize("option", ["depart_at", "arrive_by"])
+def test_a_repeated_point_is_no_way_onto_a_closed_road(fork, option):
+    drawn = fork({"access:conditional": f"no @ {MORNINGS}"})
+    inside = drawn.at("m", east=-30)
+    route = drawn.trip(inside, inside, "t", pass_through=[1], **{option: MONDAY_8})
+    assert drawn.spell(route) == "acdbt"
+
+
+def test_details_have_the_speed_limit_in_force(draw):
+    drawn = draw("a---b---c", {"ab": {}, "bc": {"maxspeed": "50", "maxspeed:conditional": f"30 @ {MORNINGS}"}})
+    for time, limit in [(MONDAY_8, 30), (MONDAY_NOON, 50), (None, 50)]:
+        (leg,) = drawn.trip("a", "c", depart_at=time, details=True).legs
+        assert [stretch.speed_limit_kmh for stretch in leg.details] == [None, limit]
+
+
 def test_no_route_names_the_time_restriction(draw):
     drawn = draw("s---a---b---t", {"sa": {}, "ab": {"access:conditional": f"no @ {MORNINGS}"}, "bt": {}}, scale=20)
     assert drawn.route("s", "t", depart_at=MONDAY_NOON) == "sabt"

@@ -96,6 +96,7 @@ def test_a_route_of_several_days(draw):
     ("options", "cause"),
     [
         ({"depart_at": "now", "arrive_by": "now"}, "one of the two"),
+        ({"depart_at": "2027-03-01-02:00"}, "depart_at: .*ISO 8601"),
         ({"depart_at": "08:00"}, "depart_at: .*ISO 8601"),
         ({"arrive_by": "2027-02-30T08:00"}, "arrive_by: .*ISO 8601"),
         ({"depart_at": 1_800_000_000}, "ISO 8601"),
