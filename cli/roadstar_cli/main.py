@@ -176,6 +176,7 @@ def table(
     profile: ProfileName = None,
     metric: Metric = None,
     depart_at: DepartAt = None,
+    arrive_by: ArriveBy = None,
     radius_m: Radius = None,
     avoid: Classes = None,
     except_for_stops: ExceptForStops = False,
@@ -188,7 +189,13 @@ def table(
     from roadstar_cli.batch.table.command import write_table
 
     _clean_up_when_stopped()
-    options = {"profile": profile, "metric": metric, "depart_at": depart_at, "radius_m": radius_m}
+    options = {
+        "profile": profile,
+        "metric": metric,
+        "depart_at": depart_at,
+        "arrive_by": arrive_by,
+        "radius_m": radius_m,
+    }
     write_table(
         directory,
         [origins] if destinations is None else [origins, destinations],

@@ -50,6 +50,7 @@ _REPAIRS: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     (rf"((?:{_DAY}[-,])+)([PS]H),(?={_DAY})", r"\2,\1"),  # A holiday may not stand between weekdays.
     (rf"(?<![^-,;])(\d\d?)\.? ?({_MONTH})(?: (\d{{4}}))?(?! \d\d?\b(?!:))", r"\3 \2 \1"),  # 1 Jun 2027
     (r"\s*-\s*", "-"),
+    (r"(?i)\b(0?[1-9]|1[0-2])(:\d\d)? ?([ap])m\b", lambda time: _in_24_hours(*time.groups(":00"))),
     (r"\b24 ?h\b", "00:00-24:00"),
     (r"\b(\d\d?)[.h](\d\d)-(\d\d?)[.h](\d\d)\b", r"\1:\2-\3:\4"),
     (r"\b([01]\d)([0-5][05])-([0-2]\d)([0-5][05])\b", r"\1:\2-\3:\4"),  # No such year is meant.
@@ -83,3 +84,7 @@ def follows_the_sun(hours: str) -> bool:
 
 def _with_minutes(hours: str) -> str:
     return re.sub(r"(\d+)h?", r"\1:00", hours)
+
+
+def _in_24_hours(hour: str, minutes: str, half: str) -> str:
+    return f"{int(hour) % 12 + 12 * (half.lower() == 'p'):02}{minutes}"

@@ -2,6 +2,7 @@
 
 import io
 import json
+import logging
 import math
 import re
 from collections.abc import Callable, Iterator, Mapping
@@ -24,6 +25,8 @@ from roadstar.updates.reading import BLOCK_CHARACTERS
 from roadstar_preprocessing.profiles.schema import TravelMode
 from roadstar_preprocessing.speeds.week import hours_named
 
+log = logging.getLogger("roadstar")
+
 Meaning = TypeVar("Meaning")
 
 MODES = get_args(TravelMode)
@@ -38,16 +41,18 @@ ROW = record_type(road=np.int32, hours=np.int32, value=np.float32)  # A negative
 
 _OWN_NAMES = {
     "road_class": "(road)?class|highway",
-    "day": "day|weekday|dayofweek",
-    "hour": "hour(ofday)?",
+    "day": "day|weekday|dayofweek|dow",
+    "hour": "hour(ofday)?|hr",
     "hour_of_week": "hourofweek|weekhour",
     "factor": "(speed)?factor",
-    "mode": "(travel)?mode",
+    "direction": "dir(ection)?",
+    "mode": "(travel)?mode|profile",
 }
 _ROAD_FIELDS = ("way", "direction", "from_node", "to_node", "road_class", "mode")
 _HOUR_FIELDS = ("day", "hour", "hour_of_week")
 _VALUE_FIELDS = ("kmh", "factor")
 _REMEMBERED_CELLS = 1 << 18  # Rows repeat their roads, hours and values.
+_MAX_LISTED_COLUMNS = 20
 _OTHER_TIMES = re.compile("time|date|minute|period|slot|bucket|interval|day|hour")
 _WHOLE = re.compile(r"(-?\d{1,18})(?:[.,]0*)?")
 
@@ -101,12 +106,16 @@ def _read_header(block: Block) -> _Header:
     has_roads = "way" in columns or "road_class" in columns or {"from_node", "to_node"} <= columns.keys()
     if not has_roads or columns.keys().isdisjoint(["kmh", "factor"]):
         raise block.fault(0, "a header that names way, from_node and to_node, or road_class; and kmh or factor")
+    unread = [column for column, name in enumerate(header) if name.strip() and column not in columns.values()]
     if columns.keys().isdisjoint(["hour", "hour_of_week"]):
-        for column, name in enumerate(names):
-            if _OTHER_TIMES.search(name) and column not in columns.values():
+        for column in unread:
+            if _OTHER_TIMES.search(names[column]):
                 raise InvalidRequestError(
                     f"name its times day and hour, or hour_of_week, not {quoted(header[column])}."
                 )
+    if unread:
+        listed = ", ".join(quoted(header[column]) for column in unread[:_MAX_LISTED_COLUMNS])
+        log.warning("Warning: these columns of the typical speeds are not read: %s.", listed)
     unit = kmh_per_unit(names[columns["kmh"]]) if "kmh" in columns else 1
     return _Header(delimiter, len(header), columns, unit)
 
@@ -161,6 +170,8 @@ def _roads(way: str, direction: str, from_node: str, to_node: str, road_class: s
         return [(_id(way), 0, each) for each in (FORWARD, BACKWARD) if each & DIRECTIONS[direction or "both"]]
     if road_class not in CLASS_NAMES:
         raise ValueError("a way, two nodes, or a road_class such as all, primary or primary_link")
+    if direction not in ("", "both"):
+        raise ValueError("no direction, since a road_class has none")
     return [(CLASS_NAMES.index(road_class), 0, ON_A_CLASS)]
 
 

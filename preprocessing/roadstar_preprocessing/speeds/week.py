@@ -12,6 +12,7 @@ _HOUR = r"(\d{1,3})(?:[.,]0+|:00(?::00)?)?"
 
 def hours_named(day: str, hour: str, hour_of_week: str) -> frozenset[int]:
     """An empty cell stands for all. Raises ValueError, with what was expected."""
+    day, hour, hour_of_week = (cell.replace("\N{EN DASH}", "-") for cell in (day, hour, hour_of_week))
     if hour_of_week:
         if day or hour:
             raise ValueError("either hour_of_week, or day and hour")

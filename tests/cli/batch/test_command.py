@@ -25,6 +25,7 @@ def written(path):
     [
         ("--profile foot", {"profile": "foot"}),
         ("--depart-at 2027-03-01T08:00", {"depart_at": "2027-03-01T08:00"}),
+        ("--arrive-by 2027-03-01T08:00", {"arrive_by": "2027-03-01T08:00"}),
         ("--metric distance", {"metric": "distance"}),
         ("--avoid toll,motorway --avoid ferry", {"avoid": {"classes": ["toll", "motorway", "ferry"]}}),
     ],

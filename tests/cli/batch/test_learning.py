@@ -73,15 +73,16 @@ def test_the_report_has_the_hours_and_the_errors(rides, town_directory, tmp_path
 
 def test_times_with_an_offset_and_parked_time_make_no_difference(learn, rides, tmp_path):
     in_utc = rides.assign(time=(rides.time - TOWN_OFFSET).dt.tz_localize("UTC"))
+    named_utc = rides.assign(time=rides.time - TOWN_OFFSET).rename(columns={"time": "timestamp_utc"})
     last = rides.groupby("trace_id").tail(1)
     waits = [last.assign(time=last.time + timedelta(seconds=seconds)) for seconds in range(20, 900, 20)]
     factors = []
-    for table in (rides, in_utc, pd.concat([rides, *waits])):
+    for table in (rides, in_utc, named_utc, pd.concat([rides, *waits])):
         table.to_csv(tmp_path / "rides.csv", index=False)
         learn("rides.csv", "-o", "speeds.csv")
         factors.append(factors_of_all(tmp_path / "speeds.csv"))
     assert factors[0][8] < 0.7 * factors[0][3]
-    assert factors[1] == factors[0] and factors[2] == approx(factors[0], rel=0.03)
+    assert factors[0] == factors[1] == factors[2] and factors[3] == approx(factors[0], rel=0.03)
 
 
 def test_one_ride_is_enough_for_a_file_but_not_for_an_error(rides, town_directory, tmp_path):

@@ -72,6 +72,7 @@ def test_leaving_later_never_arrives_sooner(with_speeds):
     "content",
     [
         "way,hour_of_week,kmh\n1,8,12.5\n",
+        "way,dir,dow,hr,kmh\n1,forward,Mo\u2013Fr,7\u20139,12.5\n",
         "way,day,hour,kmh\n1,weekday,7-9,12.5",
         'way,day,hour,kmh\n1,"Mon,Wed",08:00,12.5\n',
         "way,day,hour,kmh\n1,Sunday,22-9,12.5\n",
@@ -85,6 +86,11 @@ def test_files_as_people_save_them(with_speeds, content):
     drawn = with_speeds(content)
     assert kmh(drawn, "ac") == 12.5
     assert kmh(drawn, "ac", MONDAY_NOON) == kmh(drawn, "ac", None).expected
+
+
+def test_columns_that_are_not_read_are_named(with_speeds, caplog):
+    with_speeds("way,Tag,Stunde,kmh,\n1,Sa,3,40,\n")
+    assert "not read: 'Tag', 'Stunde'." in caplog.text
 
 
 def test_roads_that_the_map_lacks_are_counted(with_speeds):
@@ -107,6 +113,8 @@ def test_roads_that_the_map_lacks_are_counted(with_speeds):
         ("way,kmh\n1,12,5", "2 columns"),
         ("way,kmh\n2.36E+09,30", "a whole id"),
         ("road_class,kmh\nfreeway,30", "road_class such as"),
+        ("road_class,direction,kmh\nprimary,backward,30", "a road_class has none"),
+        ("way,profile,kmh\n1,bike,10", "driving, .* for mode"),
         ("way,kmh,factor\n1,30,0.5", "either kmh or factor"),
     ],
 )

@@ -67,9 +67,8 @@ class Spool:
         if len(traces) > 1 and not self.columns.id and all(trace.size <= 1 for trace in traces.values()):
             log.warning("In %s each row has an id of its own, so all are taken as one trace. See --id-column.", path)
             traces = {TraceKey(path.stem): SpooledTrace(path, path.stem, runs=array("q", [first, self.size - first]))}
-        is_gpx = path.suffix.lower() == ".gpx"  # Its times are in UTC by definition.
         for trace in traces.values():
-            trace.basis = Basis.UTC if is_gpx and times.basis is Basis.LOCAL else times.basis
+            trace.basis = Basis.UTC if chunk.is_utc and times.basis is Basis.LOCAL else times.basis
         self.traces += traces.values()
 
     def tell_labels_apart(self) -> None:

@@ -29,6 +29,7 @@ class Chunk(NamedTuple):
     times: Any = None
     accuracies_m: Any = None
     faults: Sequence[str] = ()
+    is_utc: bool = False  # Its times are, even those that name no zone.
 
 
 class Fixes(NamedTuple):

@@ -29,7 +29,8 @@ def gpx_chunks(path: Path) -> Iterator[Chunk]:
         keys, lons, lats, times = zip(*some, strict=True)
         traces = {key: number for number, key in enumerate(dict.fromkeys(keys))}
         trace_of_row = np.array([traces[key] for key in keys])
-        yield Chunk("point", range(count + 1, count + len(some) + 1), list(traces), trace_of_row, lons, lats, times)
+        numbers = range(count + 1, count + len(some) + 1)
+        yield Chunk("point", numbers, list(traces), trace_of_row, lons, lats, times, is_utc=True)
         count += len(some)
     if not count:
         raise BatchError("it has no track or route with points. Waypoints alone have no order.")

@@ -43,7 +43,7 @@ def csv_chunks(path: Path, columns: TraceColumns) -> Iterator[Chunk]:
             values = {role: [cells[place] for cells in rows] for role, place in places.items() if place is not None}
             chunk = _chunk(path, "line", numbers, values)
             traces = [key._replace(label=plain_text(key.label)) for key in chunk.traces]
-            yield chunk._replace(traces=traces, faults=faults)
+            yield chunk._replace(traces=traces, faults=faults, is_utc=_is_utc(table.header, places))
 
 
 def parquet_chunks(path: Path, columns: TraceColumns) -> Iterator[Chunk]:
@@ -65,7 +65,8 @@ def parquet_chunks(path: Path, columns: TraceColumns) -> Iterator[Chunk]:
                 }
                 if geometry:
                     values["lon"], values["lat"] = _degrees_of(batch[geometry], _crs_of(schema, geometry))
-                yield _chunk(path, "row", range(count + 1, count + len(batch) + 1), values)
+                chunk = _chunk(path, "row", range(count + 1, count + len(batch) + 1), values)
+                yield chunk._replace(is_utc=_is_utc(names, places))
                 count += len(batch)
     except (pa.ArrowException, pyproj.exceptions.ProjError) as error:
         raise BatchError(f"it cannot be read as Parquet: {error}") from error
@@ -86,6 +87,10 @@ def _optional_places(path: Path, columns: TraceColumns, names: Sequence[str]) ->
     times = f"times from {named('time')}" if named("time") else "rows in order, for lack of a --time-column"
     log.warning("%s: %s; %s.", path, ids, times)
     return places
+
+
+def _is_utc(names: Sequence[str], places: dict[Role, int | None]) -> bool:
+    return places["time"] is not None and "utc" in names[places["time"]].lower()
 
 
 def _chunk(path: Path, unit: str, numbers: Sequence[int], values: dict[Role, Any]) -> Chunk:

@@ -36,8 +36,8 @@ def write_table(
     pa.set_cpu_count(usable_cores())
     files = [read_points(path, columns) for path, columns in zip(inputs, _columns(column_names, inputs), strict=True)]
     engine = Engine.open(directory)
-    if "depart_at" in options:
-        options = {**options, "depart_at": _departure(engine, files[0], options)}
+    for name in options.keys() & {"depart_at", "arrive_by"}:
+        options = {**options, name: _moment(engine, files, options)}
     unusable = sum(screen(points, engine, options) for points in files)
     job = Job(directory, engine, files[0], files[-1], options)
     origins, destinations = job.shape
@@ -56,10 +56,11 @@ def write_table(
     print(f"Wrote {origins:,} x {destinations:,} cells to {output}.{left_empty}", file=sys.stderr)
 
 
-def _departure(engine: Engine, origins: PointFile, options: Mapping[str, Any]) -> datetime:
-    """One moment for all blocks, which would each have their own `now` and their own first point."""
-    first = origins.locations[np.abs(origins.locations[:, 1]) <= 90][:1].tolist()
-    when = engine.when(parse(TableQuery, {**options, "sources": first or [(0, 0)]}))
+def _moment(engine: Engine, files: Sequence[PointFile], options: Mapping[str, Any]) -> datetime:
+    """One for all blocks, which would each have their own `now`, and their own first and last point."""
+    origins, destinations = (each.locations[np.abs(each.locations[:, 1]) <= 90] for each in (files[0], files[-1]))
+    ends = origins[:1].tolist() + destinations[-1:].tolist()
+    when = engine.when(parse(TableQuery, {**options, "sources": ends or [(0, 0)]}))
     return datetime.fromtimestamp(when.moment / TICKS_PER_SECOND, UTC)
 
 
