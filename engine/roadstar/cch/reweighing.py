@@ -62,8 +62,7 @@ def reweigh(network: ContractedNetwork, arc_cost: Array, changed_turns: Array, w
     rank, turns = network.topology.tree.rank, network.turns
     size = len(rank)
     marks = _Marks(np.zeros(2 * size, np.bool_), np.zeros(size, np.bool_), np.zeros(size, np.bool_))
-    tails = np.searchsorted(turns.first_out, changed_turns.astype(np.uint32), "right") - 1
-    tail_ranks, head_ranks = rank[tails], rank[turns.head[changed_turns]]
+    tail_ranks, head_ranks = rank[turns.tails_of(changed_turns)], rank[turns.head[changed_turns]]
     marks.basic[np.where(tail_ranks < head_ranks, 2 * tail_ranks + UP, 2 * head_ranks + DOWN)] = True
     marks.perfect[np.minimum(tail_ranks, head_ranks)] = True
 

@@ -9,6 +9,7 @@ further vertices where a restriction makes the next turn depend on earlier ones.
 from typing import Literal, NamedTuple, get_args
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from roadstar.core.arrays import Array, occurrences, spans
 from roadstar.core.compiling.decorators import inline, int64
@@ -83,6 +84,10 @@ class Turns(NamedTuple):
     first_in: Array  # uint32 [vertex + 1]
     in_tail: Array  # uint32
     in_arc: Array  # uint32
+
+    def tails_of(self, arcs: ArrayLike) -> Array:
+        """The arcs take the type of `first_out`, of which NumPy would otherwise make a wider copy."""
+        return np.searchsorted(self.first_out, np.asarray(arcs, np.uint32), "right") - 1
 
 
 class Penalties(NamedTuple):

@@ -56,7 +56,7 @@ class Causes:
 
     def on_arc(self, arc: int) -> Iterator[Cause]:
         """Of the turn, and of the road before it."""
-        tail = int(np.searchsorted(self._network.turns.first_out, np.uint32(arc), "right")) - 1
+        tail = int(self._network.turns.tails_of(arc))
         yield from self.on_vertex(tail)
         way = self._way_of(tail)
         if self._class_flags & TOLL and _holds(self._network.toll_arcs, arc):

@@ -159,10 +159,9 @@ def _banned_arcs(
 
 
 def _with_ways_on(u_turns: Array, turns: Turns, is_plain: Array) -> list[SpareUTurn]:
-    tails = np.searchsorted(turns.first_out, u_turns.astype(np.uint32), "right") - 1
     return [
         SpareUTurn(u_turn, tail, arc)
-        for u_turn, tail in zip(u_turns.tolist(), tails.tolist(), strict=True)
+        for u_turn, tail in zip(u_turns.tolist(), turns.tails_of(u_turns).tolist(), strict=True)
         for arc in range(turns.first_out[tail], turns.first_out[tail + 1])
         if is_plain[arc]
     ]

@@ -56,8 +56,7 @@ def find_clock_rules(assembly: Assembly, rules: Rules, locales_of: Callable[[Arr
     changing = vertices[np.isin(vertex_side[vertices], changing_sides)]
     into, out_of = turns.in_arc[members(turns.first_in, changing)], members(turns.first_out, changing)
     entry_arcs = distinct(np.concatenate([into, out_of, at_timed_nodes]))
-    tails = np.searchsorted(turns.first_out, entry_arcs.astype(np.uint32), "right") - 1
-    heads = turns.head[entry_arcs]
+    tails, heads = turns.tails_of(entry_arcs), turns.head[entry_arcs]
     entries = np.empty(len(entry_arcs), ENTRY)
     entries["arc"] = entry_arcs
     entries["tail_rule"], entries["head_rule"] = of_vertices(tails), of_vertices(heads)
