@@ -85,6 +85,20 @@ def test_times_with_an_offset_and_parked_time_make_no_difference(learn, rides, t
     assert factors[0] == factors[1] == factors[2] and factors[3] == approx(factors[0], rel=0.03)
 
 
+@pytest.mark.parametrize(
+    ("name", "is_utc"),
+    [("utcTime", True), ("Time (UTC+00:00)", True), ("Time (UTC-2)", False), ("dutch_time", False)],
+)
+def test_only_a_column_named_for_utc_itself_is_in_utc(learn, rides, tmp_path, name, is_utc):
+    named = rides.assign(time=rides.time - TOWN_OFFSET * is_utc).rename(columns={"time": name})
+    factors = []
+    for table, column in [(rides, "time"), (named, name)]:
+        table.to_csv(tmp_path / "rides.csv", index=False)
+        learn("rides.csv", "-o", "speeds.csv", "--time-column", column)
+        factors.append(factors_of_all(tmp_path / "speeds.csv"))
+    assert factors[0] == factors[1]
+
+
 def test_one_ride_is_enough_for_a_file_but_not_for_an_error(rides, town_directory, tmp_path):
     rides.query("trace_id == 1").to_csv(tmp_path / "ride.csv", index=False)
     assert "too few direct rides" in run_learn(town_directory, tmp_path / "ride.csv", tmp_path / "speeds.csv")

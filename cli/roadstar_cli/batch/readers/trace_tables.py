@@ -2,6 +2,7 @@
 
 import logging
 import math
+import re
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 from pathlib import Path
@@ -26,6 +27,7 @@ _OPTIONAL_ROLES: tuple[Role, ...] = ("id", "time", "date", "accuracy")
 _MAX_STRAY_QUOTES = 20
 _SAMPLE_BYTES = 1 << 22
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # in order of preference
+_NAMED_FOR_UTC = re.compile(r"(\butc|utc(?![a-z]))(?! ?[-+] ?[0:]*[1-9])", re.IGNORECASE)  # UTC+2 is local time.
 
 
 def csv_chunks(path: Path, columns: TraceColumns) -> Iterator[Chunk]:
@@ -90,7 +92,7 @@ def _optional_places(path: Path, columns: TraceColumns, names: Sequence[str]) ->
 
 
 def _is_utc(names: Sequence[str], places: dict[Role, int | None]) -> bool:
-    return places["time"] is not None and "utc" in names[places["time"]].lower()
+    return places["time"] is not None and bool(_NAMED_FOR_UTC.search(names[places["time"]]))
 
 
 def _chunk(path: Path, unit: str, numbers: Sequence[int], values: dict[Role, Any]) -> Chunk:
