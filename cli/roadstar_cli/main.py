@@ -149,11 +149,18 @@ def route(
     axle_load_t: float | None = None,
     hazmat: Annotated[bool | None, Option("--hazmat", help="The vehicle carries hazardous goods.")] = None,
     alternatives: Annotated[int | None, Option(help="Up to three other routes.")] = None,
+    heading: Annotated[float | None, Option(help="Of travel at the first point, in degrees from north.")] = None,
+    gpx: Annotated[bool, Option("--gpx", help="Print GPX in place of JSON.")] = False,
     steps: Annotated[bool, Option("--steps", help="Turn-by-turn steps.")] = False,
+    language: Annotated[str | None, Option(help="Of the steps, such as de or pt-PT.")] = None,
+    roundabout_exits: Annotated[bool, Option("--roundabout-exits", help="A second step at each roundabout.")] = False,
+    voice_instructions: Annotated[bool, Option("--voice-instructions", help="What to say, and when.")] = False,
+    banner_instructions: Annotated[bool, Option("--banner-instructions", help="What to show, and when.")] = False,
+    voice_units: Annotated[str | None, Option(help="metric, imperial or british_imperial.")] = None,
     details: Annotated[bool, Option("--details", help="The way id, class and speed limit of each stretch.")] = False,
 ) -> None:
     """Print a route, as the JSON that the service would give."""
-    options = _given(locals(), "directory", "except_for_stops")
+    options = _given(locals(), "directory", "except_for_stops", "gpx")
     if unknown := [point for point in points if point.startswith("--")]:
         raise InvalidRequestError(f"No such option: {unknown[0]}")
 
@@ -164,7 +171,8 @@ def route(
 
     options["vehicle"] = {size: options.pop(size, None) for size in SIZE_NAMES}
     options["avoid"] = _avoiding(avoid, except_for_stops)
-    print(to_json(route_document(Router.open(directory).route(**options))).decode())
+    found = Router.open(directory).route(**options)
+    typer.echo(found.to_gpx().encode() if gpx else to_json(route_document(found)))  # Both are UTF-8 in any locale.
 
 
 @app.command()

@@ -6,6 +6,9 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from roadstar.api.results import (
         Annotations,
+        Announcement,
+        Banner,
+        Lane,
         Leg,
         Maneuver,
         Match,
@@ -37,8 +40,11 @@ if TYPE_CHECKING:
 
 __all__ = [
     "Annotations",
+    "Announcement",
+    "Banner",
     "GraphError",
     "InvalidRequestError",
+    "Lane",
     "Leg",
     "Maneuver",
     "MapError",

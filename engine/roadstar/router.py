@@ -34,6 +34,7 @@ from roadstar.api.queries import (
     TripEnd,
     TripQuery,
     TripStart,
+    VoiceUnits,
 )
 from roadstar.api.results import Match, NearbyRoads, Route, Table, Trip
 from roadstar.api.traces import MatchQuery
@@ -41,6 +42,7 @@ from roadstar.core.errors import InvalidRequestError
 from roadstar.engine import Engine
 from roadstar.graph.export import junction_graph
 from roadstar.graph.metric import MetricName
+from roadstar.languages.tags import ENGLISH
 from roadstar.traffic.metric import apply_reports
 from roadstar.traffic.reports import merged
 from roadstar.updates.reading import Speeds, read_speeds
@@ -94,11 +96,18 @@ class Router:
         weight: float | None = None,
         geometry: GeometryFormat = "geojson",
         simplify: bool = False,
+        heading: float | None = None,
         continue_straight: bool = False,
         pass_through: Iterable[int] | None = None,
         steps: bool = False,
+        language: str = ENGLISH,
+        roundabout_exits: bool = False,
+        voice_instructions: bool = False,
+        banner_instructions: bool = False,
+        voice_units: VoiceUnits | None = None,
         details: bool = False,
         annotations: bool = False,
+        speed_annotations: bool = False,
         alternatives: int = 0,
         trace: bool = False,
         **unknown: Never,
@@ -129,11 +138,18 @@ class Router:
         weight: float | None = None,
         geometry: GeometryFormat = "geojson",
         simplify: bool = False,
+        heading: float | None = None,
         continue_straight: bool = False,
         pass_through: Iterable[int] | None = None,
         steps: bool = False,
+        language: str = ENGLISH,
+        roundabout_exits: bool = False,
+        voice_instructions: bool = False,
+        banner_instructions: bool = False,
+        voice_units: VoiceUnits | None = None,
         details: bool = False,
         annotations: bool = False,
+        speed_annotations: bool = False,
         alternatives: int = 0,
         trace: bool = False,
         **unknown: Never,
@@ -161,8 +177,14 @@ class Router:
         geometry: GeometryFormat = "geojson",
         simplify: bool = False,
         steps: bool = False,
+        language: str = ENGLISH,
+        roundabout_exits: bool = False,
+        voice_instructions: bool = False,
+        banner_instructions: bool = False,
+        voice_units: VoiceUnits | None = None,
         details: bool = False,
         annotations: bool = False,
+        speed_annotations: bool = False,
         **unknown: Never,
     ) -> Match:
         """The roads that a GPS trace followed. A time is a number of seconds, a datetime, or ISO 8601."""

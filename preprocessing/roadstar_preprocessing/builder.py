@@ -124,6 +124,7 @@ def _chosen_indexes(metrics: str | Iterable[str], landmarks: int) -> Indexes:
 def _on_disk(layout: Layout, writer: GraphWriter) -> Layout:
     return layout._replace(
         roads=writer.write_and_map(SCHEMA.roads, layout.roads),
+        signs=writer.write_and_map(SCHEMA.signs, layout.signs),
         point_node=writer.on_scratch_disk(layout.point_node),
         point_tags=writer.on_scratch_disk(layout.point_tags),
     )

@@ -1,32 +1,38 @@
 """What all queries share, and each kind but that of a trace."""
 
 from abc import abstractmethod
-from typing import Annotated, ClassVar, Literal, Self
+from typing import Annotated, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import AfterValidator, Field, model_validator
 
 from roadstar.api.avoidance import Avoid, Vehicle
 from roadstar.api.parsing import Items, Options, one_or_each
 from roadstar.api.points import Point
 from roadstar.api.times import Moment
 from roadstar.graph.metric import MetricName
+from roadstar.languages.tags import ENGLISH, read_known_tag
 
 MAX_ALTERNATIVES = 3
 MAX_NEAREST = 100
 MAX_LIMITS = 20
 DEFAULT_RADIUS_M = 1000
+HEADING_SPREAD = 60
+NO_LANGUAGE = ""  # No request can name it. It is for a caller that has no use for words.
 POINT_OPTIONS = ("radiuses_m", "bearings", "approaches")
 _set = object.__setattr__
 
 Radius = Annotated[float, Field(ge=0)] | None
 Limits = Annotated[Items[Annotated[float, Field(gt=0, le=2e7)]], Field(min_length=1, max_length=MAX_LIMITS)]
-Bearing = tuple[Annotated[float, Field(ge=0, le=360)], Annotated[float, Field(ge=0, le=180)]]
+Heading = Annotated[float, Field(ge=0, le=360)]
+Bearing = tuple[Heading, Annotated[float, Field(ge=0, le=180)]]
 Approach = Literal["unrestricted", "curb", "opposite"]
 Algorithm = Literal["auto", "astar", "bidirectional", "dijkstra", "greedy", "ch"]
 HeuristicName = Literal["auto", "great_circle", "landmarks", "hierarchy", "zero"]
 GeometryFormat = Literal["geojson", "polyline", "polyline6", "none"]
 Snapping = Literal["default", "any"]
 IsochroneDirection = Literal["outbound", "inbound"]
+VoiceUnits = Literal["metric", "imperial", "british_imperial"]
+Language = Annotated[str, AfterValidator(read_known_tag)]
 TripStart = Literal["first", "any"]
 TripEnd = Literal["any", "last"]
 
@@ -123,8 +129,6 @@ class TimedQuery(Query):
 class PathQuery(Query):
     """One that is answered with routes, and what to tell of them."""
 
-    needs_instructions: ClassVar[bool] = True  # A caller that words its own steps has a subclass without.
-
     points: Annotated[Items[Point], Field(min_length=2)]
     """Where to start, stop on the way, and end."""
     geometry: GeometryFormat = "geojson"
@@ -132,10 +136,22 @@ class PathQuery(Query):
     """Drop the points that a map of the whole route would not show."""
     steps: bool = False
     """Turn-by-turn steps for each leg."""
+    language: Language = ENGLISH
+    """Of the steps: a tag such as `de` or `pt-PT`."""
+    roundabout_exits: bool = False
+    """A second step at each roundabout, for leaving it."""
+    voice_instructions: bool = False
+    """Steps, with what to say along each and when."""
+    banner_instructions: bool = False
+    """Steps, with what to show along each and when."""
+    voice_units: VoiceUnits | None = None
+    """By default `metric`, but `imperial` for a language of the US, and `british_imperial` for one of Great Britain."""
     details: bool = False
     """The way id, class and speed limit of each stretch of a leg."""
     annotations: bool = False
     """The OSM nodes of each leg, and the duration and distance between them."""
+    speed_annotations: bool = False
+    """Annotations, with the speed limit and the congestion of each segment."""
 
     @property
     def all_points(self) -> list[tuple[float, float]]:
@@ -148,6 +164,17 @@ class PathQuery(Query):
     def is_described(self) -> bool:
         return self.steps or self.details or self.annotations
 
+    @property
+    def stop_points(self) -> list[tuple[float, float]]:
+        """The places at which its legs start and end, if it names any."""
+        return []
+
+    def _check(self) -> None:
+        if self.voice_instructions or self.banner_instructions:
+            self.steps = True
+        if self.speed_annotations:
+            self.annotations = True
+
 
 class RouteQuery(TimedQuery, PathQuery):
     algorithm: Algorithm = "auto"
@@ -156,6 +183,8 @@ class RouteQuery(TimedQuery, PathQuery):
     """`auto` is the tightest that fits the algorithm."""
     weight: Annotated[float, Field(ge=1, le=1000)] = 1
     """A* orders by g + weight x h, and its answer costs at most `weight` times the optimum."""
+    heading: Heading | None = None
+    """Of a traveller who is under way at the first point, in degrees clockwise from north."""
     continue_straight: bool = False
     """Leave each stop in the direction of arrival, wherever the road allows it."""
     pass_through: Items[int] | None = None
@@ -175,10 +204,20 @@ class RouteQuery(TimedQuery, PathQuery):
         return False, False
 
     @property
+    def stop_points(self) -> list[tuple[float, float]]:
+        if not self.pass_through:
+            return self.points
+        passed = set(self.pass_through)
+        return [point for index, point in enumerate(self.points) if index not in passed]
+
+    @property
     def implies_astar(self) -> bool:
         return self.heuristic != "auto" or "weight" in self.__pydantic_fields_set__
 
     def _check(self) -> None:
+        PathQuery._check(self)
+        if self.heading is not None:
+            self._add_heading_to_bearings(self.heading)
         algorithm, heuristic = self.algorithm, self.heuristic
         if self.depart_at or self.arrive_by:
             super()._check()
@@ -192,6 +231,12 @@ class RouteQuery(TimedQuery, PathQuery):
             raise ValueError("heuristic: greedy follows its heuristic alone, so that cannot be zero")
         if self.pass_through and not all(0 < index < len(self.points) - 1 for index in self.pass_through):
             raise ValueError("pass_through: name positions between the first point and the last")
+
+    def _add_heading_to_bearings(self, heading: float) -> None:
+        first, *others = self.bearings or [None] * len(self.points)
+        if first:
+            raise ValueError("heading, bearings: give one of the two for the first point")
+        self.bearings = [(heading, HEADING_SPREAD), *others]
 
 
 class TripQuery(RouteQuery):

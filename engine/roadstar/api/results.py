@@ -6,8 +6,10 @@ from datetime import datetime
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
+from roadstar.api.gpx import NamedPoint, write_gpx
 from roadstar.api.queries import GeometryFormat
 from roadstar.core.arrays import Array
+from roadstar.core.errors import InvalidRequestError
 from roadstar.graph.shapes import chained, coordinates_of, geometries_of, geometry_of
 
 ManeuverType: TypeAlias = Literal[
@@ -29,6 +31,9 @@ ManeuverType: TypeAlias = Literal[
 Modifier: TypeAlias = Literal[
     "sharp left", "left", "slight left", "straight", "slight right", "right", "sharp right", "uturn"
 ]
+Indication: TypeAlias = Literal[Modifier, "none"]
+Feature: TypeAlias = Literal["crossing", "stairs", "escalator", "lift"]
+Congestion: TypeAlias = Literal["unknown", "low", "moderate", "heavy", "severe"]
 _DIRECTIONS = ("forward", "backward")
 
 
@@ -96,8 +101,40 @@ class Maneuver:
 
 
 @dataclass(slots=True)
+class Lane:
+    """Its painted arrows, and whether it leads the route's way."""
+
+    indications: list[Indication]
+    valid: bool
+
+
+@dataclass(slots=True)
+class Announcement:
+    """What to say when the end of the step is `distance_m` away."""
+
+    distance_m: float
+    text: str
+
+
+@dataclass(slots=True)
+class Banner:
+    """What to show of the next manoeuvre, once it is `distance_m` away. `then` is one that comes just after that.
+
+    At a roundabout, `modifier` is the direction of its exit, and `degrees` how far round that is: 180 is straight on.
+    """
+
+    distance_m: float
+    text: str
+    modifier: Modifier
+    secondary_text: str = ""
+    degrees: int | None = None
+    lanes: list[Lane] | None = None
+    then: str = ""
+
+
+@dataclass(slots=True)
 class Step:
-    """A manoeuvre, and the road from there to the next one."""
+    """A manoeuvre, and the road from there to the next one. `lanes` are those before it, from the left."""
 
     instruction: str
     maneuver: Maneuver
@@ -110,6 +147,14 @@ class Step:
     geometry: dict[str, Any] | str | None = field(repr=False)
     intersections: Sequence[dict[str, Any]] = field(repr=False)
     driving_side: Literal["right", "left"] = field(default="right", repr=False)
+    destination_ref: str = field(default="", repr=False)
+    exit_number: str = field(default="", repr=False)
+    exit_name: str = field(default="", repr=False)
+    roundabout_name: str = field(default="", repr=False)
+    feature: Feature | None = field(default=None, repr=False)
+    lanes: list[Lane] | None = field(default=None, repr=False)
+    voice_instructions: list[Announcement] | None = field(default=None, repr=False)
+    banner_instructions: list[Banner] | None = field(default=None, repr=False)
 
 
 @dataclass(slots=True)
@@ -137,6 +182,9 @@ class Annotations:
     distances_m: list[float]
     turn_durations_s: list[float] = field(default_factory=list)
     """The time spent turning and waiting to enter each segment, which its own duration leaves out."""
+    speed_limits_kmh: list[float | None] | None = None
+    """With `speed_annotations`, like the next. A limit is None if it is unknown, and infinite if there is none."""
+    congestion: list[Congestion] | None = None
 
 
 @dataclass(slots=True)
@@ -208,6 +256,10 @@ class Route:
     def leg_geometries(self) -> list[dict[str, Any] | str | None]:
         return [geometry_of(shape, self.geometry_format) for shape in self._shapes]
 
+    def to_gpx(self) -> str:
+        """Its stops as waypoints, any steps as a route, and its line as a track. Save it as UTF-8."""
+        return "".join(gpx_parts(self))
+
 
 @dataclass(kw_only=True)
 class Trip(Route):
@@ -249,6 +301,22 @@ def observed_speeds(matching: Matching, at_once: int) -> Iterator[list[dict[str,
             {"way": way, "direction": _DIRECTIONS[is_backward], "from_node": tail, "to_node": head, "kmh": kmh}
             for way, is_backward, tail, head, kmh in matching._speeds[first : first + at_once].tolist()
         ]
+
+
+def gpx_parts(route: Route) -> Iterator[str]:
+    """Each alternative is another track."""
+    lines = [line for each in (route, *route.alternatives) if (line := each.coordinates) is not None]
+    if not lines:
+        raise InvalidRequestError("geometry: a GPX file needs the line, so that cannot be none")
+    times = [route.departure, *(leg.arrival for leg in route.legs)]
+    stops = [
+        NamedPoint(stop.name or str(number), stop.location, time)
+        for number, (stop, time) in enumerate(zip(route.waypoints, times, strict=True), start=1)
+    ]
+    turns = [NamedPoint(step.instruction, step.maneuver.location) for leg in route.legs for step in leg.steps or ()]
+    title = f"{stops[0].name} - {stops[-1].name}"
+    names = [title, *(f"{title} ({number})" for number in range(2, len(lines) + 1))]
+    return write_gpx(stops, turns, dict(zip(names, lines, strict=True)))
 
 
 def whole_shape(route: Route) -> Array | None:

@@ -69,6 +69,7 @@ class MatchQuery(PathQuery):
         return True
 
     def _check(self) -> None:
+        super()._check()
         self._check_one_for_each_point("times")
         if self.accuracy_m is not None and len(self.accuracy_m) != 1:
             self._check_one_for_each_point("accuracy_m")

@@ -1,5 +1,7 @@
-"""Distances and bearings between fixed-point coordinates. Each function serves NumPy and kernels alike."""
+"""Distances and bearings. Each portable function takes fixed-point coordinates, and serves NumPy and kernels alike."""
 
+import math
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -33,6 +35,13 @@ def bearing_between(lon_a: Any, lat_a: Any, lon_b: Any, lat_b: Any) -> Any:
     """Whole degrees clockwise from north, from a to a nearby b."""
     east = wrapped(1.0 * lon_b - lon_a) * np.cos(lat_a * RADIANS_PER_UNIT)
     return np.int32(np.rint(np.arctan2(east, 1.0 * lat_b - lat_a) * (180 / np.pi)) + 360) % 360
+
+
+def bearing_and_metres(start: Sequence[float], end: Sequence[float]) -> tuple[float, float]:
+    """Between two nearby points in degrees. On single numbers, NumPy would take ten times as long."""
+    east = math.remainder(end[0] - start[0], 360) * math.cos(math.radians(start[1]))
+    north = end[1] - start[1]
+    return math.degrees(math.atan2(east, north)) % 360, math.hypot(east, north) * DEGREE * METRES_PER_UNIT
 
 
 @portable

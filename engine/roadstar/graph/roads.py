@@ -57,7 +57,6 @@ class Ways(NamedTuple):
     speed_limit: Array  # float32 [way, direction]: km/h; 0 where unknown, infinite where there is none
     name: Array  # uint32: a text
     ref: Array  # uint32: a text
-    destination: Array  # uint32: a text
     sorted_id: Array  # int64
     sorted_way: Array  # uint32: the row of each sorted id
 

@@ -2,10 +2,11 @@
 
 import math
 from itertools import pairwise
+from typing import get_args
 
 import numpy as np
 
-from roadstar.api.results import Annotations, Stretch
+from roadstar.api.results import Annotations, Congestion, Stretch
 from roadstar.core.arrays import Array
 from roadstar.core.compiling.decorators import kernel
 from roadstar.core.units import CM_PER_METRE, TICKS_PER_SECOND
@@ -14,6 +15,10 @@ from roadstar.graph.paths import Path
 from roadstar.graph.roads import ROAD_CLASSES
 from roadstar.graph.segment_times import duration_along
 from roadstar.query.graph import LineGraph, QueryGraph
+
+_CONGESTION = np.array(get_args(Congestion), object)
+_CONGESTED_SHARES = (0.8, 0.6, 0.4)  # Below each of these shares of the built speed, it is a level worse.
+_ROUNDING_TICKS = 2
 
 
 def stretches(
@@ -54,7 +59,26 @@ def annotations(graph: QueryGraph, path: Path, shape: Array, timed: Array | None
     if timed is not None:
         driving = timed["duration"]
         columns[0], columns[2] = driving / TICKS_PER_SECOND, (np.diff(shape["duration"]) - driving) / TICKS_PER_SECOND
-    return Annotations(node_ids.tolist(), *columns.tolist())
+    durations_s, distances_m, turn_durations_s = columns.tolist()
+    return Annotations(node_ids.tolist(), durations_s, distances_m, turn_durations_s)
+
+
+def speed_annotations(graph: QueryGraph, path: Path, shape: Array, timed: Array | None = None) -> Annotations:
+    """Congestion is unknown where no traffic has changed the speed with which a road was built."""
+    segments = annotations(graph, path, shape, timed)
+    vertices, vertex = graph.network.vertices, path.vertices[shape["position"][1:]]
+    edge, is_backward = divmod(vertices.dart[vertex], 2)
+    limits = graph.roads.ways.speed_limit[graph.network.edges.way[edge], is_backward].astype(float)
+    built = np.diff(shape["distance"]) * (vertices.duration[vertex] / vertices.length[vertex])
+    actual = np.array(segments.durations_s) * TICKS_PER_SECOND
+    is_known = graph.metric.vertex_duration[vertex] != vertices.duration[vertex]
+    if timed is not None:
+        is_known = (np.abs(actual - built) > _ROUNDING_TICKS) & (timed["speed_limit"] == 0)
+        limits = np.where(timed["speed_limit"] > 0, timed["speed_limit"], limits)
+    level = 1 + sum(built < share * (actual - _ROUNDING_TICKS) for share in _CONGESTED_SHARES)
+    segments.speed_limits_kmh = [limit or None for limit in limits.round(1).tolist()]
+    segments.congestion = _CONGESTION[level * is_known].tolist()
+    return segments
 
 
 @kernel

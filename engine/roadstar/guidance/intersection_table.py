@@ -6,34 +6,62 @@ rest of a reply, and a server only hands them on. So they become objects when so
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
-from typing import Any, Self
+from functools import cache, cached_property
+from typing import Any, NamedTuple, Self, get_args
 
 import numpy as np
 
+from roadstar.api.results import Indication, Lane
 from roadstar.core.arrays import Array, Record, record_type
 from roadstar.core.compiling.decorators import inline, kernel
 from roadstar.core.units import DEGREE
-from roadstar.guidance.intersections import ROAD, Analysis, reversed_bearing
+from roadstar.graph.signs import MERGE_TO_LEFT, MERGE_TO_RIGHT, REVERSE, SLIGHT_LEFT, SLIGHT_RIGHT
+from roadstar.guidance.analysis import NO_ROAD, PASS, Analysis, road_count
 
-NO_ROAD = -1
+INDICATIONS: tuple[Indication, ...] = get_args(Indication)  # one for each bit of a lane's `shown`
+_NONE = REVERSE << 1
+
 # `road_in` and `road_out` count from `first_road`.
 _ROW = record_type(
-    lon=np.int32, lat=np.int32, first_road=np.int32, stop_road=np.int32, road_in=np.int32, road_out=np.int32
+    **dict.fromkeys(
+        ["lon", "lat", "first_road", "stop_road", "road_in", "road_out", "first_lane", "stop_lane"], np.int32
+    )
 )
+_ROAD = record_type(bearing=np.int16, may_enter=np.bool_)
+_LANE = record_type(shown=np.uint16, is_valid=np.bool_)
+
+
+class TableSize(NamedTuple):
+    steps: int
+    rows: int
+    roads: int
+    lanes: int
+
+
+class TableArrays(NamedTuple):
+    first_row: Array  # [step + 1]
+    rows: Array
+    roads: Array
+    lanes: Array
 
 
 @dataclass(eq=False, slots=True)
 class IntersectionTable:
-    """A row for the departure, for each intersection, and for the arrival."""
+    """A row for the departure, for each intersection with a side road or a manoeuvre, and for the arrival."""
 
-    first_row: Array  # [step + 1]
-    rows: Array
-    roads: Array
+    arrays: TableArrays
+
+    def lanes_before(self, step: int) -> list[Lane]:
+        first_row, rows, _, lanes = self.arrays
+        *_, first_lane, stop_lane = rows.item(first_row.item(step))
+        return [Lane([*_indications(shown)], is_valid) for shown, is_valid in lanes[first_lane:stop_lane].tolist()]
 
 
 class Intersections(Sequence[dict[str, Any]]):
-    """Each has a `location`, the `bearings` of its roads, whether each allows `entry`, and which are `in` and `out`."""
+    """Each has a `location`, the `bearings` of its roads, whether each allows `entry`, and which are `in` and `out`.
+
+    Some have `lanes`.
+    """
 
     def __init__(self, table: IntersectionTable, step: int) -> None:
         self.table = table
@@ -41,13 +69,18 @@ class Intersections(Sequence[dict[str, Any]]):
 
     @cached_property
     def _items(self) -> list[dict[str, Any]]:
-        first, stop = self.table.first_row[self.step : self.step + 2]
+        first_row, rows, roads, all_lanes = self.table.arrays
+        first, stop = first_row[self.step : self.step + 2]
         items = []
-        for lon, lat, first_road, stop_road, road_in, road_out in self.table.rows[first:stop].tolist():
-            bearings, entries = zip(*self.table.roads[first_road:stop_road].tolist(), strict=True)
+        for lon, lat, first_road, stop_road, road_in, road_out, first_lane, stop_lane in rows[first:stop].tolist():
+            bearings, entries = zip(*roads[first_road:stop_road].tolist(), strict=True)
             item = {"location": [lon / DEGREE, lat / DEGREE], "bearings": list(bearings), "entry": list(entries)}
             taken = {key: road for key, road in (("in", road_in), ("out", road_out)) if road != NO_ROAD}
-            items.append(item | taken)
+            lanes = [
+                {"indications": [*_indications(shown)], "valid": is_valid}
+                for shown, is_valid in all_lanes[first_lane:stop_lane].tolist()
+            ]
+            items.append(item | taken | ({"lanes": lanes} if lanes else {}))
         return items
 
     def __getitem__(self, index: Any) -> Any:
@@ -67,41 +100,82 @@ class Intersections(Sequence[dict[str, Any]]):
         return type(self)(self.table, self.step)
 
 
-def tabulate_intersections(manoeuvres: Array, shape: Array, analysis: Analysis) -> IntersectionTable:
-    intersections = analysis.intersections
-    road_count = intersections[-1]["stop_road"] if len(intersections) else 0
-    first_row = np.empty(len(manoeuvres) + 1, np.int64)
-    rows = np.empty(len(intersections) + 2, _ROW)
-    roads = np.empty(road_count + 2, ROAD)  # Each end of the leg has one.
-    _tabulate(manoeuvres, shape, analysis, first_row, rows, roads)
-    return IntersectionTable(first_row, rows, roads)
-
-
-@kernel
-def _tabulate(manoeuvres: Array, shape: Array, analysis: Analysis, first_row: Array, rows: Array, roads: Array) -> None:
-    first_row[0] = 0
-    for step in range(1, len(manoeuvres)):
-        first_row[step] = 1 + manoeuvres[step].intersection
-    first_row[-1] = len(rows)
-
-    for number, intersection in enumerate(analysis.intersections):
-        row = rows[1 + number]
-        row.lon, row.lat = shape[intersection.row].lon, shape[intersection.row].lat
-        row.first_road, row.stop_road = intersection.first_road, intersection.stop_road
-        row.road_in, row.road_out = intersection.road_in, intersection.road_out
-    for road in range(len(roads) - 2):
-        roads[road] = analysis.roads[road]
-
-    departure, arrival = rows[0], rows[-1]
-    _fill_end(departure, shape[0], roads, len(roads) - 2, manoeuvres[0].bearing_after)
-    departure.road_in, departure.road_out = NO_ROAD, 0
-    _fill_end(arrival, shape[-1], roads, len(roads) - 1, reversed_bearing(manoeuvres[-1].bearing_before))
-    arrival.road_in, arrival.road_out = 0, NO_ROAD
+@cache
+def _indications(shown: int) -> tuple[Indication, ...]:
+    return tuple(indication for bit, indication in enumerate(INDICATIONS) if shown >> bit & 1)
 
 
 @inline
-def _fill_end(row: Record, point: Record, roads: Array, road: int, bearing: int) -> None:
-    row.lon, row.lat = point.lon, point.lat
-    row.first_road, row.stop_road = road, road + 1
-    roads[road].bearing = bearing
-    roads[road].may_enter = True
+def count_rows(leg: Analysis) -> TableSize:
+    steps = rows = roads = lanes = 0
+    for number, manoeuvre in enumerate(leg.manoeuvres):
+        if _has_row(leg, number):
+            steps += manoeuvre.kind != PASS
+            rows += 1
+            roads += road_count(leg, number)
+            lanes += manoeuvre.stop_lane - manoeuvre.first_lane
+    return TableSize(steps, rows, roads, lanes)
+
+
+def tabulate_intersections(room: Analysis, count: int, painted_lanes: Array, size: TableSize) -> IntersectionTable:
+    """Of the first `count` in an analysis."""
+    arrays = TableArrays(
+        first_row=np.empty(size.steps + 1, np.int64),
+        rows=np.empty(size.rows, _ROW),
+        roads=np.empty(size.roads, _ROAD),
+        lanes=np.empty(size.lanes, _LANE),
+    )
+    _tabulate(room, count, painted_lanes, arrays)
+    return IntersectionTable(arrays)
+
+
+@kernel
+def _tabulate(leg: Analysis, count: int, painted_lanes: Array, table: TableArrays) -> None:
+    steps = rows = roads = lanes = 0
+    for number in range(count):
+        if not _has_row(leg, number):
+            continue
+        intersection, manoeuvre, row = leg.intersections[number], leg.manoeuvres[number], table.rows[rows]
+        if manoeuvre.kind != PASS:
+            table.first_row[steps] = rows
+            steps += 1
+        row.lon, row.lat = leg.shape[intersection.row].lon, leg.shape[intersection.row].lat
+        row.road_in = intersection.road_in - intersection.first_road
+        row.road_out = intersection.road_out - intersection.first_road
+        row.first_road = roads
+        row.stop_road = roads = _add_roads(leg.roads[intersection.first_road : intersection.stop_road], table, roads)
+        row.first_lane = lanes
+        row.stop_lane = lanes = _add_lanes(manoeuvre, painted_lanes, table, lanes)
+        rows += 1
+    table.first_row[steps] = rows
+    table.rows[0].road_in = table.rows[rows - 1].road_out = NO_ROAD
+
+
+@inline
+def _has_row(leg: Analysis, number: int) -> bool:
+    return bool(leg.manoeuvres[number].kind != PASS or road_count(leg, number) > 2)
+
+
+@inline
+def _add_roads(roads: Array, table: TableArrays, count: int) -> int:
+    for road in roads:
+        table.roads[count].bearing = road.bearing
+        table.roads[count].may_enter = road.may_enter
+        count += 1
+    return count
+
+
+@inline
+def _add_lanes(manoeuvre: Record, painted_lanes: Array, table: TableArrays, count: int) -> int:
+    for place, lane in enumerate(painted_lanes[manoeuvre.first_lane : manoeuvre.stop_lane]):
+        table.lanes[count].shown = _shown(lane.arrows)
+        table.lanes[count].is_valid = manoeuvre.valid_lanes >> place & 1
+        count += 1
+    return count
+
+
+@inline
+def _shown(arrows: int) -> int:
+    """Clients know no arrow for a lane that ends, and OSRM shows a slight turn."""
+    merges = SLIGHT_LEFT * bool(arrows & MERGE_TO_LEFT) | SLIGHT_RIGHT * bool(arrows & MERGE_TO_RIGHT)
+    return (arrows & (_NONE - 1) | merges) or _NONE

@@ -1,205 +1,173 @@
-"""What a traveller sees at each intersection of a path."""
+"""The first stage: what a traveller sees at each intersection of a path. No later one looks at the network."""
 
 from typing import NamedTuple
 
-import numpy as np
-
-from roadstar.core.arrays import Array, Record, record_type
+from roadstar.core.arrays import Array, Record
 from roadstar.core.bisection import first_row
-from roadstar.core.compiling.decorators import inline, int64, kernel
+from roadstar.core.compiling.decorators import inline, int64, subroutine
 from roadstar.core.sphere import turn_angle
-from roadstar.graph.network import CLOSED, NO_BEARING, ROUNDABOUT, SizeLimits, Turns
-from roadstar.guidance.classification import (
-    AHEAD_ANGLE,
-    ENTER_ROUNDABOUT,
-    EXIT_ROUNDABOUT,
-    NO_COMPETITOR,
-    NO_DART,
-    PASS,
-    Choice,
-    RoadTags,
-    classify,
-    competes,
-    is_noticed,
-)
+from roadstar.graph.network import CLOSED, NO_BEARING, Edges, SizeLimits, Turns
+from roadstar.graph.roads import Texts, Ways
+from roadstar.graph.signs import NO_SIGN, STAIRS, Signs
+from roadstar.guidance.analysis import Analysis
+from roadstar.guidance.headings import heading_from, heading_to, reversed_bearing
+from roadstar.guidance.roads import STEPS, is_same_road
 
-INTERSECTION = record_type(
-    position=np.int32,  # It lies between `path[position - 1]` and `path[position]`.
-    row=np.int32,  # in the shape
-    kind=np.int32,
-    angle=np.int32,  # to the right
-    competitor_angle=np.int32,
-    bearing_before=np.int32,
-    bearing_after=np.int32,
-    exit=np.int32,  # on entering or leaving a roundabout, the number of the exit taken
-    first_road=np.int32,  # Its roads lie from here to `stop_road` in the list of all roads, sorted by bearing.
-    stop_road=np.int32,
-    road_in=np.int32,
-    road_out=np.int32,
-)
-ROAD = record_type(bearing=np.int16, may_enter=np.bool_)
-_NO_ENTRY = -1
+_END_REACH_CM = 1000  # A leg's first segment may be too short to point anywhere.
 
 
-class Travel(NamedTuple):
-    """A path, and the network that it runs on."""
+class Streets(NamedTuple):
+    """All that guidance needs of a graph."""
 
-    tags: RoadTags
+    ways: Ways
+    texts: Texts
+    signs: Signs
+    edges: Edges
     turns: Turns
     vertex_dart: Array
     limits: SizeLimits
-    path: Array
-    shape: Array
 
 
-class Analysis(NamedTuple):
-    """The intersections that have a side road or need an instruction, and all their roads."""
-
-    intersections: Array
-    roads: Array
-
-
-class _SideRoads(NamedTuple):
-    competitor: int
-    has_road_ahead: bool
-    has_roundabout_exit: bool
+class _Turn(NamedTuple):
+    vertex: int  # from which it is made
+    before: int  # the latest dart that has a length
+    after: int
 
 
-def analyse_intersections(travel: Travel, max_roads: int) -> Analysis:
-    room = Analysis(np.empty(len(travel.path), INTERSECTION), np.empty(len(travel.path) * max_roads, ROAD))
-    return Analysis(room.intersections[: _analyse(travel, room)], room.roads)
+@subroutine
+def find_intersections(streets: Streets, path: Array, room: Analysis) -> int:
+    """Gives their number, with the departure and the arrival."""
+    bearings, shape, intersections = streets.edges.dart_bearing, room.shape, room.intersections
+    before = int64(streets.vertex_dart[path[0]])
+    _start(intersections[0], shape, 0, 0)
+    _add_only_road(streets, intersections[0], before, room.roads)
 
-
-@kernel
-def _analyse(travel: Travel, found: Analysis) -> int:
-    """Gives the number of intersections."""
-    edges, path, shape = travel.tags.edges, travel.path, travel.shape
-    count = road_count = row = 0
-    before = int64(travel.vertex_dart[path[0]])  # the latest dart that has a length
-    heading = 0
-    roundabout_entry = _NO_ENTRY
-    exits_passed = 0
+    count, row, heading = 1, 0, 0
     for position in range(1, len(path)):
-        arriving = int64(travel.vertex_dart[path[position - 1]])
-        after = int64(travel.vertex_dart[path[position]])
-        if edges.dart_bearing[arriving] != NO_BEARING:
+        arriving, after = int64(streets.vertex_dart[path[position - 1]]), int64(streets.vertex_dart[path[position]])
+        if bearings[arriving] != NO_BEARING:
             before = arriving
-            heading = reversed_bearing(edges.dart_bearing[arriving ^ 1])
-        if edges.dart_bearing[after] == NO_BEARING:  # An edge of no length is part of the intersection after it.
+            heading = reversed_bearing(bearings[arriving ^ 1])
+        if bearings[after] == NO_BEARING:  # An edge of no length is part of the intersection after it.
             continue
         while row + 2 < len(shape) and shape[row + 1].position < position:
             row += 1
-
-        intersection = found.intersections[count]
-        intersection.position = position
-        intersection.row = row
+        intersection = intersections[count]
+        _start(intersection, shape, row, int64(intersections[count - 1].stop_road))
         intersection.bearing_before = heading
-        intersection.bearing_after = edges.dart_bearing[after]
-        intersection.angle = turn_angle(heading, edges.dart_bearing[after])
-        intersection.exit = 0
-        intersection.first_road = road_count
-        side_roads = _list_roads(travel, intersection, before, found.roads)
+        _add_roads(streets, intersection, _Turn(int64(path[position - 1]), before, after), room.roads)
+        _add_mark(streets, intersection, after)
+        count += 1
 
-        was_on_roundabout = edges.flags[before // 2] & ROUNDABOUT
-        is_on_roundabout = edges.flags[after // 2] & ROUNDABOUT
-        if was_on_roundabout and is_on_roundabout:
-            intersection.kind = PASS
-            exits_passed += side_roads.has_roundabout_exit
-        elif is_on_roundabout:
-            intersection.kind = ENTER_ROUNDABOUT
-            roundabout_entry = count
-            exits_passed = 0
-        elif was_on_roundabout:
-            intersection.kind = EXIT_ROUNDABOUT
-            intersection.exit = exits_passed + 1
-        else:
-            choice = Choice(before, after, side_roads.competitor, side_roads.has_road_ahead)
-            intersection.kind = classify(travel.tags, intersection, choice)
-        if (was_on_roundabout or is_on_roundabout) and roundabout_entry != _NO_ENTRY:
-            found.intersections[roundabout_entry].exit = exits_passed + 1  # A path that ends on it names the next exit.
-
-        if intersection.kind != PASS or intersection.stop_road - road_count > 2:
-            count += 1
-            road_count = intersection.stop_road
-    return count
+    departure, arrival = intersections[0], intersections[count]
+    _start(arrival, shape, len(shape) - 1, int64(intersections[count - 1].stop_road))
+    _add_only_road(streets, arrival, int64(streets.vertex_dart[path[-1]]), room.roads)
+    last_reach = min(arrival.distance - intersections[count - 1].distance, _END_REACH_CM)
+    arrival.bearing_before = heading_to(shape, len(shape) - 1, last_reach)
+    room.roads[arrival.road_in].bearing = reversed_bearing(arrival.bearing_before)
+    room.roads[departure.road_out].bearing = heading_from(shape, 0, min(intersections[1].distance, _END_REACH_CM))
+    return count + 1
 
 
 @inline
-def _list_roads(travel: Travel, intersection: Record, before: int, roads: Array) -> _SideRoads:
-    """Add an intersection's roads to the list, and weigh those by which the path neither comes nor goes."""
-    tags, edges = travel.tags, travel.tags.edges
-    vertex = travel.path[intersection.position - 1]
-    back = int64(travel.vertex_dart[vertex]) ^ 1
-    after = int64(travel.vertex_dart[travel.path[intersection.position]])
-    junction = edges.dart_junction[after]
+def _start(intersection: Record, shape: Array, row: int, first_road: int) -> None:
+    intersection.row = row
+    intersection.distance = shape[row].distance
+    intersection.bearing_before = 0
+    intersection.first_road = intersection.stop_road = first_road
+    intersection.road_in = intersection.road_out = first_road
+    intersection.left_sign = intersection.right_sign = NO_SIGN
 
-    intersection.stop_road = intersection.first_road
-    intersection.road_in = intersection.road_out = 0
-    intersection.competitor_angle = NO_COMPETITOR
-    competitor = NO_DART
-    has_road_ahead = has_roundabout_exit = False
-    for dart in edges.junction_dart[edges.junction_first_dart[junction] : edges.junction_first_dart[junction + 1]]:
+
+@inline
+def _add_only_road(streets: Streets, end: Record, dart: int, roads: Array) -> None:
+    road = roads[end.first_road]
+    _describe(streets, road, dart)
+    road.angle = 0
+    road.may_enter = road.continues = True
+    end.stop_road += 1
+
+
+@inline
+def _add_roads(streets: Streets, intersection: Record, turn: _Turn, roads: Array) -> None:
+    edges = streets.edges
+    back = int64(streets.vertex_dart[turn.vertex]) ^ 1
+    junction = edges.dart_junction[turn.after]
+    for listed in edges.junction_dart[edges.junction_first_dart[junction] : edges.junction_first_dart[junction + 1]]:
+        dart = int64(listed)
         bearing = reversed_bearing(intersection.bearing_before) if dart == back else edges.dart_bearing[dart]
-        if bearing == NO_BEARING:
+        may_enter = dart == turn.after or _may_enter(streets, turn.vertex, dart)
+        is_in_use = may_enter or dart == back or _is_open(streets, dart) or _is_open(streets, dart ^ 1)
+        if bearing == NO_BEARING or not is_in_use:
             continue
-        may_enter = dart == after or _may_enter(travel, vertex, dart)
-        if not (may_enter or dart == back or _is_open(travel, dart) or _is_open(travel, int64(dart) ^ 1)):
-            continue
-        number = _insert_road(intersection, roads, bearing, may_enter)
+        slot = _make_room(intersection, roads, bearing)
+        _describe(streets, roads[slot], turn.before if dart == back else dart)
+        roads[slot].bearing = bearing
+        roads[slot].angle = turn_angle(intersection.bearing_before, bearing)
+        roads[slot].may_enter = may_enter
         if dart == back:
-            intersection.road_in = number
-        if dart == after:
-            intersection.road_out = number
-        if dart in (back, after):
-            continue
+            intersection.road_in = slot
+        if dart == turn.after:
+            intersection.road_out = slot
 
-        angle = turn_angle(intersection.bearing_before, bearing)
-        has_road_ahead |= abs(angle) < AHEAD_ANGLE
-        if may_enter:
-            has_roundabout_exit |= is_noticed(tags, dart) and not edges.flags[dart // 2] & ROUNDABOUT
-            if abs(angle) < abs(intersection.competitor_angle) and competes(tags, dart, before, after):
-                competitor = int64(dart)
-                intersection.competitor_angle = angle
-    return _SideRoads(competitor, has_road_ahead, has_roundabout_exit)
+    for road in roads[intersection.first_road : intersection.stop_road]:
+        road.continues = is_same_road(streets.texts, roads[intersection.road_in], road)
 
 
 @inline
-def reversed_bearing(bearing: int) -> int:
-    return (bearing + 180) % 360
+def _make_room(intersection: Record, roads: Array, bearing: int) -> int:
+    """In the order of bearings. Gives the free place."""
+    slot = int64(intersection.stop_road)
+    while slot > intersection.first_road and roads[slot - 1].bearing > bearing:
+        roads[slot] = roads[slot - 1]
+        slot -= 1
+    if slot < intersection.stop_road:
+        intersection.road_in += intersection.road_in >= slot
+        intersection.road_out += intersection.road_out >= slot
+    intersection.stop_road += 1
+    return slot
 
 
 @inline
-def _may_enter(travel: Travel, vertex: int, dart: int) -> bool:
-    for arc in range(travel.turns.first_out[vertex], travel.turns.first_out[vertex + 1]):
-        if travel.vertex_dart[travel.turns.head[arc]] == dart:
-            return _is_open(travel, dart)
+def _describe(streets: Streets, road: Record, dart: int) -> None:
+    ways, edges, signs = streets.ways, streets.edges, streets.signs
+    way = edges.way[dart // 2]
+    road.way = way
+    road.name = ways.name[way]
+    road.ref = ways.ref[way]
+    road.road_class = ways.road_class[way]
+    road.flags = edges.flags[dart // 2]
+    road.sign = signs.way_sign[way, dart & 1]
+    road.feature = signs.signs[road.sign].feature
+    if road.road_class == STEPS and not road.feature:  # A graph of format 1 has only the class.
+        road.feature = STAIRS
+    road.is_backward = dart & 1
+    road.is_one_way = edges.dart_first_vertex[dart ^ 1] == edges.dart_first_vertex[(dart ^ 1) + 1]
+
+
+@inline
+def _add_mark(streets: Streets, intersection: Record, after: int) -> None:
+    signs, way = streets.signs, streets.edges.way[after // 2]
+    for mark in signs.marks[signs.way_first_mark[way] : signs.way_first_mark[way + 1]]:
+        if mark.point == streets.edges.dart_point[after]:
+            intersection.left_sign = mark.left_sign
+            intersection.right_sign = mark.right_sign
+
+
+@inline
+def _may_enter(streets: Streets, vertex: int, dart: int) -> bool:
+    for arc in range(streets.turns.first_out[vertex], streets.turns.first_out[vertex + 1]):
+        if streets.vertex_dart[streets.turns.head[arc]] == dart:
+            return _is_open(streets, dart)
     return False
 
 
 @inline
-def _is_open(travel: Travel, dart: int) -> bool:
+def _is_open(streets: Streets, dart: int) -> bool:
     """A road that opens only at certain times is closed in the network of a request without one."""
-    first_vertex, limits = travel.tags.edges.dart_first_vertex, travel.limits
+    first_vertex, limits = streets.edges.dart_first_vertex, streets.limits
     vertex = int64(first_vertex[dart])
     if vertex == first_vertex[dart + 1]:
         return False
     row = first_row(limits.vertex, vertex)
     return bool(row == len(limits.vertex) or limits.vertex[row] != vertex or limits.vertex_limit[row, 0] != CLOSED)
-
-
-@inline
-def _insert_road(intersection: Record, roads: Array, bearing: int, may_enter: bool) -> int:
-    """In the order of bearings. Gives its number within the intersection, and renumbers the roads that it displaces."""
-    slot = intersection.stop_road
-    while slot > intersection.first_road and roads[slot - 1].bearing > bearing:
-        roads[slot] = roads[slot - 1]
-        slot -= 1
-    roads[slot].bearing = bearing
-    roads[slot].may_enter = may_enter
-
-    number = slot - intersection.first_road
-    if intersection.stop_road > intersection.first_road:
-        intersection.road_in += intersection.road_in >= number
-        intersection.road_out += intersection.road_out >= number
-    intersection.stop_road += 1
-    return int(number)

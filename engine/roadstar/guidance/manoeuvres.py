@@ -1,173 +1,168 @@
-"""Cutting a leg at its manoeuvres. Intersections that a traveller takes in one go make one manoeuvre."""
+"""The second stage: which intersections need an instruction, and of which kind."""
 
-from typing import NamedTuple, get_args
-
-import numpy as np
-
-from roadstar.api.results import Modifier
-from roadstar.core.arrays import Array, Record, record_reader, record_type
-from roadstar.core.compiling.decorators import inline, int64, kernel
-from roadstar.core.sphere import bearing_between
-from roadstar.graph.network import OTHER_SIDE
-from roadstar.guidance.classification import (
-    AHEAD_ANGLE,
+from roadstar.core.arrays import Record
+from roadstar.core.compiling.decorators import inline, subroutine
+from roadstar.graph.network import FERRY, MOTORWAY
+from roadstar.graph.signs import NO_FEATURE, Signs
+from roadstar.guidance.analysis import (
     ARRIVE,
-    CONTINUE,
     DEPART,
+    DRIVING,
     END_OF_ROAD,
-    ENTER_ROUNDABOUT,
     FORK,
     MERGE,
-    NEW_NAME,
-    NO_COMPETITOR,
+    NO_ROAD,
+    NO_SIDE,
     NOTIFICATION,
     OFF_RAMP,
+    ON_RAMP,
     PASS,
-    SIDE_ANGLE,
+    PLAIN_ANGLE,
+    SHARPEST_TURN,
     TURN,
+    U_TURN,
+    WALKING,
+    Analysis,
+    is_side_road,
+    road_count,
+    road_in,
+    road_out,
+    roads_at,
+    side_of,
 )
-from roadstar.guidance.intersections import Travel
+from roadstar.guidance.choices import Choice, weigh_choice
+from roadstar.guidance.features import mark_features
+from roadstar.guidance.roads import changes_mode, is_fast, is_link, kerb_side
+from roadstar.guidance.roundabouts import mark_roundabouts
 
-MODIFIERS = (*get_args(Modifier), None)
-_SLIGHT_LEFT, _STRAIGHT, _SLIGHT_RIGHT = 2, 3, 4
-_U_TURN, _NO_MODIFIER = 7, 8
-
-# A turn of more degrees than each of these is slight, plain, sharp, or a U-turn.
-_SLIGHT_ANGLE, _PLAIN_ANGLE, _SHARP_ANGLE, _U_TURN_ANGLE = 20, 40, 125, 170
-_TWO_PART_U_TURN_ANGLE = 150
-_ONE_MANOEUVRE_CM = 2000  # Crossing a central reservation, or a staggered junction.
-
-
-class Manoeuvre(NamedTuple):
-    kind: int
-    modifier: int
-    bearing_before: int
-    bearing_after: int
-    angle: int
-    exit: int
-    intersection: int  # the first of its step
-    position: int  # in the path
-    row: int  # in the shape, whose next four fields these are
-    lon: int
-    lat: int
-    duration: int
-    distance: int
-    name: int  # of the road that follows, like the rest
-    ref: int
-    destination: int
-    flags: int
+HAIRPIN_ANGLE = 150
+_BRANCH_ANGLE = 60  # Roads that part by less form a fork. A ramp leaves or joins by less.
+_TEE_ANGLE = 60
+_TEE_ROADS = 3
 
 
-MANOEUVRE = record_type(**dict.fromkeys(Manoeuvre._fields, np.int32))
-read_manoeuvres = record_reader(Manoeuvre, MANOEUVRE)
-
-
-def find_manoeuvres(travel: Travel, intersections: Array, *, left_hand_traffic: bool) -> Array:
-    """From the departure to the arrival, each with the road that follows it."""
-    found = np.zeros(len(intersections) + 2, MANOEUVRE)
-    return found[: _find(travel, intersections, left_hand_traffic, found)]
-
-
-@kernel
-def _find(travel: Travel, intersections: Array, left_hand_traffic: bool, found: Array) -> int:
-    shape = travel.shape
-    departure = found[0]
-    _place(departure, DEPART, travel, 0, 0)
-    departure.bearing_after = _bearing(shape[0], shape[1])
-
-    count = 1
-    for number, intersection in enumerate(intersections):
-        if intersection.kind == PASS:
-            continue
-        earlier, new = found[count - 1], found[count]
-        _place(new, intersection.kind, travel, intersection.position, intersection.row)
-        new.intersection = number
-        new.bearing_before = intersection.bearing_before
-        new.bearing_after = intersection.bearing_after
-        new.angle = intersection.angle
-        new.exit = intersection.exit
-        new.modifier = _modifier(intersection, left_hand_traffic != bool(new.flags & OTHER_SIDE))
-        if new.kind == NEW_NAME and new.name == earlier.name and new.ref == earlier.ref:  # It came back after a gap.
-            continue
-        if count > 1 and new.distance - earlier.distance < _ONE_MANOEUVRE_CM and _absorb(earlier, new):
-            _name(earlier, travel, new.position)
-        else:
-            count += 1
-
-    arrival = found[count]
-    _place(arrival, ARRIVE, travel, len(travel.path) - 1, len(shape) - 1)
-    arrival.intersection = len(intersections)
-    arrival.bearing_before = _bearing(shape[-2], shape[-1])
-
-    for number in range(count):
-        if found[number].kind == ENTER_ROUNDABOUT:  # It is named after the road by which one leaves.
-            _name(found[number], travel, found[number + 1].position)
-    return count + 1
+@subroutine
+def find_manoeuvres(leg: Analysis, signs: Signs) -> None:
+    last = len(leg.intersections) - 1
+    for number in range(last + 1):
+        _clear(leg.manoeuvres[number], number)
+    leg.manoeuvres[0].kind = DEPART
+    leg.manoeuvres[last].kind = ARRIVE
+    for number in range(1, last):
+        _classify(leg, number)
+    mark_roundabouts(leg, signs)
+    if leg.traveller.mode != DRIVING:
+        mark_features(leg, signs)
+    for number in range(1, last):
+        _mark_change_of_mode(leg, number)
 
 
 @inline
-def _place(new: Record, kind: int, travel: Travel, position: int, row: int) -> None:
-    """Start a manoeuvre with no direction, at a position of the path and a row of its shape."""
-    new.kind = kind
-    new.modifier = _NO_MODIFIER
-    new.bearing_before = new.bearing_after = new.exit = 0
-    new.position = position
-    new.row = row
-    point = travel.shape[row]
-    new.lon, new.lat = point.lon, point.lat
-    new.duration, new.distance = point.duration, point.distance
-    _name(new, travel, position)
+def is_u_turn(leg: Analysis, before: Record, after: Record, angle: int) -> bool:
+    """From one carriageway back into the other. A hairpin into another street is only a sharp turn."""
+    are_carriageways = before.is_one_way and after.is_one_way and leg.traveller.mode != WALKING
+    are_alike = before.name == after.name or (before.ref and before.ref == after.ref)
+    return bool(abs(angle) >= HAIRPIN_ANGLE and are_carriageways and are_alike)
 
 
 @inline
-def _name(manoeuvre: Record, travel: Travel, position: int) -> None:
-    ways, edges = travel.tags
-    edge = travel.vertex_dart[travel.path[position]] // 2
-    way = edges.way[edge]
-    manoeuvre.name = ways.name[way]
-    manoeuvre.ref = ways.ref[way]
-    manoeuvre.destination = ways.destination[way]
-    manoeuvre.flags = edges.flags[edge]
+def _clear(manoeuvre: Record, number: int) -> None:
+    manoeuvre.kind = PASS
+    manoeuvre.end = number
+    manoeuvre.side = NO_SIDE
+    manoeuvre.feature = NO_FEATURE
+    manoeuvre.competitor = manoeuvre.crossed = manoeuvre.named = NO_ROAD
+    manoeuvre.angle = manoeuvre.exit = 0
+    manoeuvre.first_lane = manoeuvre.stop_lane = manoeuvre.valid_lanes = 0
 
 
 @inline
-def _bearing(start: Record, end: Record) -> int:
-    return int64(bearing_between(start.lon, start.lat, end.lon, end.lat))
+def _classify(leg: Analysis, number: int) -> None:
+    intersection, manoeuvre = leg.intersections[number], leg.manoeuvres[number]
+    before, after = road_in(leg, number), road_out(leg, number)
+    has_side_road = road_count(leg, number) > 2
+    if intersection.road_in == intersection.road_out or (has_side_road and is_u_turn(leg, before, after, after.angle)):
+        manoeuvre.kind = TURN
+        manoeuvre.angle = U_TURN
+        return
+    manoeuvre.angle = max(after.angle, -SHARPEST_TURN)
+    if not has_side_road:
+        return
+
+    choice = weigh_choice(leg, number)
+    manoeuvre.competitor = choice.competitor
+    side = _side_of_fork(leg, number, choice.competitor)
+    manoeuvre.kind = _ramp(leg, number, choice) if leg.traveller.mode == DRIVING else PASS
+    if manoeuvre.kind == MERGE:
+        manoeuvre.side = _side_of_merge(leg, number)
+    elif manoeuvre.kind != PASS:
+        manoeuvre.side = side
+    elif choice.is_obvious:
+        return
+    elif side != NO_SIDE:
+        manoeuvre.kind = FORK
+        manoeuvre.side = side
+    else:
+        manoeuvre.kind = END_OF_ROAD if _is_tee(leg, number, choice) else TURN
 
 
 @inline
-def _absorb(first: Record, second: Record) -> bool:
-    """Make the first stand for both, if they feel like one."""
-    if second.kind == NEW_NAME:
-        return bool(first.kind != NOTIFICATION)
-    if first.kind not in (TURN, END_OF_ROAD, CONTINUE) or second.kind not in (TURN, END_OF_ROAD, CONTINUE):
+def _ramp(leg: Analysis, number: int, choice: Choice) -> int:
+    """PASS unless the path leaves or joins a motorway, or a road like one."""
+    before, after = road_in(leg, number), road_out(leg, number)
+    is_gentle = abs(after.angle) < _BRANCH_ANGLE
+    if is_link(after) and not is_link(before) and choice.competitor != NO_ROAD:
+        if before.flags & MOTORWAY or (is_fast(before) and before.is_one_way and is_gentle):
+            return OFF_RAMP
+        return ON_RAMP if after.flags & MOTORWAY else PASS
+    joins = is_link(before) and not is_link(after) and is_fast(after) and after.is_one_way
+    return MERGE if joins and is_gentle and choice.competitor == NO_ROAD else PASS
+
+
+@inline
+def _side_of_fork(leg: Analysis, number: int, competitor: int) -> int:
+    """NO_SIDE unless the way on and its competitor both lie ahead, with the way on as the outermost of any such."""
+    angle = road_out(leg, number).angle
+    if competitor == NO_ROAD or not _form_a_fork(angle, leg.roads[competitor].angle):
+        return NO_SIDE
+    side = side_of(angle - leg.roads[competitor].angle)
+    for other in roads_at(leg, number):
+        road = leg.roads[other]
+        is_beyond = road.may_enter and side_of(road.angle - angle) == side
+        if is_beyond and is_side_road(leg, number, other) and abs(road.angle) <= PLAIN_ANGLE:
+            return NO_SIDE
+    return side
+
+
+@inline
+def _form_a_fork(angle: int, other_angle: int) -> bool:
+    are_close = abs(angle - other_angle) < _BRANCH_ANGLE or abs(other_angle) <= PLAIN_ANGLE
+    return are_close and abs(angle) <= PLAIN_ANGLE
+
+
+@inline
+def _side_of_merge(leg: Analysis, number: int) -> int:
+    """One moves towards the side from which the main road comes."""
+    for other in roads_at(leg, number):
+        if is_side_road(leg, number, other):
+            return side_of(leg.roads[other].angle)
+    return -kerb_side(leg.traveller, road_out(leg, number))
+
+
+@inline
+def _is_tee(leg: Analysis, number: int, choice: Choice) -> bool:
+    after = road_out(leg, number)
+    if road_count(leg, number) != _TEE_ROADS or choice.has_road_ahead or abs(after.angle) < _TEE_ANGLE:
         return False
-    angle = first.angle + second.angle
-    if abs(angle) > _TWO_PART_U_TURN_ANGLE:
-        first.kind = CONTINUE
-        angle = 180
-    elif min(abs(first.angle), abs(second.angle)) >= AHEAD_ANGLE:
-        return False
-    first.angle = angle
-    first.bearing_after = second.bearing_after
-    first.modifier = _direction(angle)
-    return True
+    is_other_arm_opposite = choice.competitor == NO_ROAD or leg.roads[choice.competitor].angle * after.angle < 0
+    return bool(is_other_arm_opposite and not after.continues)
 
 
 @inline
-def _modifier(intersection: Record, left_hand_traffic: bool) -> int:
-    if intersection.kind == MERGE:  # One joins from the kerb, and so moves towards the middle.
-        return _SLIGHT_RIGHT if left_hand_traffic else _SLIGHT_LEFT
-    if intersection.kind in (FORK, OFF_RAMP) and abs(intersection.angle) < SIDE_ANGLE:
-        other_angle = 0 if intersection.competitor_angle == NO_COMPETITOR else intersection.competitor_angle
-        return _SLIGHT_RIGHT if intersection.angle > other_angle else _SLIGHT_LEFT
-    return _direction(intersection.angle)
-
-
-@inline
-def _direction(angle: int) -> int:
-    bend = abs(angle)
-    if bend > _U_TURN_ANGLE:
-        return _U_TURN
-    sharpness = int(bend > _SLIGHT_ANGLE) + int(bend > _PLAIN_ANGLE) + int(bend > _SHARP_ANGLE)
-    return _STRAIGHT + (sharpness if angle > 0 else -sharpness)
+def _mark_change_of_mode(leg: Analysis, number: int) -> None:
+    """On the water there are no turns, only other ferries."""
+    before, after, manoeuvre = road_in(leg, number), road_out(leg, number), leg.manoeuvres[number]
+    if before.flags & after.flags & FERRY:
+        manoeuvre.kind = PASS if after.continues else NOTIFICATION
+    elif (before.flags ^ after.flags) & FERRY or (manoeuvre.kind == PASS and changes_mode(before, after)):
+        manoeuvre.kind = NOTIFICATION

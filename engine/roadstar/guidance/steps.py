@@ -1,71 +1,61 @@
-"""A leg as turn-by-turn steps. A step is a manoeuvre, and the road from there to the next one."""
+"""A path as turn-by-turn steps, with no words yet. A step is a manoeuvre, and the road from there to the next one."""
 
+from collections.abc import Callable
 from typing import Literal
 
-from roadstar.api.queries import PathQuery
-from roadstar.api.results import Maneuver, Step
+from roadstar.api.queries import GeometryFormat
+from roadstar.api.results import Feature, Maneuver, Step
 from roadstar.core.arrays import Array
 from roadstar.core.units import CM_PER_METRE, DEGREE, TICKS_PER_SECOND
+from roadstar.graph import signs
 from roadstar.graph.network import FERRY, OTHER_SIDE, PUSHED
-from roadstar.graph.paths import Path
 from roadstar.graph.shapes import geometries_of
-from roadstar.guidance.classification import KINDS, RoadTags
-from roadstar.guidance.intersection_table import Intersections, tabulate_intersections
-from roadstar.guidance.intersections import Travel, analyse_intersections
-from roadstar.guidance.manoeuvres import MODIFIERS, find_manoeuvres, read_manoeuvres
-from roadstar.guidance.sentences import sentence
+from roadstar.guidance.analysis import KINDS
+from roadstar.guidance.cues import MODIFIERS, Cue
+from roadstar.guidance.intersection_table import Intersections
+from roadstar.guidance.stages import Guidance
 from roadstar.query.graph import QueryGraph
 
 _SIDES: tuple[Literal["right", "left"], ...] = ("right", "left")
+_FEATURES: dict[int, Feature] = {
+    **dict.fromkeys([signs.STAIRS, signs.STAIRS_UP, signs.STAIRS_DOWN], "stairs"),
+    signs.ESCALATOR: "escalator",
+    signs.LIFT: "lift",
+    signs.CROSSING: "crossing",
+}
 
 
-def steps_along(graph: QueryGraph, path: Path, shape: Array, query: PathQuery) -> list[Step]:
-    network, metadata = graph.network, graph.profile.metadata
-    read_text, travel_mode, needs_instructions = graph.read_text, metadata.travel_mode, query.needs_instructions
+def steps_of(graph: QueryGraph, guidance: Guidance, shape: Array, form: GeometryFormat) -> list[Step]:
+    cues, table, _ = guidance
+    read_text, travel_mode = graph.read_text, graph.profile.metadata.travel_mode
     usual_side, other_side = _SIDES[graph.left_hand_traffic], _SIDES[not graph.left_hand_traffic]
-    tags = RoadTags(graph.roads.ways, network.edges)
-    travel = Travel(tags, network.turns, network.vertices.dart, network.size_limits, path.vertices, shape)
-    analysis = analyse_intersections(travel, max_roads=metadata.max_ends)  # Every road has at least one vertex.
-    found = find_manoeuvres(travel, analysis.intersections, left_hand_traffic=graph.left_hand_traffic)
-    table = tabulate_intersections(found, shape, analysis)
-
-    manoeuvres = read_manoeuvres(found)
-    ends = [*manoeuvres[1:], manoeuvres[-1]]  # The arrival's step has no length.
-    lines = geometries_of(shape, [0, *(end.row for end in ends)], query.geometry)
+    ends = [*cues[1:], cues[-1]]  # The arrival's step has no length.
+    lines = geometries_of(shape, [0, *(end.row for end in ends)], form)
 
     steps: list[Step] = []
-    for this, end, line in zip(manoeuvres, ends, lines, strict=True):
-        location, flags = [this.lon / DEGREE, this.lat / DEGREE], this.flags
-        kind, modifier = KINDS[this.kind], MODIFIERS[this.modifier]
-        maneuver = Maneuver(kind, modifier, location, this.bearing_before, this.bearing_after, this.exit or None)
-        name = read_text(this.name)
-        ref = read_text(this.ref) if this.ref else ""
-        destination = read_text(this.destination).replace(";", ", ") if this.destination else ""
+    for cue, end, line in zip(cues, ends, lines, strict=True):
+        location, flags = [cue.lon / DEGREE, cue.lat / DEGREE], cue.flags
+        kind, modifier = KINDS[cue.kind], MODIFIERS[cue.modifier]
+        maneuver = Maneuver(kind, modifier, location, cue.bearing_before, cue.bearing_after, cue.exit or None)
+        name = read_text(cue.name)
+        ref = read_text(cue.ref) if cue.ref else ""
         mode = "ferry" if flags & FERRY else "pushing bike" if flags & PUSHED else travel_mode
-        words = sentence(maneuver, mode, name or ref, destination) if needs_instructions else ""
-        duration_s = (end.duration - this.duration) / TICKS_PER_SECOND
-        distance_m = (end.distance - this.distance) / CM_PER_METRE
+        duration_s = (end.duration - cue.duration) / TICKS_PER_SECOND
+        distance_m = (end.distance - cue.distance) / CM_PER_METRE
         passed = Intersections(table, len(steps))
         side = other_side if flags & OTHER_SIDE else usual_side
-        steps.append(Step(words, maneuver, name, ref, destination, mode, duration_s, distance_m, line, passed, side))
+        step = Step("", maneuver, name, ref, "", mode, duration_s, distance_m, line, passed, side)
+        if cue.is_signed:
+            _add_signs(step, cue, read_text)
+        if cue.feature:
+            step.feature = _FEATURES[cue.feature]
+        steps.append(step)
     return steps
 
 
-def turn_round(steps: list[Step], later: list[Step]) -> list[Step]:
-    """Go on with those of a path that starts with a U-turn, in place of the arrival and the departure."""
-    arrival, turn = steps.pop(), later[0]
-    turn.maneuver.type, turn.maneuver.modifier = "continue", "uturn"
-    turn.maneuver.bearing_before = arrival.maneuver.bearing_before
-    turn.instruction = turn.instruction and sentence(turn.maneuver, turn.mode, turn.name or turn.ref, turn.destination)
-    steps += later
-    return steps
-
-
-def summary(steps: list[Step]) -> str:
-    """The two roads that a leg follows furthest, in the order travelled."""
-    metres: dict[str, float] = {}
-    for step in steps:
-        if road := step.name or step.ref:
-            metres[road] = metres.get(road, 0) + step.distance_m
-    longest = sorted(metres, key=metres.__getitem__)[-2:]
-    return ", ".join(road for road in metres if road in longest)
+def _add_signs(step: Step, cue: Cue, read_text: Callable[[int], str]) -> None:
+    step.destination = read_text(cue.destination).replace(";", ", ")
+    step.destination_ref = read_text(cue.destination_ref)
+    step.exit_number = read_text(cue.exit_number)
+    step.exit_name = read_text(cue.exit_name)
+    step.roundabout_name = read_text(cue.roundabout_name)

@@ -14,6 +14,7 @@ from roadstar.graph.network import Edges, Network
 from roadstar.graph.roads import Points, Roads
 from roadstar.graph.sections import NO_SECTIONS
 from roadstar.graph.segment_times import EVEN_SPEEDS, SegmentTimes
+from roadstar.graph.signs import Signs
 from roadstar.graph.surcharges import Surcharges
 from roadstar.query.allowance import Allowance
 from roadstar.query.bounds import NO_GREAT_CIRCLE, NO_LANDMARKS, Bounds
@@ -50,6 +51,7 @@ class QueryGraph:
     """Immutable, so a request keeps what it began with. Its properties are the bundles that kernels take."""
 
     roads: Roads
+    signs: Signs
     read_text: Callable[[int], str]  # one of `roads.texts`
     profile: ProfileGraph
     left_hand_traffic: bool
@@ -106,6 +108,7 @@ def as_built(graph: Graph, profile: ProfileGraph, metric_name: MetricName) -> Qu
     indexes = profile.metrics[metric_name]
     return QueryGraph(
         roads=graph.roads,
+        signs=graph.signs,
         read_text=lru_cache(_REMEMBERED_TEXTS)(graph.roads.texts.read),
         profile=profile,
         left_hand_traffic=graph.manifest.driving_side == "left",

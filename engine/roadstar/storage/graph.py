@@ -8,6 +8,7 @@ from roadstar.core.arrays import Array
 from roadstar.graph.metric import Metric, MetricName
 from roadstar.graph.network import Network
 from roadstar.graph.roads import Roads
+from roadstar.graph.signs import Signs
 from roadstar.spatial.rtree import RTree
 from roadstar.storage.manifest import Manifest, ProfileMetadata
 from roadstar.storage.mapped import MappedFiles
@@ -47,6 +48,7 @@ class ProfileGraph(NamedTuple):
 class Graph(NamedTuple):
     manifest: Manifest
     roads: Roads
+    signs: Signs
     profiles: dict[str, ProfileGraph]
     files: MappedFiles
     time_zones: TimeZones | None

@@ -84,6 +84,6 @@ def _map_graph(folder: Path, manifest: Manifest, files: MappedFiles) -> Graph:
 
     try:
         profiles = {profile: map_profile(profile) for profile in manifest.profiles}
-        return Graph(manifest, read(schema.roads), profiles, files, read(schema.time_zones))
+        return Graph(manifest, read(schema.roads), read(schema.signs), profiles, files, read(schema.time_zones))
     except (OSError, EOFError, ValueError) as error:
         raise damaged(folder.parent, f"an array cannot be mapped ({error})") from error

@@ -12,6 +12,7 @@ from roadstar.cch.structure import HALVES, SHORTCUT_ARC, EliminationTree, Topolo
 from roadstar.graph.metric import Costs
 from roadstar.graph.network import Edges, LocalLimits, Network, Penalties, SizeLimits, Turns, Vertices
 from roadstar.graph.roads import Points, Roads, Texts, Ways
+from roadstar.graph.signs import LANE, MARK, SIGN, Signs, signs_of_destinations
 from roadstar.spatial.rtree import RTree
 from roadstar.storage.parts import File, Folder
 from roadstar.storage.version_1 import WIDE_HALVES
@@ -25,6 +26,7 @@ class GraphSchema(NamedTuple):
     """The parts of a build's folder. Their names leave `{profile}` and `{metric}` blank."""
 
     roads: Folder
+    signs: Folder
     network: Folder
     rtree: Folder
     topology: Folder
@@ -48,7 +50,6 @@ _WAYS_1 = {
     "speed_limit": File("speed_limit", np.float32, ndim=2),
     "name": File("name", np.uint32),
     "ref": File("ref", np.uint32),
-    "destination": File("destination", np.uint32),
     "sorted_id": File("sorted_id", np.int64),
     "sorted_way": File("sorted_way", np.uint32),
 }
@@ -61,6 +62,8 @@ _ROADS_1 = {
     "ways": Folder("ways", Ways, _WAYS_1),
     "texts": Folder("texts", Texts, _TEXTS_1),
 }
+
+_SIGNS_1 = {"destination": File("destination", np.uint32)}
 
 _EDGES_1 = {
     "way": File("way", np.uint32),
@@ -185,6 +188,7 @@ _TYPICAL_SPEEDS_2 = {
 
 _VERSION_1 = GraphSchema(
     roads=Folder("base/roads", Roads, _ROADS_1),
+    signs=Folder("base/roads/ways", signs_of_destinations, _SIGNS_1),
     network=Folder("base/networks/{profile}", Network, _NETWORK_1),
     rtree=Folder("indexes/{profile}/segments", RTree, _RTREE_1),
     topology=Folder("indexes/{profile}/topology", Topology, _TOPOLOGY_1),
@@ -209,7 +213,18 @@ _SHORTCUTS_2 = {
     **_SHORTCUTS_1,
     "halves": File("halves", np.dtype([("first", np.int32), ("offset", np.uint16)]), record=HALVES),
 }
+_SIGN_2 = ("destination", "destination_ref", "exit_number", "junction_name", "first_lane", "stop_lane", "feature")
+_LANE_2 = ("arrows", "destination", "destination_ref")
+_MARK_2 = ("point", "left_sign", "right_sign")
+_SIGNS_2 = {
+    "way_sign": File("way_sign", np.uint32, ndim=2),
+    "signs": File("signs", np.dtype([(name, np.uint32) for name in _SIGN_2]), record=SIGN),
+    "lanes": File("lanes", np.dtype([(name, np.uint32) for name in _LANE_2]), record=LANE),
+    "way_first_mark": File("way_first_mark", np.uint32),
+    "marks": File("marks", np.dtype([(name, np.uint32) for name in _MARK_2]), record=MARK),
+}
 _VERSION_2 = _VERSION_1._replace(
+    signs=Folder("base/signs", Signs, _SIGNS_2),
     network=replace(_VERSION_1.network, fields=_NETWORK_2),
     shortcuts=replace(_VERSION_1.shortcuts, fields=_SHORTCUTS_2),
 )

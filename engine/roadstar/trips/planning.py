@@ -44,10 +44,6 @@ class _OrderedQuery(TripQuery):
         return super().point_name(self.origins[index])
 
 
-class _WordlessOrderedQuery(_OrderedQuery):
-    needs_instructions = False
-
-
 class _Plan(NamedTuple):
     snapped: SnappedPoints
     legs: Array  # the cost from each stop to each
@@ -138,14 +134,13 @@ def _let_turn_round(visits: Visits, stop: int) -> None:
 
 def _in_order(query: TripQuery, sequence: list[int]) -> RouteQuery:
     """A point to pass through is a stop after all where the trip starts or ends with it."""
-    options = {name: getattr(query, name) for name in query.model_fields_set}
+    options = dict(query)
     for name in ("points", *POINT_OPTIONS):
         if values := getattr(query, name):
             options[name] = [values[stop] for stop in sequence]
     passed = set(query.pass_through or ())
     options["pass_through"] = [place for place in range(1, len(sequence) - 1) if sequence[place] in passed]
-    model = _OrderedQuery if query.needs_instructions else _WordlessOrderedQuery
-    return model.model_construct(**options, origins=sequence)
+    return _OrderedQuery.model_construct(query.model_fields_set, **options, origins=sequence)
 
 
 def _no_trip(query: TripQuery, legs: Array, blocked_leg: tuple[int, int], why: NoRouteError) -> NoRouteError:

@@ -15,7 +15,7 @@ def verify(directory: Path) -> Iterator[str]:
     graph = open_graph(directory, checksums=True)
     yield f"checksums of {len(graph.manifest.files)} files"
     for name, profile in graph.profiles.items():
-        if part := unsound_part(graph.roads, profile, graph.time_zones):
+        if part := unsound_part(graph, profile):
             raise damaged(directory, f"the {part} of {name} are out of range or out of order")
         yield f"{name}: structure of {profile.metadata.vertices:,} vertices and {profile.metadata.arcs:,} arcs"
         for metric in profile.metrics:

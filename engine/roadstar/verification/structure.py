@@ -9,15 +9,19 @@ import numpy as np
 from roadstar.core.arrays import Array, offsets, owners
 from roadstar.core.units import HOURS_PER_WEEK, INFINITY
 from roadstar.graph.roads import ROAD_CLASSES, Roads
-from roadstar.storage.graph import ProfileGraph
+from roadstar.graph.signs import MAX_LANES, MINI_ROUNDABOUT, Signs
+from roadstar.storage.graph import Graph, ProfileGraph
 from roadstar.storage.manifest import landmarks_for
 from roadstar.timing.zones import TimeZones
 
 Checks: TypeAlias = Iterator[tuple[str, bool]]  # A part of the graph, and whether it passed.
 
 
-def unsound_part(roads: Roads, profile: ProfileGraph, zones: TimeZones | None) -> str | None:
-    checks = chain(_roads(roads), _edges(roads, profile), _turns(profile), _hierarchy(profile))
+def unsound_part(graph: Graph, profile: ProfileGraph) -> str | None:
+    roads, zones = graph.roads, graph.time_zones
+    checks = chain(
+        _roads(roads), _signs(roads, graph.signs), _edges(roads, profile), _turns(profile), _hierarchy(profile)
+    )
     if zones:
         checks = chain(checks, _zones(zones), _clock_rules(profile, zones), _typical_speeds(profile, zones))
     return next((part for part, is_sound in checks if not is_sound), None)
@@ -32,7 +36,22 @@ def _roads(roads: Roads) -> Checks:
     yield "ways", _is_ragged(ways.first_point, way_count, point_count)
     yield "ways", _is_within(ways.road_class, way_count, len(ROAD_CLASSES))
     yield "texts", _is_ragged(texts.first_byte, text_count, len(texts.utf8))
-    yield "names", all(_is_within(text, way_count, text_count) for text in (ways.name, ways.ref, ways.destination))
+    yield "names", all(_is_within(text, way_count, text_count) for text in (ways.name, ways.ref))
+
+
+def _signs(roads: Roads, all_signs: Signs) -> Checks:
+    way_sign, signs, lanes, way_first_mark, marks = all_signs
+    way_count, text_count = len(roads.ways.id), len(roads.texts.first_byte) - 1
+    yield "signs", _is_within(way_sign.ravel(), 2 * way_count, len(signs))
+    yield "signs", _is_ragged(way_first_mark, way_count, len(marks))
+    yield "signs", all(_is_within(marks[side], len(marks), len(signs)) for side in ("left_sign", "right_sign"))
+    yield "signs", _is_within(signs["feature"], len(signs), MINI_ROUNDABOUT + 1)
+    for field in ("destination", "destination_ref", "exit_number", "junction_name"):
+        yield "signs", _is_within(signs[field], len(signs), text_count)
+    yield "lanes", _is_within(signs["stop_lane"], len(signs), len(lanes) + 1)
+    yield "lanes", _is_within(signs["stop_lane"] - signs["first_lane"], len(signs), MAX_LANES + 1)
+    for field in ("destination", "destination_ref"):
+        yield "lanes", _is_within(lanes[field], len(lanes), text_count)
 
 
 def _edges(roads: Roads, profile: ProfileGraph) -> Checks:

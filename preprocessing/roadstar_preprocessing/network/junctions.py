@@ -90,6 +90,7 @@ def _cut_ways(layout: Layout, rules: Rules, point_way: Array) -> Array:
     node = layout.point_node
     is_used = rules.is_usable[layout.way_tags][point_way]
     matters = (rules.nodes["permission"] != Permission.ALLOWED) | rules.nodes["wait_s"].any(axis=1) | stops_some(rules)
+    matters |= rules.nodes["is_lift"]  # A step can start only at a junction.
     matters[list(rules.timed_nodes)] = True
     is_cut = (np.bincount(node[is_used], minlength=node.max() + 1) > 1)[node] | matters[layout.point_tags]
     is_cut[first_point[:-1]] = is_cut[first_point[1:] - 1] = True

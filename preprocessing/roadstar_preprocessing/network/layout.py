@@ -9,7 +9,9 @@ from roadstar.core.sphere import metres_between
 from roadstar.core.threads import in_pieces
 from roadstar.core.units import CM_PER_METRE, DEGREE
 from roadstar.graph.roads import Points, Roads, Texts, Ways
+from roadstar.graph.signs import Signs
 from roadstar_preprocessing.network.curve import curve_order
+from roadstar_preprocessing.network.signs import LaidWays, collect_signs
 from roadstar_preprocessing.profiles.access import SIDES
 from roadstar_preprocessing.profiles.ways import road_class, speed_limit
 from roadstar_preprocessing.readers.extract import NOWHERE, Extract, OwnSpeeds, Tags
@@ -21,6 +23,7 @@ class Layout(NamedTuple):
     """The roads, with what only a build needs to know of them."""
 
     roads: Roads
+    signs: Signs
     point_node: Array  # equal where ways meet
     point_tags: Array
     way_tags: Array
@@ -57,11 +60,14 @@ def lay_out_roads(extract: Extract, tag_set_is_used: Array, way_keeps_other_side
     own_node = extract.way_nodes[mention]
     location = extract.node_location[own_node]
     points = Points(location, _offsets_along(location, first_point), extract.node_id[own_node])
-    ways, texts = _describe_ways(extract, way, first_point)
+    point_tags = extract.node_tags[own_node]
+    ways, labels = _describe_ways(extract, way, first_point)
+    signs, sign_texts = collect_signs(extract, LaidWays(way, first_point, point_tags), first_text=len(labels))
     return Layout(
-        roads=frozen(Roads(points, ways, texts)),
+        roads=frozen(Roads(points, ways, Texts.of(labels + sign_texts))),
+        signs=signs,
         point_node=nodes[mention],
-        point_tags=extract.node_tags[own_node],
+        point_tags=point_tags,
         way_tags=extract.way_tags[way],
         way_is_clipped=is_clipped[way],
         way_keeps_other_side=way_keeps_other_side[way],
@@ -94,13 +100,12 @@ def _lengths_between(starts: Array, ends: Array) -> Array:
     return lengths.astype(np.int32)
 
 
-def _describe_ways(extract: Extract, way: Array, first_point: Array) -> tuple[Ways, Texts]:
+def _describe_ways(extract: Extract, way: Array, first_point: Array) -> tuple[Ways, list[str]]:
     variants = [extract.variants(tag_set) for tag_set in range(len(extract.tag_sets))]
     classes = np.array([max(map(road_class, each)) for each in variants], np.uint8)  # The most minor.
     limits = np.array([[_lowest_speed_limit(each, side) for side in SIDES] for each in variants])
     used_labels, labels = np.unique(np.append(0, extract.way_labels[way]), return_inverse=True)
-    name, ref, destination = labels[1:].astype(np.uint32).reshape(len(way), -1).T
-    texts = Texts.of(extract.labels[label] for label in used_labels.tolist())
+    name, ref = labels[1:].astype(np.uint32).reshape(len(way), -1).T
     ids, tags = extract.way_id[way], extract.way_tags[way]
     by_id = np.argsort(ids, kind="stable").astype(np.uint32)
     ways = Ways(
@@ -110,11 +115,10 @@ def _describe_ways(extract: Extract, way: Array, first_point: Array) -> tuple[Wa
         speed_limit=limits[tags].astype(np.float32),
         name=name,
         ref=ref,
-        destination=destination,
         sorted_id=ids[by_id],
         sorted_way=by_id,
     )
-    return ways, texts
+    return ways, [extract.labels[label] for label in used_labels.tolist()]
 
 
 def _lowest_speed_limit(variants: list[Tags], side: str) -> float:

@@ -13,6 +13,16 @@ def is_roundabout(tags: Tags) -> bool:
     return tags.get("junction") in ("roundabout", "circular")
 
 
+def is_against_its_way(tags: Tags) -> bool:
+    return tags.get("oneway") in _AGAINST
+
+
+def is_two_way(tags: Tags) -> bool:
+    """For traffic in general. Slip roads often lack the tag."""
+    is_implied_one_way = is_roundabout(tags) or tags.get("highway") in ("motorway", "motorway_link")
+    return tags.get("oneway", "yes" if is_implied_one_way else "no") not in _ALONG + _AGAINST
+
+
 def oneway_value(profile: Profile, tags: Tags) -> str:
     """That of the first of the profile's keys. A moving way's direction comes before plain `oneway`."""
     key = next((key for key in profile.oneway.keys if key in tags), "")

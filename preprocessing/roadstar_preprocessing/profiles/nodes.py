@@ -34,6 +34,7 @@ class NodeRule(NamedTuple):
     toll: tuple[bool, ...] = (False, False)  # as `wait_s`
     crossing_permission: Permission = Permission.ALLOWED  # from a path to a path, over the road
     needs_a_time: bool = False  # as of a way
+    is_lift: bool = False
 
 
 def node_rule(profile: Profile, tags: Tags, warnings: set[str]) -> NodeRule:
@@ -54,6 +55,7 @@ def node_rule(profile: Profile, tags: Tags, warnings: set[str]) -> NodeRule:
         local_limits=access.local_limits,
         toll=tuple(toll and faced for faced in is_faced),
         crossing_permission=_crossing_permission(profile, tags),
+        is_lift=tags.get("highway") == "elevator" and profile.travel_mode != "driving",
     )
 
 

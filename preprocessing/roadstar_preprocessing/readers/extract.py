@@ -14,9 +14,24 @@ from roadstar.core.units import DEGREE
 
 Tags: TypeAlias = Mapping[str, str]
 Tag: TypeAlias = tuple[str, str]
-Description: TypeAlias = tuple[int, ...]  # The position of a tag set, and then those of the labels.
+Description: TypeAlias = tuple[int, ...]  # The positions of a tag set, of a sign set, and of the labels.
 
-LABEL_KEYS = ("name", "ref", "destination")
+LABEL_KEYS = ("name", "ref")
+_SIGN_KEYS_BY_DIRECTION = """
+    destination destination:ref destination:ref:to destination:street junction:ref
+    turn:lanes destination:lanes destination:ref:lanes
+    access:lanes vehicle:lanes motor_vehicle:lanes motorcar:lanes bus:lanes psv:lanes bicycle:lanes hov:lanes
+"""
+DIRECTED_SIGN_KEYS = {key + side for key in _SIGN_KEYS_BY_DIRECTION.split() for side in (":forward", ":backward")}
+# Only directions need these. In the tag sets, their many values would make each profile judge far more of those.
+SIGN_KEYS = frozenset(
+    [*_SIGN_KEYS_BY_DIRECTION.split(), *DIRECTED_SIGN_KEYS, "junction:name", "footway", "cycleway", "path", "incline"]
+)
+# The few nodes that have signs keep them in their tag sets.
+_SIGNED_NODES = ("motorway_junction", "mini_roundabout")
+NODE_SIGN_KEYS = frozenset(
+    ["name", "destination", *(key + side for key in ("ref", "exit_to") for side in ("", ":left", ":right"))]
+)
 CROSSING_ROUTES = ("ferry", "shuttle_train")
 # Every reader passes the ways that have a `highway` tag, or one of these. Profiles decide which to use.
 OTHER_ROAD_TAGS: tuple[Tag, ...] = (
@@ -56,11 +71,13 @@ class Extract(NamedTuple):
     way_first_node: Array
     way_nodes: Array
     way_tags: Array  # a position in `tag_sets`
+    way_signs: Array  # a position in `sign_sets`
     way_labels: Array  # [way, LABEL_KEYS]: positions in `labels`
     node_id: Array
     node_location: Array
     node_tags: Array  # a position in `tag_sets`; 0 is no tags
     tag_sets: list[Tags]
+    sign_sets: list[Tags]
     labels: list[str]
     restrictions: list[Relation]
     dropped: Counter[str]
@@ -90,6 +107,10 @@ def _variants(values: Mapping[str, Sequence[str]]) -> list[Tags]:
     return [*roads, *(road | {key: value} for road in roads for key, value in others)]
 
 
+def _position_of(tags: Tags, keys: frozenset[str], sets: dict[tuple[Tag, ...], int]) -> int:
+    return sets.setdefault(tuple(sorted(tag for tag in tags.items() if tag[0] in keys)), len(sets))
+
+
 def _positions_in(sorted_ids: Array, ids: Array) -> Array:
     return np.searchsorted(sorted_ids, ids).astype(np.uint32)
 
@@ -98,11 +119,12 @@ class ExtractBuilder:
     """Takes all ways first and then any nodes, of which it keeps those on the ways."""
 
     def __init__(self, keys: frozenset[str]) -> None:
-        """Keep only the tags with these keys, and labels."""
+        """Keep only the tags with these keys, and labels and signs."""
         self.keys = keys
         self._way_id, self._way_size, self._way_tags = array("q"), array("I"), array("I")
-        self._way_labels, self._way_nodes = array("I"), array("q")
+        self._way_signs, self._way_labels, self._way_nodes = array("I"), array("I"), array("q")
         self._tag_sets: dict[tuple[Tag, ...], int] = {(): 0}
+        self._sign_sets: dict[tuple[Tag, ...], int] = {(): 0}
         self._merged_tag_sets: dict[int, list[Tags]] = {}
         self._labels = {"": 0}
         self._restrictions: list[Relation] = []
@@ -110,19 +132,23 @@ class ExtractBuilder:
         self.notes: list[str] = []
 
     def describe(self, tags: Tags) -> Description:
-        kept = tuple(sorted(tag for tag in tags.items() if tag[0] in self.keys))
+        keys = self.keys | NODE_SIGN_KEYS if tags.get("highway") in _SIGNED_NODES else self.keys
         labels = [self._labels.setdefault(tags.get(key, ""), len(self._labels)) for key in LABEL_KEYS]
-        return self._tag_sets.setdefault(kept, len(self._tag_sets)), *labels
+        sign_set = 0 if SIGN_KEYS.isdisjoint(tags) else _position_of(tags, SIGN_KEYS, self._sign_sets)
+        return _position_of(tags, keys, self._tag_sets), sign_set, *labels
 
     def describe_merged(self, values: Mapping[str, Sequence[str]]) -> Description:
         """For an object that was merged from several, and so may have several values for a key."""
         # The separator is in no real value, so that a merged object shares its tag set with no other kind.
-        tag_set, *_ = self.describe({key: "\0".join(values[key]) for key in values.keys() & self.keys})
-        _, *labels = self.describe({key: values[key][0] for key in values.keys() & LABEL_KEYS})
+        joined = {key: "\0".join(listed) for key, listed in values.items() if key in self.keys or len(listed) == 1}
+        tag_set, *_ = self.describe(joined)
+        # Nothing says where along it each of several signs stands.
+        signs = {key: values[key][0] for key in values.keys() & SIGN_KEYS if len(values[key]) == 1}
+        _, sign_set, *labels = self.describe(signs | {key: values[key][0] for key in values.keys() & LABEL_KEYS})
         kept = {key: listed for key, listed in values.items() if key in self.keys}
         if tag_set not in self._merged_tag_sets and any(len(listed) > 1 for listed in kept.values()):
             self._merged_tag_sets[tag_set] = _variants(kept)
-        return tag_set, *labels
+        return tag_set, sign_set, *labels
 
     def add_way(self, way_id: int, node_ids: Iterable[int], description: Description) -> None:
         before = len(self._way_nodes)
@@ -130,13 +156,13 @@ class ExtractBuilder:
         self._way_id.append(way_id)
         self._way_size.append(len(self._way_nodes) - before)
         self._way_tags.append(description[0])
-        self._way_labels.extend(description[1:])
+        self._way_signs.append(description[1])
+        self._way_labels.extend(description[2:])
 
     def add_ways(self, ids: Array, sizes: Array, node_ids: Array, descriptions: Array) -> None:
-        columns = self._way_id, self._way_size, self._way_nodes, self._way_tags, self._way_labels
-        for column, values in zip(
-            columns, (ids, sizes, node_ids, descriptions[:, 0], descriptions[:, 1:]), strict=True
-        ):
+        columns = self._way_id, self._way_size, self._way_nodes, self._way_tags, self._way_signs, self._way_labels
+        described = descriptions[:, 0], descriptions[:, 1], descriptions[:, 2:]
+        for column, values in zip(columns, (ids, sizes, node_ids, *described), strict=True):
             column.frombytes(np.ascontiguousarray(values, column.typecode).reshape(-1).view(np.uint8).data)
 
     def add_relation(self, tags: Tags, members: Sequence[Member]) -> None:
@@ -162,11 +188,13 @@ class ExtractBuilder:
             way_first_node=offsets(np.asarray(self._way_size)),
             way_nodes=in_pieces(partial(_positions_in, self._node_id), np.asarray(self._way_nodes)),
             way_tags=np.asarray(self._way_tags),
+            way_signs=np.asarray(self._way_signs),
             way_labels=np.asarray(self._way_labels).reshape(-1, len(LABEL_KEYS)),
             node_id=self._node_id,
             node_location=self._node_location,
             node_tags=self._node_tags,
             tag_sets=[self._merged_tag_sets.get(row, [dict(tags)])[0] for tags, row in self._tag_sets.items()],
+            sign_sets=list(map(dict, self._sign_sets)),
             labels=list(self._labels),
             restrictions=self._restrictions,
             dropped=self.dropped,

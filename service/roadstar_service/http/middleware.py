@@ -18,6 +18,7 @@ from roadstar_service.settings import Settings, listed
 API_KEY_HEADER, REQUEST_ID_HEADER = "X-API-Key", "X-Request-ID"
 RAW_API_KEY_HEADER = API_KEY_HEADER.lower().encode()
 _KEY_PARAMETER = re.compile(rb"api_key=(?<![^&?]api_key=)([^&]{0,3000})[^&]*&?")
+_TOKEN_PARAMETER = re.compile(_KEY_PARAMETER.pattern.replace(b"api_key", b"access_token"))
 _MAX_KEYS_MOVED = 8
 _PREFLIGHT_MAX_AGE_S = 86_400
 _VARY: RawHeaders = ((b"vary", b"Origin"),)
@@ -71,10 +72,18 @@ class Cors(CORSMiddleware):
 
 def move_api_key(scope: Scope) -> None:
     """From the query string to its header, since no endpoint has such an option."""
-    query = scope["query_string"]
-    if b"api_key=" in query and (key := _KEY_PARAMETER.search(query)):
-        scope["query_string"] = _KEY_PARAMETER.sub(b"", query, _MAX_KEYS_MOVED)
-        scope["headers"].insert(0, (RAW_API_KEY_HEADER, unquote_to_bytes(key[1])))
+    if b"api_key=" in scope["query_string"] and (key := _taken_out(scope, _KEY_PARAMETER)):
+        scope["headers"].insert(0, key)
+    # Navigation apps send one even if they have none, so a key that is given in another way comes first.
+    if b"access_token=" in scope["query_string"] and (token := _taken_out(scope, _TOKEN_PARAMETER)):
+        scope["headers"] += [] if header(scope, b"authorization") else [token]
+
+
+def _taken_out(scope: Scope, parameter: re.Pattern[bytes]) -> tuple[bytes, bytes] | None:
+    """Its first value, as a header."""
+    found = parameter.search(scope["query_string"])
+    scope["query_string"] = parameter.sub(b"", scope["query_string"], _MAX_KEYS_MOVED)
+    return (RAW_API_KEY_HEADER, unquote_to_bytes(found[1])) if found else None
 
 
 @dataclass

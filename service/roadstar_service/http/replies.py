@@ -6,9 +6,9 @@ from typing import Any, TypeAlias
 from starlette.responses import Response
 from starlette.types import Receive, Scope, Send
 
-from roadstar.api.results import Match
+from roadstar.api.results import Match, Route, gpx_parts
 from roadstar_service.http.holdings import FREE_BYTES
-from roadstar_service.rendering.json_parts import to_json_parts
+from roadstar_service.rendering.json_parts import in_parts, to_json_parts
 from roadstar_service.rendering.json_text import to_json
 
 RawHeaders: TypeAlias = tuple[tuple[bytes, bytes], ...]
@@ -45,6 +45,15 @@ class Refusal(Reply):
         headers = ((b"content-type", media_type.encode()), *_STATUS_HEADERS.get(status, ()))
         super().__init__([to_json(document)], status, headers)
         self.code: str = document["code"]
+
+
+class GpxReply(Reply):
+    media_type = "application/gpx+xml"
+
+    def __init__(self, route: Route) -> None:
+        download = b"content-disposition", b'attachment; filename="route.gpx"'
+        headers = (b"content-type", self.media_type.encode()), download
+        super().__init__(in_parts(map(str.encode, gpx_parts(route))), headers=headers)
 
 
 def json_reply(document: object) -> Reply:

@@ -56,6 +56,7 @@ def _with_examples(document: dict[str, Any], engine: Engine) -> dict[str, Any]:
         "/v1/isochrone": {"point": start, "limits_s": [120, 300]},
         "/v1/traffic": {"speeds": [{"way": road.way_id, "kmh": _EXAMPLE_KMH, "ttl_s": _EXAMPLE_TTL_S}]},
     }
+    bodies |= {f"{path}.gpx": bodies[path] for path in ("/v1/route", "/v1/trip")}
     table = f"way,kmh,ttl_s\n{road.way_id},{_EXAMPLE_KMH},{_EXAMPLE_TTL_S}\n"
     for path, body in bodies.items():
         for operation in document["paths"][path].values():

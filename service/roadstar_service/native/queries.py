@@ -1,5 +1,6 @@
 """The endpoints that answer queries."""
 
+from http import HTTPStatus
 from typing import Annotated
 
 from fastapi import APIRouter, Depends, Query
@@ -8,7 +9,7 @@ from roadstar.api.queries import IsochroneQuery, RouteQuery, TableQuery, TripQue
 from roadstar.api.results import Match, NearbyRoads, Route, Table, Trip
 from roadstar.api.traces import MatchQuery
 from roadstar_service.dispatch.dependencies import JsonBody, ThisService
-from roadstar_service.http.replies import Reply, json_reply, large_reply, match_reply, routes_reply
+from roadstar_service.http.replies import GpxReply, Reply, json_reply, large_reply, match_reply, routes_reply
 from roadstar_service.http.requests import single_parameters
 from roadstar_service.native.documents import match_document, route_document, table_document, trip_document
 from roadstar_service.native.openapi import request_body
@@ -41,6 +42,30 @@ async def trip(query: Annotated[TripQuery, Depends(trip_body)], service: ThisSer
     """The route that visits all points in the best order."""
     engine = await service.dispatcher.engine()
     return await service.dispatcher.trip(engine, query, _render_trip)
+
+
+@router.post(
+    "/v1/route.gpx", status_code=HTTPStatus.OK, response_class=GpxReply, openapi_extra=request_body(RouteQuery)
+)
+async def route_as_gpx(query: Annotated[RouteQuery, Depends(route_body)], service: ThisService) -> Reply:
+    """The best route through two or more points, as a GPX file."""
+    engine = await service.dispatcher.engine()
+    return await service.dispatcher.route(engine, query, GpxReply)
+
+
+@router.get(
+    "/v1/route.gpx", status_code=HTTPStatus.OK, response_class=GpxReply, dependencies=[Depends(single_parameters)]
+)
+async def route_between_as_gpx(parameters: Annotated[RouteParameters, Query()], service: ThisService) -> Reply:
+    """The best route between two points, as a GPX file."""
+    return await route_as_gpx(parameters.query(), service)
+
+
+@router.post("/v1/trip.gpx", status_code=HTTPStatus.OK, response_class=GpxReply, openapi_extra=request_body(TripQuery))
+async def trip_as_gpx(query: Annotated[TripQuery, Depends(trip_body)], service: ThisService) -> Reply:
+    """The route that visits all points in the best order, as a GPX file."""
+    engine = await service.dispatcher.engine()
+    return await service.dispatcher.trip(engine, query, GpxReply)
 
 
 @router.post("/v1/match", response_model=MatchReply, openapi_extra=request_body(MatchQuery))

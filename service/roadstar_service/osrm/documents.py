@@ -1,21 +1,21 @@
 """Results in OSRM's shapes."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from roadstar.api.queries import TableQuery
-from roadstar.api.results import Leg, Match, NearbyRoads, Notice, Route, Step, Table, Trip, Waypoint
+from roadstar.api.results import Leg, Match, NearbyRoads, Notice, Route, Table, Trip, Waypoint
 from roadstar.core.arrays import Array
 from roadstar.core.sphere import metres_between
 from roadstar.core.units import DEGREE
+from roadstar_service.osrm.annotations import annotation_document
 from roadstar_service.osrm.errors import OsrmError
+from roadstar_service.osrm.steps import Document, step_documents
 from roadstar_service.osrm.translation import TableCall, TripCall
 from roadstar_service.rendering.geometry import geometry_document
 
-Document = dict[str, Any]
 _FALLBACK_CELLS_AT_ONCE = 100_000
 
 
@@ -97,8 +97,7 @@ def _waypoint_document(waypoint: Waypoint) -> Document:
 
 def _route_document(route: Route, options: dict[str, Any]) -> Document:
     overview = options.get("overview")
-    annotation_names = options.get("annotations", ())
-    legs = [_leg_document(leg, annotation_names) for leg in route.legs]
+    legs = [_leg_document(leg, options) for leg in route.legs]
     document = {
         "legs": legs,
         "weight_name": "routability",
@@ -106,6 +105,8 @@ def _route_document(route: Route, options: dict[str, Any]) -> Document:
         "duration": route.duration_s,
         "distance": route.distance_m,
     }
+    if "language" in options:
+        document["voiceLocale"] = options["language"]
     if route.departure:
         document["departure"], document["arrival"] = route.departure, route.arrival
         for leg_document, timed in zip(legs, route.legs, strict=True):
@@ -118,58 +119,17 @@ def _route_document(route: Route, options: dict[str, Any]) -> Document:
     return document
 
 
-def _leg_document(leg: Leg, names: Sequence[str]) -> Document:
+def _leg_document(leg: Leg, options: dict[str, Any]) -> Document:
     weight_per_second = leg.cost / leg.duration_s if leg.duration_s else 0
-    steps = [_step_document(step, weight_per_second) for step in leg.steps] if leg.steps else []
     document = {
-        "steps": steps,
+        "steps": step_documents(leg.steps, weight_per_second, options.get("language", "")) if leg.steps else [],
         "summary": leg.summary,
         "weight": leg.cost,
         "duration": leg.duration_s,
         "distance": leg.distance_m,
     }
     if leg.annotations:
-        durations, distances = np.array(leg.annotations.durations_s), np.array(leg.annotations.distances_m)
-        columns = {
-            "duration": durations,
-            "distance": distances,
-            "speed": np.divide(distances, durations, out=np.zeros_like(distances), where=durations > 0).round(1),
-            "weight": (durations * weight_per_second).round(2),
-            "nodes": leg.annotations.node_ids,
-            "datasources": [0] * len(durations),
-        }
-        metadata = {"metadata": {"datasource_names": ["roadstar"]}} if "datasources" in names else {}
-        document["annotation"] = {name: columns[name] for name in names} | metadata
-    return document
-
-
-def _step_document(step: Step, weight_per_second: float) -> Document:
-    turn = step.maneuver
-    maneuver: Document = {
-        "type": turn.type,
-        "location": turn.location,
-        "bearing_before": turn.bearing_before,
-        "bearing_after": turn.bearing_after,
-    }
-    if turn.modifier:
-        maneuver["modifier"] = turn.modifier
-    if turn.exit:
-        maneuver["exit"] = turn.exit
-    document = {
-        "maneuver": maneuver,
-        "name": step.name,
-        "mode": step.mode,
-        "driving_side": step.driving_side,
-        "weight": int(step.duration_s * weight_per_second * 100 + 0.5) / 100,
-        "duration": step.duration_s,
-        "distance": step.distance_m,
-        "geometry": step.geometry,
-        "intersections": step.intersections,
-    }
-    if step.ref:
-        document["ref"] = step.ref
-    if step.destination:
-        document["destinations"] = step.destination
+        document["annotation"] = annotation_document(leg.annotations, weight_per_second, options)
     return document
 
 

@@ -3,13 +3,16 @@
 import math
 import re
 from collections.abc import Callable
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, get_args
 
+from roadstar.api.queries import VoiceUnits
+from roadstar.languages.tags import ENGLISH, catalogues_for, read_tag
 from roadstar_service.osrm.errors import OsrmError
 
 Parser: TypeAlias = Callable[[str], Any]
 
 SEGMENT_ANNOTATIONS = ("duration", "distance", "speed", "weight", "nodes", "datasources")
+SPEED_ANNOTATIONS = ("maxspeed", "congestion")
 _BOOLEANS = {"true": True, "false": False}
 _COUNTS = re.compile("[0-9;]+")
 
@@ -49,8 +52,14 @@ def _bearing(text: str) -> tuple[float, float]:
     return heading, spread
 
 
-def _annotations(*names: str) -> Parser:
-    listed = _each(_one_of(*names), ",")
+def _language(text: str) -> str:
+    """An app sends that of the phone. English directions serve its user better than none."""
+    tag = read_tag(text)
+    return tag if catalogues_for(tag) else ENGLISH
+
+
+def _annotations(*names: str, on_request: tuple[str, ...] = ()) -> Parser:
+    listed = _each(_one_of(*names, *on_request), ",")
     return lambda text: list(names) * _BOOLEANS[text] if text in _BOOLEANS else list(dict.fromkeys(listed(text)))
 
 
@@ -64,9 +73,21 @@ _GENERAL: dict[str, Parser] = {
     "generate_hints": _BOOLEANS.__getitem__,
     "hints": str,
 }
-_OF_PATHS = _GENERAL | {
+# OSRM has none of these. They are fields of a query as they are.
+NAVIGATION: dict[str, Parser] = {
+    "language": _language,
+    "roundabout_exits": _BOOLEANS.__getitem__,
+    "voice_instructions": _BOOLEANS.__getitem__,
+    "banner_instructions": _BOOLEANS.__getitem__,
+    "voice_units": _one_of(*get_args(VoiceUnits)),
+}
+_IGNORED: dict[str, Parser] = dict.fromkeys(["waypoint_names", "waypoint_targets", "enable_refresh"], str)
+_OF_PATHS = {
+    **_GENERAL,
+    **NAVIGATION,
+    **_IGNORED,
     "steps": _BOOLEANS.__getitem__,
-    "annotations": _annotations(*SEGMENT_ANNOTATIONS),
+    "annotations": _annotations(*SEGMENT_ANNOTATIONS, on_request=SPEED_ANNOTATIONS),
     "geometries": _one_of("polyline", "polyline6", "geojson"),
     "overview": _one_of("simplified", "full", "false", "by_legs"),
     "waypoints": _counts,
@@ -110,6 +131,8 @@ def read_options(
             options[name] = parsers[name](text)
         except (ValueError, KeyError):
             raise OsrmError("InvalidQuery", f"{name} cannot be {text[:40]!r}.") from None
+    if options.get("voice_instructions") or options.get("banner_instructions"):
+        options = {"language": ENGLISH} | options | {"steps": True}
     if point_count < least_points:
         raise OsrmError("InvalidOptions", f"Give at least {least_points} coordinates.")
     _check_ranges(options, point_count)

@@ -10,7 +10,6 @@ from roadstar.query.budget import Budget
 from roadstar_service.dispatch.dispatcher import Dispatcher
 from roadstar_service.http.replies import Reply, json_reply, large_reply, match_reply, routes_reply
 from roadstar_service.osrm.documents import (
-    Document,
     match_document,
     nearest_document,
     routes_document,
@@ -18,6 +17,7 @@ from roadstar_service.osrm.documents import (
     trip_document,
 )
 from roadstar_service.osrm.errors import OsrmError
+from roadstar_service.osrm.steps import Document
 from roadstar_service.osrm.translation import (
     MatchCall,
     NearestCall,

@@ -9,7 +9,9 @@ from roadstar.api.parsing import parse
 from roadstar.api.queries import (
     MAX_ALTERNATIVES,
     MAX_NEAREST,
+    NO_LANGUAGE,
     Approach,
+    Language,
     NearestQuery,
     RouteQuery,
     TableQuery,
@@ -18,30 +20,40 @@ from roadstar.api.queries import (
 from roadstar.api.traces import MatchQuery
 from roadstar.engine import Engine
 from roadstar_service.osrm.errors import OsrmError
-from roadstar_service.osrm.options import MATCH, NEAREST, ROUTE, TABLE, TIMES, TRIP, read_options
+from roadstar_service.osrm.options import (
+    MATCH,
+    NAVIGATION,
+    NEAREST,
+    ROUTE,
+    SPEED_ANNOTATIONS,
+    TABLE,
+    TIMES,
+    TRIP,
+    read_options,
+)
 from roadstar_service.osrm.wire import Call
 
 TRAVEL_MODES = {
-    **dict.fromkeys(["driving", "car"], "driving"),
+    **dict.fromkeys(["driving", "driving-traffic", "car"], "driving"),
     **dict.fromkeys(["cycling", "bike", "bicycle"], "cycling"),
     **dict.fromkeys(["walking", "walk", "foot"], "walking"),
 }
 _USUAL_PROFILES = {"driving": "car", "cycling": "bike", "walking": "foot"}
 _PER_POINT_OPTIONS = {"bearings": "bearings", "radiuses": "radiuses_m", "approaches": "approaches"}
-_MAX_REMEMBERED_CHARACTERS = 200
+_MAX_REMEMBERED_CHARACTERS = 400
 _MAX_TIMESTAMP = 2**32 - 1
 
 
-class _WordlessQuery(RouteQuery):
-    needs_instructions = False  # OSRM's steps have none.
+class _RouteQuery(RouteQuery):
+    language: Language = NO_LANGUAGE  # OSRM's steps have no words.
 
 
-class _WordlessTripQuery(TripQuery):
-    needs_instructions = False
+class _TripQuery(TripQuery):
+    language: Language = NO_LANGUAGE
 
 
 class _BareMatchQuery(MatchQuery):
-    needs_instructions = False
+    language: Language = NO_LANGUAGE
     needs_speeds = False
     usual_max_gap_s = 60
 
@@ -108,6 +120,9 @@ def _path_fields(options: dict[str, Any]) -> dict[str, Any]:
         "simplify": overview == "simplified",
         "steps": options.get("steps", False),
         "annotations": bool(options.get("annotations")),
+        "speed_annotations": any(name in SPEED_ANNOTATIONS for name in options.get("annotations", ())),
+        "roundabout_exits": True,
+        **{name: options[name] for name in NAVIGATION if name in options},
     }
 
 
@@ -141,7 +156,7 @@ def _route_template(profile: str, mode: str, texts: tuple[tuple[str, str], ...],
         "continue_straight": mode == "driving" if keeps_direction is None else keeps_direction,  # as in OSRM's profiles
         "pass_through": sorted(set(range(count)).difference(stops)),
     }
-    return RouteCall(parse(_WordlessQuery, fields), options)
+    return RouteCall(parse(_RouteQuery, fields), options)
 
 
 def translate_trip(engine: Engine, call: Call) -> TripCall:
@@ -155,7 +170,7 @@ def translate_trip(engine: Engine, call: Call) -> TripCall:
         order, ends = [count - 1, *order[:-1]], {"start": "first", "end": "any"}
     fields = _shared_fields(_profile_for(engine, call.profile), options, order) | _path_fields(options) | ends
     fields |= {"points": [call.points[index] for index in order], "roundtrip": roundtrip}
-    return TripCall(parse(_WordlessTripQuery, fields), options, order)
+    return TripCall(parse(_TripQuery, fields), options, order)
 
 
 def translate_match(engine: Engine, call: Call) -> MatchCall:

@@ -10,6 +10,7 @@ import orjson
 from starlette.types import Scope
 
 from roadstar.core.errors import TooLargeError
+from roadstar.languages.tags import ENGLISH
 from roadstar_service.http.long_json import decoded_if_long
 from roadstar_service.osrm.errors import OsrmError
 from roadstar_service.settings import Settings
@@ -24,6 +25,9 @@ _PATH = re.compile(f"/{PATH_PATTERN}")
 # A polyline may hold a question mark, but never a bracket.
 _GET_TARGET = re.compile(r"/(\w+)/v(\d+)/([^/?]+)/(polyline6?\([^)]*\)[^?]*|[^?]+)(?:\?(.*))?", re.DOTALL | re.ASCII)
 _POST_TARGET = re.compile(r"/(\w+)/v(\d+)/([^/?]+)/?()(?:\?(.*))?", re.DOTALL | re.ASCII)
+# MapLibre Navigation asks for a route here, and expects these unless it says otherwise.
+_DIRECTIONS = re.compile(r"/directions/v5/[^/?]+/")
+_DIRECTIONS_DEFAULTS = {"language": ENGLISH, "roundabout_exits": "false"}
 _POLYLINE = re.compile(r"polyline(6?)\(([?-~]*)\)")
 _POLYLINE_NUMBER = re.compile(r"[_-~]{0,6}[?-^]")
 _POLYLINE_CONTINUATIONS = bytes(range(ord("_"), ord("~") + 1))
@@ -46,12 +50,16 @@ def is_osrm_path(path: str) -> bool:
 def endpoint_name(path: str) -> str | None:
     """Such as "/route/v1"; None unless the path is that of one of OSRM's services."""
     service, _, rest = path[1:].partition("/")
+    if service == "directions" and _DIRECTIONS.match(path):
+        service = "route"
     return _ENDPOINT_NAMES.get(service) if rest else None
 
 
 def read_call(scope: Scope, body: bytes, settings: Settings) -> Call:
     path, query_string = scope["raw_path"], scope["query_string"]  # The decoded path of a long URL is cut short.
     target = _decoded(path + b"?" + query_string if query_string else path)
+    if directions := _DIRECTIONS.match(target):
+        target = f"/route/v1/{target[directions.end() :]}"
     match = (_POST_TARGET if scope["method"] == "POST" else _GET_TARGET).fullmatch(target)
     if not match:
         raise OsrmError("InvalidUrl", "A URL is /{service}/v1/{profile}/{coordinates}; a POST has no coordinates.")
@@ -61,10 +69,13 @@ def read_call(scope: Scope, body: bytes, settings: Settings) -> Call:
     if version != "1":
         raise OsrmError("InvalidVersion", f"The {service} service has only version 1.")
     options = _options_of_query(query) if query else {}
+    if directions:
+        options = _DIRECTIONS_DEFAULTS | options
     is_trace = service == "match"
     if scope["method"] == "POST":
         max_bytes = settings.max_trace_bytes if is_trace else settings.max_body_bytes
-        options |= _options_of_body(decoded_if_long(body, max_bytes))
+        is_form = directions and not body.lstrip().startswith(b"{")  # as it sends a request that is too long for a URL
+        options |= _options_of_query(_decoded(body)) if is_form else _options_of_body(decoded_if_long(body, max_bytes))
         coordinates = options.pop("coordinates", "")
         if options.pop("format", "json") != "json":
             raise OsrmError("NotImplemented", "Roadstar has no format but json.")

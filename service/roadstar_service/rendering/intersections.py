@@ -8,7 +8,8 @@ import orjson
 
 from roadstar.core.arrays import Array, Record
 from roadstar.core.compiling.decorators import inline, int64, kernel
-from roadstar.guidance.intersection_table import NO_ROAD, Intersections, IntersectionTable
+from roadstar.guidance.analysis import NO_ROAD
+from roadstar.guidance.intersection_table import INDICATIONS, Intersections, IntersectionTable, TableArrays
 from roadstar_service.rendering.writers import (
     END_OF_LIST,
     END_OF_OBJECT,
@@ -19,11 +20,15 @@ from roadstar_service.rendering.writers import (
     write_literal,
 )
 
-_MAX_BYTES_PER_ROW, _MAX_BYTES_PER_ROAD = 110, 10
+_MAX_BYTES_PER_ROW, _MAX_BYTES_PER_ROAD, _MAX_BYTES_PER_LANE = 120, 10, 140
 _LOCATION, _BEARINGS, _ENTRY, _IN, _OUT, _TRUE, _FALSE = (
     np.frombuffer(text, np.uint8)
     for text in (b'{"location":[', b'"bearings":[', b'"entry":[', b'"in":', b'"out":', b"true,", b"false,")
 )
+_LANES, _INDICATIONS, _VALID = (
+    np.frombuffer(text, np.uint8) for text in (b'"lanes":[', b'{"indications":[', b'"valid":')
+)
+_ARROWS = tuple(np.frombuffer(orjson.dumps(indication) + b",", np.uint8) for indication in INDICATIONS)
 
 
 def intersections_json(intersections: Intersections) -> orjson.Fragment:
@@ -32,22 +37,27 @@ def intersections_json(intersections: Intersections) -> orjson.Fragment:
 
 @lru_cache(4)  # The steps of a leg are written one after another, by one of a few threads.
 def _step_texts(table: IntersectionTable) -> list[bytes]:
-    text = np.empty(len(table.rows) * _MAX_BYTES_PER_ROW + len(table.roads) * _MAX_BYTES_PER_ROAD, np.uint8)
-    first_byte = np.empty_like(table.first_row)
-    _write_steps(table.first_row, table.rows, table.roads, first_byte, text)
+    first_row, rows, roads, lanes = table.arrays
+    size = len(rows) * _MAX_BYTES_PER_ROW + len(roads) * _MAX_BYTES_PER_ROAD + len(lanes) * _MAX_BYTES_PER_LANE
+    text, first_byte = np.empty(size, np.uint8), np.empty_like(first_row)
+    _write_steps(table.arrays, first_byte, text)
     bounds = first_byte.tolist()
     written = text[: bounds[-1]].tobytes()
     return [written[start : stop - 1] for start, stop in pairwise(bounds)]
 
 
 @kernel
-def _write_steps(first_row: Array, rows: Array, roads: Array, first_byte: Array, text: Array) -> None:
+def _write_steps(table: TableArrays, first_byte: Array, text: Array) -> None:
+    first_row, rows, roads, lanes = table
     size = first_byte[0] = 0
     for step in range(len(first_row) - 1):
         text[size] = START_OF_LIST
-        size += 1 + (first_row[step] == first_row[step + 1])  # The bracket takes the place of a last comma.
+        size += 1
         for row in rows[first_row[step] : first_row[step + 1]]:
             size = _intersection(text, size, row, roads[row.first_road : row.stop_road])
+            if row.first_lane < row.stop_lane:
+                size = _lanes(text, size, lanes[row.first_lane : row.stop_lane])
+            size = write_closing(text, size, END_OF_OBJECT)
         size = write_closing(text, size, END_OF_LIST)
         first_byte[step + 1] = size
 
@@ -73,4 +83,19 @@ def _intersection(text: Array, size: int, row: Record, roads: Array) -> int:
         if number != NO_ROAD:
             size = write_literal(text, size, key)
             size = write_integer(text, size, int64(number))
-    return write_closing(text, size, END_OF_OBJECT)
+    return size
+
+
+@inline
+def _lanes(text: Array, size: int, lanes: Array) -> int:
+    size = write_literal(text, size, _LANES)
+    for lane in lanes:
+        size = write_literal(text, size, _INDICATIONS)
+        for bit, arrow in enumerate(_ARROWS):
+            if lane.shown >> bit & 1:
+                size = write_literal(text, size, arrow)
+        size = write_closing(text, size, END_OF_LIST)
+        size = write_literal(text, size, _VALID)
+        size = write_literal(text, size, _TRUE if lane.is_valid else _FALSE)
+        size = write_closing(text, size, END_OF_OBJECT)
+    return write_closing(text, size, END_OF_LIST)

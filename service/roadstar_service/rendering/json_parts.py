@@ -1,6 +1,6 @@
 """A large document as JSON text, a little at a time: orjson holds the GIL, and other requests need their turn."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import fields, is_dataclass
 from typing import Any
 
@@ -18,10 +18,14 @@ _LISTS_OF_LARGE_OBJECTS = ("routes", "trips", "matchings", "alternatives", "legs
 
 def to_json_parts(document: dict[str, Any]) -> list[bytes]:
     """Joined, they are what `to_json` gives."""
+    return in_parts(_pieces(document))
+
+
+def in_parts(small_pieces: Iterable[bytes | memoryview]) -> list[bytes]:
     parts = []
     pieces: list[bytes | memoryview] = []
     size = 0
-    for piece in _pieces(document):
+    for piece in small_pieces:
         pieces.append(piece)
         size += len(piece)
         if size >= _PART_BYTES:

@@ -10,6 +10,7 @@ import numpy as np
 from roadstar.core.arrays import Array
 from roadstar.core.errors import MapError
 from roadstar_preprocessing.readers.extract import (
+    DIRECTED_SIGN_KEYS,
     OTHER_ROAD_TAGS,
     PLACED_NODE,
     SPEED_ATTRIBUTES,
@@ -72,6 +73,7 @@ def _shape_points(street: Street, locations: Mapping[Hashable, tuple[float, floa
 def _street_tags(street: Street) -> dict[str, list[str]]:
     tags = _tags({**street.forward, "oneway": street.oneway})
     if street.direction_varies:  # What holds for one direction of its ways may hold for either of its own.
+        tags = {key: listed for key, listed in tags.items() if key not in DIRECTED_SIGN_KEYS and key != "incline"}
         for key in {key.rpartition(":")[0] for key in tags if key.endswith((":forward", ":backward"))}:
             sides = f"{key}:forward", f"{key}:backward"
             either = {value for side in sides for value in tags.get(side) or tags.get(key, [])}

@@ -14,7 +14,7 @@ from urllib.parse import urlsplit
 from roadstar.core.errors import MapError
 from roadstar.core.folders import cache_folder
 from roadstar_preprocessing.readers.elements import refuse_failed_query
-from roadstar_preprocessing.readers.extract import LABEL_KEYS, OTHER_ROAD_TAGS, Extract
+from roadstar_preprocessing.readers.extract import LABEL_KEYS, NODE_SIGN_KEYS, OTHER_ROAD_TAGS, SIGN_KEYS, Extract
 from roadstar_preprocessing.readers.osmnx.graph import read_graph
 
 if TYPE_CHECKING:
@@ -29,7 +29,7 @@ _MAX_STATUS_POLLS = 12  # OSMnx makes them five seconds apart.
 
 def read_place(place: str, keys: frozenset[str]) -> Extract:
     try:
-        graph = _fresh_or_kept(place, sorted({*keys, *LABEL_KEYS, *dict(OTHER_ROAD_TAGS)}))
+        graph = _fresh_or_kept(place, sorted({*keys, *LABEL_KEYS, *SIGN_KEYS, *NODE_SIGN_KEYS, *dict(OTHER_ROAD_TAGS)}))
     except (OSError, ValueError, TypeError, KeyError, MapError) as error:
         raise MapError(f"The place {place!r} could not be fetched: {error}") from error
     return read_graph(graph, keys)._replace(has_every_tag=True)

@@ -1,0 +1,44 @@
+"""Writing GPX 1.1, a little at a time."""
+
+from collections.abc import Iterator, Sequence
+from datetime import datetime
+from typing import NamedTuple
+
+from roadstar.core.arrays import Array
+from roadstar.core.xml import xml_text
+
+_START = """<?xml version="1.0" encoding="UTF-8"?>
+<gpx version="1.1" creator="Roadstar" xmlns="http://www.topografix.com/GPX/1/1">
+"""
+_POINTS_AT_ONCE = 2000
+
+
+class NamedPoint(NamedTuple):
+    name: str
+    location: Sequence[float]
+    time: datetime | None = None
+
+
+def write_gpx(waypoints: list[NamedPoint], route_points: list[NamedPoint], tracks: dict[str, Array]) -> Iterator[str]:
+    yield _START
+    yield from (_point("wpt", point) for point in waypoints)
+    if route_points:
+        yield "<rte>\n"
+        yield from (_point("rtept", point) for point in route_points)
+        yield "</rte>\n"
+    for name, line in tracks.items():
+        yield f"<trk><name>{xml_text(name)}</name><trkseg>\n"
+        for first in range(0, len(line), _POINTS_AT_ONCE):
+            yield "".join(f"<trkpt {_place(*point)}/>\n" for point in line[first : first + _POINTS_AT_ONCE].tolist())
+        yield "</trkseg></trk>\n"
+    yield "</gpx>\n"
+
+
+def _point(element: str, point: NamedPoint) -> str:
+    time = f"<time>{point.time.isoformat()}</time>" if point.time else ""
+    return f"<{element} {_place(*point.location)}>{time}<name>{xml_text(point.name)}</name></{element}>\n"
+
+
+def _place(lon: float, lat: float) -> str:
+    """GPX takes no exponents, and no longitude of 180."""
+    return f'lat="{lat:.7f}" lon="{-lon if lon == 180 else lon:.7f}"'

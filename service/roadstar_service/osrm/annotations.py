@@ -1,0 +1,45 @@
+"""A leg's annotations in OSRM's shape, with the two that navigation apps add."""
+
+import math
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from roadstar.api.results import Annotations
+
+_KMH_PER_MPH = 1.609344
+_MPH_TOLERANCE = 0.05  # Limits are given to a tenth of a km/h.
+
+
+def annotation_document(segments: Annotations, weight_per_second: float, options: dict[str, Any]) -> dict[str, Any]:
+    durations, distances = np.array(segments.durations_s), np.array(segments.distances_m)
+    columns = {
+        "duration": durations,
+        "distance": distances,
+        "speed": np.divide(distances, durations, out=np.zeros_like(distances), where=durations > 0).round(1),
+        "weight": (durations * weight_per_second).round(2),
+        "nodes": segments.node_ids,
+        "datasources": [0] * len(durations),
+        "congestion": segments.congestion,
+        "maxspeed": list(map(_speed_limit, segments.speed_limits_kmh or ())),
+    }
+    document = {name: columns[name] for name in options["annotations"]}
+    if "maxspeed" in document:  # MapLibre finds its place among the limits by these.
+        document["distance"] = distances
+    if "datasources" in document and "language" not in options:  # Ferrostar takes nothing but arrays.
+        document["metadata"] = {"datasource_names": ["roadstar"]}
+    return document
+
+
+@lru_cache(256)
+def _speed_limit(kmh: float | None) -> dict[str, Any]:
+    """As it stands on the sign. One that is a whole number only in miles was given in those."""
+    if kmh is None:
+        return {"unknown": True}
+    if kmh == math.inf:
+        return {"none": True}
+    mph = kmh / _KMH_PER_MPH
+    if not kmh.is_integer() and abs(mph - round(mph)) < _MPH_TOLERANCE:
+        return {"speed": round(mph), "unit": "mph"}
+    return {"speed": round(kmh), "unit": "km/h"}
