@@ -29,7 +29,7 @@ from roadstar.guidance.analysis import (
     side_of,
 )
 from roadstar.guidance.naming import stays_on_its_road
-from roadstar.guidance.roads import is_link, is_on_roundabout
+from roadstar.guidance.roads import has_same_label, is_link, is_on_roundabout
 from roadstar.guidance.signposts import write_signs
 
 MODIFIERS: tuple[Any, ...] = (*get_args(Modifier), None)
@@ -55,12 +55,14 @@ class Cue(NamedTuple):
     distance: int
     length: int  # of the manoeuvre itself
     approach_speed: int  # centimetres a second
+    class_before: int
     flags_before: int
     flags: int  # of the road that follows, like the next three
     road_class: int
     name: int
     ref: int
     stays: int  # whether that is the road of the step before
+    ends_its_road: int  # whether the step before kept to its road until here
     is_signed: int  # whether it has any of the next five texts
     destination: int
     destination_ref: int
@@ -88,6 +90,7 @@ def write_cues(leg: Analysis, signs: Signs, cues: Array) -> int:
         _write_place(leg, number, cue)
         _write_road(leg, number, cue)
         cue.stays = number > 0 and stays_on_its_road(leg, latest, number)
+        cue.ends_its_road = has_same_label(leg.roads[leg.manoeuvres[latest].named], road_in(leg, number))
         write_signs(leg, signs, number, cue)
         count, latest = count + 1, number
     return count
@@ -170,6 +173,7 @@ def _approach_speed(shape: Array, row: int) -> int:
 def _write_road(leg: Analysis, number: int, cue: Record) -> None:
     manoeuvre = leg.manoeuvres[number]
     named = leg.roads[manoeuvre.named]
+    cue.class_before = road_in(leg, number).road_class
     cue.flags_before = road_in(leg, number).flags
     cue.flags = road_out(leg, number).flags
     cue.road_class = named.road_class

@@ -7,6 +7,7 @@ from roadstar.guidance.analysis import (
     NO_ROAD,
     NOTIFICATION,
     PASS,
+    WALKING,
     Analysis,
     distance_between,
     is_side_road,
@@ -14,7 +15,7 @@ from roadstar.guidance.analysis import (
     road_out,
     roads_at,
 )
-from roadstar.guidance.roads import is_path, is_street
+from roadstar.guidance.roads import is_main_road, is_path, is_street
 
 _HALF_A_CROSSING_CM = 1500
 
@@ -29,9 +30,18 @@ def mark_features(leg: Analysis, signs: Signs) -> None:
         if signs.signs[leg.intersections[number].right_sign].feature == LIFT:
             manoeuvre.feature = LIFT
         else:
-            manoeuvre.feature = _feature_entered(leg, number) or CROSSING * (manoeuvre.crossed != NO_ROAD)
+            manoeuvre.feature = _feature_entered(leg, number) or CROSSING * _is_worth_telling(leg, number)
         if manoeuvre.feature and manoeuvre.kind == PASS:
             manoeuvre.kind = NOTIFICATION
+
+
+@inline
+def _is_worth_telling(leg: Analysis, number: int) -> bool:
+    """Of a street that is crossed. A cyclist on a track passes the mouth of one every few seconds."""
+    crossed = leg.manoeuvres[number].crossed
+    if crossed == NO_ROAD:
+        return False
+    return bool(leg.traveller.mode == WALKING or is_main_road(leg.roads[crossed]) or road_in(leg, number).feature)
 
 
 @inline

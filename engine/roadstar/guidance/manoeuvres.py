@@ -32,7 +32,16 @@ from roadstar.guidance.analysis import (
 )
 from roadstar.guidance.choices import Choice, weigh_choice
 from roadstar.guidance.features import mark_features
-from roadstar.guidance.roads import changes_mode, is_fast, is_link, kerb_side
+from roadstar.guidance.roads import (
+    changes_mode,
+    has_same_label,
+    is_fast,
+    is_link,
+    is_main_road,
+    is_named,
+    is_path,
+    kerb_side,
+)
 from roadstar.guidance.roundabouts import mark_roundabouts
 
 HAIRPIN_ANGLE = 150
@@ -61,7 +70,8 @@ def find_manoeuvres(leg: Analysis, signs: Signs) -> None:
 def is_u_turn(leg: Analysis, before: Record, after: Record, angle: int) -> bool:
     """From one carriageway back into the other. A hairpin into another street is only a sharp turn."""
     are_carriageways = before.is_one_way and after.is_one_way and leg.traveller.mode != WALKING
-    are_alike = before.name == after.name or (before.ref and before.ref == after.ref)
+    are_unnamed_main_roads = not (is_named(before) or is_named(after)) and is_main_road(before) and is_main_road(after)
+    are_alike = has_same_label(before, after) or are_unnamed_main_roads
     return bool(abs(angle) >= HAIRPIN_ANGLE and are_carriageways and are_alike)
 
 
@@ -114,9 +124,17 @@ def _ramp(leg: Analysis, number: int, choice: Choice) -> int:
     if is_link(after) and not is_link(before) and choice.competitor != NO_ROAD:
         if before.flags & MOTORWAY or (is_fast(before) and before.is_one_way and is_gentle):
             return OFF_RAMP
-        return ON_RAMP if after.flags & MOTORWAY else PASS
+        return ON_RAMP if after.flags & MOTORWAY and _leads_to_a_fast_road(leg, number) else PASS
     joins = is_link(before) and not is_link(after) and is_fast(after) and after.is_one_way
     return MERGE if joins and is_gentle and choice.competitor == NO_ROAD else PASS
+
+
+@inline
+def _leads_to_a_fast_road(leg: Analysis, number: int) -> bool:
+    """A path may also use the mouth of a ramp to get from one street to another."""
+    while number + 1 < len(leg.intersections) and is_link(road_out(leg, number)):
+        number += 1
+    return is_fast(road_out(leg, number))
 
 
 @inline
@@ -155,7 +173,7 @@ def _is_tee(leg: Analysis, number: int, choice: Choice) -> bool:
     if road_count(leg, number) != _TEE_ROADS or choice.has_road_ahead or abs(after.angle) < _TEE_ANGLE:
         return False
     is_other_arm_opposite = choice.competitor == NO_ROAD or leg.roads[choice.competitor].angle * after.angle < 0
-    return bool(is_other_arm_opposite and not after.continues)
+    return bool(is_other_arm_opposite and not after.continues and not is_path(road_in(leg, number)))
 
 
 @inline

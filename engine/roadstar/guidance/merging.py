@@ -3,7 +3,7 @@
 from roadstar.core.arrays import Record
 from roadstar.core.compiling.decorators import inline, int64, subroutine
 from roadstar.graph.roads import Texts
-from roadstar.graph.signs import CROSSING, Signs
+from roadstar.graph.signs import CROSSING, STAIRS, STAIRS_DOWN, STAIRS_UP, Signs
 from roadstar.guidance.analysis import (
     DRIVING,
     END_OF_ROAD,
@@ -37,7 +37,7 @@ _SLIP_ROAD_CM = 12_000
 _CURVE_CM = 2500
 _RESERVATION_CM = 4000  # between two carriageways
 _ONE_JUNCTION_CM = (800, 1200, 1400)  # for each of TRAVEL_MODES
-_LANDING_CM = 3000  # between two flights of stairs, or the two halves of a crossing
+_LANDING_CM = 2500  # between two flights of stairs, or the two halves of a crossing
 _CURVED_ANGLE = 60
 
 
@@ -121,8 +121,7 @@ def _absorb_merge(leg: Analysis, number: int, signed_ref: int, texts: Texts) -> 
 def _absorb_feature(leg: Analysis, number: int, following: int) -> bool:
     first, second = leg.manoeuvres[number], leg.manoeuvres[following]
     if first.feature:
-        is_repeat = first.feature == second.feature and _cross_one_street(leg, first, second)
-        if not is_repeat or distance_between(leg, first.end, following) > _LANDING_CM:
+        if not _is_repeat(leg, first, second) or _landing_cm(leg, int(first.end), following) > _LANDING_CM:
             return False
     elif not (_is_turn(first) and _are_one_junction(leg, number, following)):
         return False
@@ -131,7 +130,19 @@ def _absorb_feature(leg: Analysis, number: int, following: int) -> bool:
 
 
 @inline
-def _cross_one_street(leg: Analysis, first: Record, second: Record) -> bool:
+def _landing_cm(leg: Analysis, earliest: int, following: int) -> int:
+    """How far it is from the end of one feature to the start of the following."""
+    end = following
+    while end > earliest and not road_in(leg, end).feature:
+        end -= 1
+    return distance_between(leg, end, following)
+
+
+@inline
+def _is_repeat(leg: Analysis, first: Record, second: Record) -> bool:
+    """Another flight of the same stairs, or the far half of the same street."""
+    if first.feature != second.feature:
+        return bool(second.feature == STAIRS and first.feature in (STAIRS_UP, STAIRS_DOWN))
     if first.feature != CROSSING or NO_ROAD in (first.crossed, second.crossed):
         return True
     name, other_name = leg.roads[first.crossed].name, leg.roads[second.crossed].name

@@ -17,11 +17,12 @@ from roadstar.guidance.analysis import (
     road_in,
     road_out,
 )
-from roadstar.guidance.roads import has_same_label, is_fast, is_link, is_named, is_on_roundabout
+from roadstar.guidance.roads import has_same_label, is_fast, is_link, is_named, is_on_roundabout, spoken_label
 
 _MOUTH_CM = 2000  # The first metres of a road often belong to another on the map.
 _UNNAMED_CM, _LINK_CM = 5000, 15_000
 _WORTH_A_NAME_CM = (150_000, 100_000, 50_000)  # for each of TRAVEL_MODES
+_AFTER_A_FEATURE_CM = 15_000  # Its step named no road to follow.
 
 
 @subroutine
@@ -47,7 +48,7 @@ def name_manoeuvres(leg: Analysis) -> None:
 def stays_on_its_road(leg: Analysis, latest: int, number: int) -> bool:
     """One can stay only on a road that one is on, and has been told of."""
     road = leg.roads[leg.manoeuvres[number].named]
-    return has_same_label(road_in(leg, number), road) and has_same_label(_named_road(leg, latest), road)
+    return has_same_label(road_in(leg, number), road) and spoken_label(_named_road(leg, latest)) == spoken_label(road)
 
 
 @inline
@@ -93,4 +94,5 @@ def _is_new_name(leg: Analysis, latest: int, number: int) -> bool:
     end = number + 1
     while leg.manoeuvres[end].kind == PASS and has_same_label(after, road_out(leg, end)):
         end += 1
-    return distance_between(leg, number, end) >= _WORTH_A_NAME_CM[leg.traveller.mode]
+    worth_cm = _AFTER_A_FEATURE_CM if leg.manoeuvres[latest].feature else _WORTH_A_NAME_CM[leg.traveller.mode]
+    return distance_between(leg, number, end) >= worth_cm

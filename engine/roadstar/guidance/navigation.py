@@ -131,7 +131,9 @@ def _opening(approach: _Approach, free_m: float, catalogue: Catalogue, units: Vo
     if start_m < _LONG_S * speed or current.step.mode == "ferry":
         return []
     number, unit = round_distance(start_m, units)
-    way, names = ("none", Names()) if current.cue.feature else current.words[1:]
+    way, names = (
+        current.words[1:] if approach.coming.cue.ends_its_road and not current.cue.feature else ("none", Names())
+    )
     return [(start_m, catalogue.say(Phrase("carry-on", way=way, number=number, unit=unit), names))]
 
 

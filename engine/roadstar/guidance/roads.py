@@ -6,8 +6,8 @@ from roadstar.graph.network import FERRY, LINK, OTHER_SIDE, PUSHED, RESTRICTED, 
 from roadstar.graph.roads import ROAD_CLASSES, Texts
 from roadstar.guidance.analysis import LEFT_SIDE, RIGHT_SIDE, Traveller
 
-MOTORWAY_CLASS, TRUNK, SERVICE, TRACK, CYCLEWAY, FOOTWAY, PATH, STEPS = map(
-    ROAD_CLASSES.index, ("motorway", "trunk", "service", "track", "cycleway", "footway", "path", "steps")
+MOTORWAY_CLASS, TRUNK, TERTIARY, SERVICE, TRACK, CYCLEWAY, FOOTWAY, PATH, STEPS = map(
+    ROAD_CLASSES.index, ("motorway", "trunk", "tertiary", "service", "track", "cycleway", "footway", "path", "steps")
 )
 # For each of ROAD_CLASSES, with 0 the highest.
 _RANKS = (0, 0, 1, 2, 3, 4, 4, 5, 6, 6, 5, 5, 6, 6, 7, 4, 5)
@@ -22,6 +22,11 @@ def rank(road: Record) -> int:
 @inline
 def is_fast(road: Record) -> bool:
     return bool(road.road_class <= TRUNK)
+
+
+@inline
+def is_main_road(road: Record) -> bool:
+    return bool(road.road_class <= TERTIARY)
 
 
 @inline
@@ -66,8 +71,14 @@ def kerb_side(traveller: Traveller, road: Record) -> int:
 
 
 @inline
+def spoken_label(road: Record) -> int:
+    """The text by which an instruction knows it."""
+    return int(road.ref if road.ref and (road.road_class == MOTORWAY_CLASS or not road.name) else road.name)
+
+
+@inline
 def has_same_label(first: Record, second: Record) -> bool:
-    """Whether one who was told to follow the first may be told to stay on the second."""
+    """Where one lacks a name, its number decides."""
     if first.name and second.name and not (is_fast(first) and is_fast(second) and first.ref and second.ref):
         return bool(first.name == second.name)
     return bool(first.ref and first.ref == second.ref)

@@ -23,6 +23,7 @@ from roadstar.guidance.analysis import (
 from roadstar.guidance.roads import is_link, is_on_roundabout
 
 _SIGN_REACH_CM = 30_000
+_NEARBY_INTERSECTIONS = 5
 
 
 @inline
@@ -96,7 +97,8 @@ def _roundabout_name(leg: Analysis, signs: Signs, entry: int) -> int:
     stated = signs.signs[leg.intersections[entry].right_sign].junction_name or signs.signs[ring.sign].junction_name
     if stated or not is_on_roundabout(ring):
         return int(stated)
-    for number in range(entry, leg.manoeuvres[entry].end + 1):
+    stop = min(leg.manoeuvres[entry].end + 1 + _NEARBY_INTERSECTIONS, len(leg.intersections))
+    for number in range(max(entry - _NEARBY_INTERSECTIONS, 0), stop):
         for other in roads_at(leg, number):
             if leg.roads[other].name == ring.name and not is_on_roundabout(leg.roads[other]):
                 return 0

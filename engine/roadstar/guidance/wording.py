@@ -15,7 +15,7 @@ _COMPASS = ("north", "northeast", "east", "southeast", "south", "southwest", "we
 _DIRECTIONS = [(modifier or "straight").replace(" ", "-") for modifier in MODIFIERS]
 _SIDES = [direction.rpartition("-")[2].replace("uturn", "straight") for direction in _DIRECTIONS]
 _WALKERS_SIDES = {analysis.LEFT_SIDE: "left", analysis.RIGHT_SIDE: "right"}
-_UNNAMED_WAYS = {CYCLEWAY: "cycleway", FOOTWAY: "footpath", PATH: "footpath", STEPS: "stairs"}
+_UNNAMED_WAYS = {CYCLEWAY: "cycleway", FOOTWAY: "path", PATH: "path", STEPS: "stairs"}
 _FEATURES = {
     signs.STAIRS: Phrase("stairs"),
     signs.STAIRS_UP: Phrase("stairs", way="up"),
@@ -42,9 +42,12 @@ class Wording:
 
     def of_manoeuvre(self, step: Step, cue: Cue) -> Words:
         names = self._names(step, cue)
-        way = "named" if names.road else _UNNAMED_WAYS.get(cue.road_class, "none")
+        way = "named" if names.road else _unnamed_way(cue)
         phrase = _phrase(step, cue, way, names)
-        clause = self.catalogue.say(phrase, names)
+        if cue.feature == signs.LIFT and phrase.direction != "straight" and not cue.length:
+            clause = self._turn_after_lift(phrase.direction)
+        else:
+            clause = self.catalogue.say(phrase, names)
         if change := _change_of_pushing(cue, phrase):
             clause = self.catalogue.say(Phrase(change), Names(clause=clause))
         return Words(clause, way, names)
@@ -53,6 +56,10 @@ class Wording:
         """`stop` counts from 1. The end of a route has no number."""
         names = Names(stop=str(stop or ""))
         return Words(self.catalogue.say(arrival_phrase("arrive", step), names), "none", names)
+
+    def _turn_after_lift(self, direction: str) -> str:
+        lift, turn = (self.catalogue.say(phrase, Names()) for phrase in (Phrase("lift"), Phrase("turn", direction)))
+        return self.catalogue.say(Phrase("then"), Names(clause=lift, next=turn))
 
     def _names(self, step: Step, cue: Cue) -> Names:
         if cue.feature:
@@ -69,7 +76,8 @@ class Wording:
             destination = signed_road
         if not (road or destination):
             destination = self._landmark(cue)
-        junction = step.roundabout_name or (step.exit_name if step.exit_name not in destination else "")
+        is_news = any(place.strip() not in destination for place in step.exit_name.split("/"))
+        junction = step.roundabout_name or (step.exit_name if is_news else "")
         return Names(road, destination, self.catalogue.listed(step.exit_number, _MAX_REFS), junction)
 
     def _landmark(self, cue: Cue) -> str:
@@ -86,6 +94,12 @@ class Wording:
 
 def arrival_phrase(message: str, arrival: Step) -> Phrase:
     return Phrase(message, arrival.maneuver.modifier or "straight")
+
+
+def _unnamed_way(cue: Cue) -> str:
+    """Its kind tells it from others only if one is not on such a way already."""
+    way = _UNNAMED_WAYS.get(cue.road_class, "none")
+    return way if cue.kind == analysis.DEPART or way != _UNNAMED_WAYS.get(cue.class_before) else "none"
 
 
 def _phrase(step: Step, cue: Cue, way: str, names: Names) -> Phrase:

@@ -2,13 +2,13 @@
 
 onto = { $way ->
     [named] onto { $road }
-    [footpath] onto the walkway
+    [path] onto the path
     [cycleway] onto the bike path
    *[none] { "" }
 }
 on = { $way ->
     [named] on { $road }
-    [footpath] on the walkway
+    [path] on the path
     [cycleway] on the bike path
     [stairs] on the stairs
    *[none] { "" }

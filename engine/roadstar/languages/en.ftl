@@ -3,7 +3,7 @@
 ### A manoeuvre is a whole clause, with no capital and no full stop, so that it can also follow a distance.
 ###
 ### $road, $destination, $exit_number, $junction and $stop are names. One that is missing is `none`.
-### $way is `named` if there is a $road; else `footpath`, `cycleway`, `stairs` or `none`.
+### $way is `named` if there is a $road; else `path`, `cycleway`, `stairs` or `none`.
 ### $direction is `straight`, `left`, `right`, `slight-left`, `slight-right`, `sharp-left`, `sharp-right` or `uturn`,
 ### unless a message says otherwise.
 
@@ -44,13 +44,13 @@ compass = { $direction ->
 }
 onto = { $way ->
     [named] onto { $road }
-    [footpath] onto the footpath
+    [path] onto the path
     [cycleway] onto the cycle path
    *[none] { "" }
 }
 on = { $way ->
     [named] on { $road }
-    [footpath] on the footpath
+    [path] on the path
     [cycleway] on the cycle path
     [stairs] on the stairs
    *[none] { "" }
