@@ -8,6 +8,7 @@ from roadstar.guidance.analysis import (
     DRIVING,
     END_OF_ROAD,
     FORK,
+    LEFT_SIDE,
     MERGE,
     NO_ROAD,
     NO_SIDE,
@@ -16,6 +17,7 @@ from roadstar.guidance.analysis import (
     ON_RAMP,
     PASS,
     PLAIN_ANGLE,
+    RIGHT_SIDE,
     SHARPEST_TURN,
     SLIGHT_ANGLE,
     TURN,
@@ -24,6 +26,7 @@ from roadstar.guidance.analysis import (
     Analysis,
     distance_between,
     next_manoeuvre,
+    road_count,
     road_in,
     road_out,
     side_of,
@@ -33,7 +36,7 @@ from roadstar.guidance.manoeuvres import HAIRPIN_ANGLE, is_u_turn
 from roadstar.guidance.roads import changes_mode, is_link, is_named, is_street, share_an_item
 from roadstar.guidance.signposts import sign_ahead
 
-_SLIP_ROAD_CM = 12_000
+_SLIP_ROAD_CM, _TURNING_LANE_CM = 12_000, 8000
 _CURVE_CM = 2500
 _RESERVATION_CM = 4000  # between two carriageways
 _ONE_JUNCTION_CM = (800, 1200, 1400)  # for each of TRAVEL_MODES
@@ -46,7 +49,7 @@ def merge_manoeuvres(leg: Analysis, signs: Signs, texts: Texts) -> None:
     last = len(leg.intersections) - 1
     number = next_manoeuvre(leg, 0)
     while number < last:
-        if _is_turn(leg.manoeuvres[number]) and not _follow_slip_road(leg, number):
+        if _is_turn(leg.manoeuvres[number]) and not (_follow_u_turn(leg, number) or _follow_slip_road(leg, number)):
             _follow_curve(leg, number)
         while leg.manoeuvres[number].kind != PASS and _absorb(leg, number, next_manoeuvre(leg, number)):
             pass
@@ -66,6 +69,21 @@ def _is_slip_road(road: Record) -> bool:
 
 
 @inline
+def _follow_u_turn(leg: Analysis, number: int) -> bool:
+    """A lane that curves round into the opposite carriageway may have any name or class."""
+    end = number + 1
+    while leg.manoeuvres[end].kind == PASS and road_count(leg, end) == 2:
+        end += 1
+    if distance_between(leg, number, end) > _TURNING_LANE_CM or not _needs_no_word(leg, end):
+        return False
+    angle = _turned(leg, number, leg.intersections[end].distance + 1)
+    if not is_u_turn(leg, road_in(leg, number), road_out(leg, end), angle):
+        return False
+    _turn_by(leg, number, end, angle)
+    return True
+
+
+@inline
 def _follow_slip_road(leg: Analysis, number: int) -> bool:
     """One that cuts a corner makes a plain turn, into the road at its end."""
     if leg.traveller.mode == WALKING or _is_slip_road(road_in(leg, number)) or not _is_slip_road(road_out(leg, number)):
@@ -73,12 +91,10 @@ def _follow_slip_road(leg: Analysis, number: int) -> bool:
     end = number + 1
     while leg.manoeuvres[end].kind == PASS and _is_slip_road(road_out(leg, end)):
         end += 1
-    first, joining = leg.manoeuvres[number], leg.manoeuvres[end]
-    if distance_between(leg, number, end) > _SLIP_ROAD_CM or _is_slip_road(road_out(leg, end)):
+    is_short = distance_between(leg, number, end) <= _SLIP_ROAD_CM
+    if not (is_short and _needs_no_word(leg, end)) or _is_slip_road(road_out(leg, end)):
         return False
-    if not (joining.kind == PASS or (_is_turn(joining) and joining.competitor == NO_ROAD and _is_plain(leg, end))):
-        return False
-    angle = _turned(leg, number, leg.intersections[end].distance + 1)
+    first, angle = leg.manoeuvres[number], _turned(leg, number, leg.intersections[end].distance + 1)
     if abs(angle) <= PLAIN_ANGLE or side_of(angle) != (first.side or side_of(first.angle)):
         return False
     _turn_by(leg, number, end, angle)
@@ -171,12 +187,10 @@ def _absorb_turn(leg: Analysis, number: int, following: int) -> bool:
 def _jog(leg: Analysis, number: int, following: int, angle: int) -> None:
     """To one side and back, as at a staggered crossroads. It needs a word only if another way leads on."""
     first = leg.manoeuvres[number]
-    side = first.side or side_of(first.angle)
-    has_way_on = first.competitor != NO_ROAD and abs(leg.roads[first.competitor].angle) <= PLAIN_ANGLE
     _turn_by(leg, number, following, angle)
-    if has_way_on:
+    if first.competitor != NO_ROAD and abs(leg.roads[first.competitor].angle) <= PLAIN_ANGLE:
         first.kind = FORK
-        first.side = side
+        first.side = LEFT_SIDE if road_out(leg, number).angle < leg.roads[first.competitor].angle else RIGHT_SIDE
     elif abs(angle) <= SLIGHT_ANGLE and leg.traveller.mode != DRIVING:
         is_noted = first.feature or changes_mode(road_in(leg, number), road_out(leg, number))
         first.kind = NOTIFICATION if is_noted else PASS
@@ -204,8 +218,11 @@ def _take_over(first: Record, second: Record) -> None:
 
 
 @inline
-def _is_plain(leg: Analysis, number: int) -> bool:
-    return not (leg.manoeuvres[number].feature or changes_mode(road_in(leg, number), road_out(leg, number)))
+def _needs_no_word(leg: Analysis, number: int) -> bool:
+    """At the end of a slip road. It may be a turn, if there is no other way."""
+    joining = leg.manoeuvres[number]
+    is_plain = not (joining.feature or changes_mode(road_in(leg, number), road_out(leg, number)))
+    return bool(joining.kind == PASS or (_is_turn(joining) and joining.competitor == NO_ROAD and is_plain))
 
 
 @inline
