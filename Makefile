@@ -23,7 +23,7 @@ lint: $(VENV)/.installed-dev
 # OSRM and Valhalla, for the benchmarks. Their bindings need Python 3.12 or newer; OSRM's programs do not.
 peers: $(VENV)/.installed-peers $(VENV)/osrm
 
-# The client generators, whose tests skip without them. They need npm, and a Python environment of their own.
+# The client generators and Ferrostar, whose tests skip without them. They need npm, and a Python environment of their own.
 generators: $(GENERATORS)/.installed
 
 # Needs uv.
@@ -46,8 +46,8 @@ $(VENV)/osrm: | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --python-version 3.12 --only-binary :all: --no-deps --target $@ \
 		$$(grep -o '^osrm-bindings[^ ]*' constraints.txt)
 
-$(GENERATORS)/.installed: | $(BIN)/python
+$(GENERATORS)/.installed: Makefile | $(BIN)/python
 	$(BIN)/python -m venv $(GENERATORS)
 	$(GENERATORS)/bin/python -m pip install --quiet 'openapi-python-client==0.29.*'
-	npm install --prefix $(GENERATORS) --silent openapi-typescript@7 openapi-fetch@0.17 typescript@5
+	npm install --prefix $(GENERATORS) --silent openapi-typescript@7 openapi-fetch@0.17 typescript@5 @stadiamaps/ferrostar@0.25
 	@touch $@

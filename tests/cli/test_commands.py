@@ -98,3 +98,9 @@ def test_serving_a_map_builds_it_again_only_when_it_changes(draw):
     assert serve(file) == serve(file)
     file.write_bytes(draw("a---b---c", ["ab", "bc"]).file.read_bytes())
     assert serve(file)["profiles"]["foot"]["edges"] == 2
+
+
+def test_route_prints_gpx_in_a_language(town_directory, town):
+    points = [f"{lon},{lat}" for lon, lat in ACROSS_TOWN]
+    printed = roadstar("route", town_directory, *points, "--gpx", "--steps", "--language", "fr", "--heading", 270)
+    assert printed.stdout.strip() == town.route(ACROSS_TOWN, steps=True, language="fr", heading=270).to_gpx().strip()

@@ -16,7 +16,6 @@ MAX_ALTERNATIVES = 3
 MAX_NEAREST = 100
 MAX_LIMITS = 20
 DEFAULT_RADIUS_M = 1000
-HEADING_SPREAD = 60
 NO_LANGUAGE = ""  # No request can name it. It is for a caller that has no use for words.
 POINT_OPTIONS = ("radiuses_m", "bearings", "approaches")
 _set = object.__setattr__
@@ -216,8 +215,8 @@ class RouteQuery(TimedQuery, PathQuery):
 
     def _check(self) -> None:
         PathQuery._check(self)
-        if self.heading is not None:
-            self._add_heading_to_bearings(self.heading)
+        if self.heading is not None and self.bearings and self.bearings[0]:
+            raise ValueError("heading, bearings: give one of the two for the first point")
         algorithm, heuristic = self.algorithm, self.heuristic
         if self.depart_at or self.arrive_by:
             super()._check()
@@ -231,12 +230,6 @@ class RouteQuery(TimedQuery, PathQuery):
             raise ValueError("heuristic: greedy follows its heuristic alone, so that cannot be zero")
         if self.pass_through and not all(0 < index < len(self.points) - 1 for index in self.pass_through):
             raise ValueError("pass_through: name positions between the first point and the last")
-
-    def _add_heading_to_bearings(self, heading: float) -> None:
-        first, *others = self.bearings or [None] * len(self.points)
-        if first:
-            raise ValueError("heading, bearings: give one of the two for the first point")
-        self.bearings = [(heading, HEADING_SPREAD), *others]
 
 
 class TripQuery(RouteQuery):

@@ -311,7 +311,7 @@ def gpx_parts(route: Route) -> Iterator[str]:
     times = [route.departure, *(leg.arrival for leg in route.legs)]
     stops = [
         NamedPoint(stop.name or str(number), stop.location, time)
-        for number, (stop, time) in enumerate(zip(route.waypoints, times, strict=True), start=1)
+        for number, (stop, time) in enumerate(zip(route.waypoints, times, strict=True))
     ]
     turns = [NamedPoint(step.instruction, step.maneuver.location) for leg in route.legs for step in leg.steps or ()]
     title = f"{stops[0].name} - {stops[-1].name}"

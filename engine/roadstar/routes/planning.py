@@ -23,6 +23,7 @@ from roadstar.routes.alternatives import find_alternatives
 from roadstar.routes.connecting import connect, needs_entry
 from roadstar.routes.describing import describe_legs
 from roadstar.routes.drawing import DrawnPath, draw
+from roadstar.routes.heading import with_heading_as_bearing
 from roadstar.routes.plain import plain_route
 from roadstar.routes.simplification import simplified
 from roadstar.routes.timed_connecting import connect_by_the_clock
@@ -44,6 +45,8 @@ class _Common:
 
 
 def plan_route(context: Context, query: RouteQuery) -> Route:
+    if query.heading is not None:
+        query = with_heading_as_bearing(context, query)
     if context.entering and needs_entry(context, query):
         context = context.entering()
     if not (plain := plain_route(context, query)):

@@ -20,6 +20,7 @@ from roadstar.graph.ends import END
 from roadstar.query.context import Context
 from roadstar.query.snapped_points import SnappedPoints
 from roadstar.routes.connecting import needs_entry, roles_in
+from roadstar.routes.heading import with_heading_as_bearing
 from roadstar.routes.planning import plan_route
 from roadstar.spatial.snaps import NO_EDGE
 from roadstar.tables.matrix import cells_between, labelled_cells
@@ -56,6 +57,8 @@ class _Plan(NamedTuple):
 def plan_trip(context: Context, query: TripQuery, find_route: Callable[[RouteQuery], Route] | None = None) -> Trip:
     """`find_route` is for a trip with a time. Its order is chosen on a snapshot, but its legs follow the clock."""
     context.budget.check_graph_is_small(context.graph.profile.metadata.edges)  # Shortcuts may yet need measuring.
+    if query.heading is not None:
+        query = with_heading_as_bearing(context, query)
     if context.entering:
         context = context.entering() if needs_entry(context, query) else replace(context, entering=None)
     plan = _plan(context, query, _snapped(context, query))

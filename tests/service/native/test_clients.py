@@ -4,16 +4,14 @@ import json
 import os
 import shutil
 import subprocess
-import sys
 from pathlib import Path
 
 import pytest
 
+from tests.support.generators import GENERATORS, needs_generators
 from tests.support.trips import ACROSS_TOWN
 
 PROGRAMS = Path(__file__).with_name("clients")
-GENERATORS = Path(sys.prefix, "generators")
-needs_generators = pytest.mark.skipif(not (GENERATORS / ".installed").exists(), reason="needs `make generators`")
 
 
 @pytest.fixture

@@ -119,3 +119,26 @@ def test_errors_are_problem_documents(server, method, target, body, status, code
     problem = schema.Problem.model_validate(reply.json())
     assert (problem.status, problem.code) == (status, code)
     assert words in problem.detail
+
+
+def test_get_takes_a_heading_and_the_options_of_directions(server, town):
+    options = {"language": "fr", "voice_instructions": True, "roundabout_exits": True}
+    start, end = (f"{lon},{lat}" for lon, lat in ACROSS_TOWN)
+    said = []
+    for heading in (0, 90, 180, 270):
+        reply = server.get("/v1/route", params={"from": start, "to": end, "heading": heading} | options).json()
+        said.append([step["instruction"] for step in reply["legs"][0]["steps"]])
+        expected = town.route(ACROSS_TOWN, heading=heading, **options)
+        assert said[-1] == [step.instruction for step in expected.legs[0].steps]
+    assert len({instructions[0] for instructions in said}) > 1
+
+
+def test_a_route_and_a_trip_as_gpx(server, town):
+    start, end = (f"{lon},{lat}" for lon, lat in ACROSS_TOWN)
+    reply = server.get("/v1/route.gpx", params={"from": start, "to": end, "steps": True})
+    assert reply.headers["content-type"] == "application/gpx+xml"
+    assert reply.text == town.route(ACROSS_TOWN, steps=True).to_gpx()
+    assert server.post("/v1/route.gpx", json={"points": ACROSS_TOWN, "steps": True}).text == reply.text
+    assert server.post("/v1/trip.gpx", json={"points": ACROSS_TOWN}).text == town.trip(ACROSS_TOWN).to_gpx()
+    refused = server.post("/v1/route.gpx", json={"points": ACROSS_TOWN, "geometry": "none"})
+    assert (refused.status_code, refused.json()["code"]) == (422, "invalid_request")
