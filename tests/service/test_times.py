@@ -62,7 +62,7 @@ def test_the_demo_town_has_a_rush_hour_and_a_school_street(town):
 
     def passes_the_school(time):
         return "School Street" in [
-            step.name for step in town.route(PAST_THE_SCHOOL, depart_at=time, steps=True).legs[0].steps
+            stretch.name for stretch in town.route(PAST_THE_SCHOOL, depart_at=time, details=True).legs[0].details
         ]
 
     assert (passes_the_school(NIGHT), passes_the_school(RUSH)) == (True, False)

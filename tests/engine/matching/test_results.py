@@ -44,7 +44,8 @@ def test_a_clean_trace_of_a_route_gives_that_route(town, profile):
         for field in ("duration_s", "distance_m", "cost", "class_distances_m"):
             assert getattr(matching, field) == approx(getattr(route, field), abs=0.05)
         ours, theirs = matching.legs[0], route.legs[0]
-        assert [step.instruction for step in ours.steps] == [step.instruction for step in theirs.steps]
+        # A trace ends on the road, so its arrival has no side.
+        assert [step.instruction for step in ours.steps[:-1]] == [step.instruction for step in theirs.steps[:-1]]
         assert [(each.way_id, each.to_index) for each in ours.details] == [
             (each.way_id, each.to_index) for each in theirs.details
         ]

@@ -11,7 +11,8 @@ const controller = new ferrostar.NavigationController(route, {
 });
 
 const [said, shown] = [new Map(), new Set()];
-let simulation = ferrostar.locationSimulationFromRoute(route, STRIDE_M / 2, "None");
+const line = [route.geometry[0], ...route.geometry]; // The simulation jumps over the first segment.
+let simulation = ferrostar.locationSimulationFromCoordinates(line, STRIDE_M / 2, "None");
 let state = controller.getInitialState(simulation.current_location);
 while (state.Navigating && simulation.remaining_locations.length) {
   const { spokenInstruction, visualInstruction } = state.Navigating;

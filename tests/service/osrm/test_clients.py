@@ -36,7 +36,7 @@ def test_leaflet_routing_machine(server):
     steps = [step for leg in legs for step in leg["steps"]]
     assert len(legs) == 2 and all(leg["summary"] for leg in legs)
     assert all(step["geometry"] for step in steps)
-    assert all(("modifier" in step["maneuver"]) != (step["maneuver"]["type"] in ("depart", "arrive")) for step in steps)
+    assert all("modifier" in step["maneuver"] for leg in legs for step in leg["steps"][1:-1])
     assert {"exit" in step["maneuver"] for step in steps if step["maneuver"]["type"] == "roundabout"} == {True}
 
 
