@@ -1,7 +1,7 @@
 """What all queries share, and each kind but that of a trace."""
 
 from abc import abstractmethod
-from typing import Annotated, Literal, Self
+from typing import Annotated, ClassVar, Literal, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
@@ -16,7 +16,7 @@ MAX_ALTERNATIVES = 3
 MAX_NEAREST = 100
 MAX_LIMITS = 20
 DEFAULT_RADIUS_M = 1000
-NO_LANGUAGE = ""  # No request can name it. It is for a caller that has no use for words.
+NO_LANGUAGE = ""  # No request can name it. It is for a caller that needs nothing but step tables.
 POINT_OPTIONS = ("radiuses_m", "bearings", "approaches")
 _set = object.__setattr__
 
@@ -151,6 +151,8 @@ class PathQuery(Query):
     """The OSM nodes of each leg, and the duration and distance between them."""
     speed_annotations: bool = False
     """Annotations, with the speed limit and the congestion of each segment."""
+
+    needs_step_tables: ClassVar[bool] = False  # A caller that writes steps from their arrays has a subclass.
 
     @property
     def all_points(self) -> list[tuple[float, float]]:

@@ -19,7 +19,7 @@ SHAPE = record_type(
 )
 
 POLYLINE_UNITS = {"polyline": DEGREE // 10**5, "polyline6": DEGREE // 10**6}
-_MAX_BYTES_PER_POINT = 12
+MAX_POLYLINE_BYTES_PER_POINT = 12
 _CHUNK_BITS = 5
 _MORE_FOLLOWS = 1 << _CHUNK_BITS
 _FIRST_CHARACTER = ord("?")
@@ -32,7 +32,7 @@ def coordinates_of(shape: Array) -> Array:
 
 
 def polyline_of(shape: Array, precision: str) -> str:
-    text = np.empty(len(shape) * _MAX_BYTES_PER_POINT, np.uint8)
+    text = np.empty(len(shape) * MAX_POLYLINE_BYTES_PER_POINT, np.uint8)
     size = _encode(shape, POLYLINE_UNITS[precision], text)
     return text[:size].tobytes().decode()
 
@@ -53,7 +53,7 @@ def geometries_of(shape: Array, cuts: list[int], form: str) -> list[dict[str, An
             degrees[first : last + 1] if first < last else degrees[[first, last]] for first, last in pairwise(cuts)
         )
         return [{"type": "LineString", "coordinates": line.tolist()} for line in lines]
-    text = np.empty((len(shape) + 2 * len(cuts)) * _MAX_BYTES_PER_POINT, np.uint8)
+    text = np.empty((len(shape) + 2 * len(cuts)) * MAX_POLYLINE_BYTES_PER_POINT, np.uint8)
     first_byte = np.empty(len(cuts), np.int64)
     _encode_parts(shape, np.array(cuts), POLYLINE_UNITS[form], first_byte, text)
     bounds = first_byte.tolist()
@@ -85,11 +85,18 @@ def _encode(shape: Array, unit: int, text: Array) -> int:
 def _encode_parts(shape: Array, cuts: Array, unit: int, first_byte: Array, text: Array) -> None:
     size = first_byte[0] = 0
     for part in range(len(cuts) - 1):
-        size += _write_polyline(shape[cuts[part] : cuts[part + 1] + 1], unit, text[size:])
-        if cuts[part] == cuts[part + 1]:
-            size = _append_step(text, size, 0)
-            size = _append_step(text, size, 0)
+        size += encode_part(shape[cuts[part] : cuts[part + 1] + 1], unit, text[size:])
         first_byte[part + 1] = size
+
+
+@inline
+def encode_part(part: Array, unit: int, text: Array) -> int:
+    """A lone point is written twice."""
+    size = _write_polyline(part, unit, text)
+    if len(part) == 1:
+        size = _append_step(text, size, 0)
+        size = _append_step(text, size, 0)
+    return size
 
 
 @inline

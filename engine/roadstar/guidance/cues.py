@@ -1,6 +1,6 @@
 """A *cue* is all that is known of one step before it has words: numbers, and the positions of texts."""
 
-from typing import Any, NamedTuple, get_args
+from typing import Any, Literal, NamedTuple, get_args
 
 import numpy as np
 
@@ -8,31 +8,38 @@ from roadstar.api.results import Modifier
 from roadstar.core.arrays import Array, Record, record_reader, record_type
 from roadstar.core.compiling.decorators import inline, portable, subroutine
 from roadstar.core.units import TICKS_PER_SECOND
+from roadstar.graph.network import FERRY, PUSHED
 from roadstar.graph.signs import Signs
 from roadstar.guidance.analysis import (
     ARRIVE,
     DEPART,
     ENTER_ROUNDABOUT,
+    LEFT_SIDE,
     NO_ROAD,
     NO_SIDE,
     PASS,
     PLAIN_ANGLE,
     SHARP_ANGLE,
     SLIGHT_ANGLE,
+    TRAVEL_MODES,
     U_TURN,
     Analysis,
     distance_between,
     is_side_road,
+    next_manoeuvre,
     road_in,
     road_out,
     roads_at,
     side_of,
 )
 from roadstar.guidance.naming import stays_on_its_road
-from roadstar.guidance.roads import has_same_label, is_link, is_on_roundabout
+from roadstar.guidance.roads import has_same_label, is_link, is_on_roundabout, kerb_side
 from roadstar.guidance.signposts import write_signs
 
 MODIFIERS: tuple[Any, ...] = (*get_args(Modifier), None)
+MODES = (*TRAVEL_MODES, "ferry", "pushing bike")
+DRIVING_SIDES: tuple[Literal["right", "left"], ...] = ("right", "left")
+_BY_FERRY, _PUSHING = range(len(TRAVEL_MODES), len(MODES))
 _STRAIGHT, _U_TURN, _NO_MODIFIER = map(MODIFIERS.index, ("straight", "uturn", None))
 _PLAIN = 2  # so many places from straight on
 _RAMP_REACH_CM = 300_000
@@ -48,11 +55,14 @@ class Cue(NamedTuple):
     feature: int
     bearing_before: int
     bearing_after: int
-    row: int  # in the shape, whose next four fields these are
     lon: int
     lat: int
+    row: int  # The step runs from this one of the shape to the next.
+    end_row: int
     duration: int
     distance: int
+    mode: int
+    driving_side: int
     length: int  # of the manoeuvre itself
     approach_speed: int  # centimetres a second
     class_before: int
@@ -149,13 +159,14 @@ def _distinct_direction(leg: Analysis, number: int) -> int:
 
 @inline
 def _write_place(leg: Analysis, number: int, cue: Record) -> None:
-    row = leg.intersections[number].row
-    point = leg.shape[row]
-    cue.row = row
-    cue.lon, cue.lat = point.lon, point.lat
-    cue.duration, cue.distance = point.duration, point.distance
+    following = number if leg.manoeuvres[number].kind == ARRIVE else next_manoeuvre(leg, number)
+    cue.row, cue.end_row = leg.intersections[number].row, leg.intersections[following].row
+    start, end = leg.shape[cue.row], leg.shape[cue.end_row]
+    cue.lon, cue.lat = start.lon, start.lat
+    cue.duration = end.duration - start.duration
+    cue.distance = end.distance - start.distance
     cue.length = distance_between(leg, number, leg.manoeuvres[number].end)
-    cue.approach_speed = _approach_speed(leg.shape, int(row))
+    cue.approach_speed = _approach_speed(leg.shape, int(cue.row))
 
 
 @inline
@@ -176,6 +187,8 @@ def _write_road(leg: Analysis, number: int, cue: Record) -> None:
     cue.class_before = road_in(leg, number).road_class
     cue.flags_before = road_in(leg, number).flags
     cue.flags = road_out(leg, number).flags
+    cue.mode = _BY_FERRY if cue.flags & FERRY else _PUSHING if cue.flags & PUSHED else leg.traveller.mode
+    cue.driving_side = kerb_side(leg.traveller, road_out(leg, number)) == LEFT_SIDE
     cue.road_class = named.road_class
     cue.name, cue.ref = named.name, named.ref
     landmark = int(manoeuvre.crossed)

@@ -5,20 +5,23 @@ from typing import Literal
 
 from roadstar.api.queries import PathQuery
 from roadstar.api.results import Leg, Step
-from roadstar.core.arrays import Array
+from roadstar.core.arrays import Array, Record
 from roadstar.core.sphere import bearing_and_metres, turn_angle
+from roadstar.core.units import DEGREE
 from roadstar.graph.paths import Path
 from roadstar.guidance.analysis import CONTINUE, TRAVEL_MODES, U_TURN, Traveller
-from roadstar.guidance.cues import MODIFIERS, Cue
+from roadstar.guidance.cues import MODIFIERS, read_cues
 from roadstar.guidance.distances import usual_units
 from roadstar.guidance.intersections import Streets
 from roadstar.guidance.navigation import Told, add_announcements, add_banners
 from roadstar.guidance.stages import Run, guide
+from roadstar.guidance.step_table import StepTable, tabled
 from roadstar.guidance.steps import steps_of
 from roadstar.guidance.wording import Wording
 from roadstar.languages.catalogue import catalogue_for
 from roadstar.query.graph import QueryGraph
 
+_TURNING_ROUND = MODIFIERS.index("uturn")
 _TURNING_ROUND_ANGLE = 160
 _ON_THE_ROAD_M = 3  # A point that is nearer has no side.
 _MIN_SIDE_ANGLE, _MAX_SIDE_ANGLE = 30, 150  # Any other lies ahead or behind.
@@ -47,43 +50,37 @@ class Directions:
         self._traveller = Traveller(mode, graph.left_hand_traffic, query.roundabout_exits)
         self._stop = 0
         self._heading: int | None = None  # on reaching that stop
-        self._steps: list[Step] = []
-        self._cues: list[Cue] = []
+        self._tables: list[StepTable] = []
         self._runs: list[Run] = []
 
     def add_path(self, path: Path, shape: Array) -> None:
         """Any but the first of a leg starts with a U-turn in mid-street."""
         max_roads = self._graph.profile.metadata.max_ends  # Every road has at least one vertex.
-        guidance = guide(self._streets, self._traveller, path.vertices, shape, max_roads)
-        steps, cues = steps_of(self._graph, guidance, shape, self._query.geometry), guidance.cues
-        if self._wording:
-            for number, cue in enumerate(cues):
-                if cue.has_lanes:
-                    steps[number].lanes = guidance.table.lanes_before(number)
-        if self._steps:
-            self._steps.pop()
-            cues[0] = _turn_round(steps[0], cues[0], self._cues.pop())
-        self._steps += steps
-        self._cues += cues
-        self._runs += sorted(guidance.longest_runs)
+        table, longest_runs = guide(self._streets, self._traveller, path.vertices, shape, max_roads)
+        if self._tables:
+            before = self._tables[-1]
+            _turn_round(before.cues[-1], table.cues[0])
+            self._tables[-1] = before._replace(cues=before.cues[:-1])
+        self._tables.append(table)
+        self._runs += sorted(longest_runs)
 
-    def finish(self, leg: Leg) -> None:
-        steps, cues, runs = self._steps, self._cues, self._runs
-        self._steps, self._cues, self._runs = [], [], []
+    def finished(self, leg: Leg) -> Leg:
+        tables, runs = self._tables, self._runs
+        self._tables, self._runs = [], []
         self._stop += 1
         if leg.distance_m:
-            self._join_to_stops(steps[0], steps[-1])
-        leg.steps = steps
+            self._join_to_stops(tables[0].cues[0], tables[-1].cues[-1])
         leg.summary = self._summary(runs)
         if self._wording:
-            self._add_words(self._wording, steps, cues)
+            leg.steps = self._worded_steps(self._wording, tables)
+        return tabled(leg, tables) if self._query.needs_step_tables else leg
 
-    def _join_to_stops(self, departure: Step, arrival: Step) -> None:
-        heading, self._heading = self._heading, arrival.maneuver.bearing_before
-        if heading is not None and abs(turn_angle(heading, departure.maneuver.bearing_after)) >= _TURNING_ROUND_ANGLE:
-            departure.maneuver.modifier = "uturn"
+    def _join_to_stops(self, departure: Record, arrival: Record) -> None:
+        heading, self._heading = self._heading, int(arrival["bearing_before"])
+        if heading is not None and abs(turn_angle(heading, int(departure["bearing_after"]))) >= _TURNING_ROUND_ANGLE:
+            departure["modifier"] = _TURNING_ROUND
         if self._stop_points:
-            arrival.maneuver.modifier = _side_of_road(arrival, self._stop_points[self._stop])
+            arrival["modifier"] = MODIFIERS.index(_side_of_road(arrival, self._stop_points[self._stop]))
 
     def _summary(self, runs: list[Run]) -> str:
         """The two roads that a leg follows furthest, in the order travelled."""
@@ -91,8 +88,13 @@ class Directions:
         longest = sorted(roads.values(), key=attrgetter("length"))[-2:]
         return ", ".join(road for road, run in roads.items() if run in longest)
 
-    def _add_words(self, wording: Wording, steps: list[Step], cues: list[Cue]) -> None:
+    def _worded_steps(self, wording: Wording, tables: list[StepTable]) -> list[Step]:
         query, catalogue = self._query, wording.catalogue
+        steps, cues = [], []
+        for table in tables:
+            own_cues = read_cues(table.cues)
+            steps += steps_of(table, own_cues, self._graph.read_text, query.geometry)
+            cues += own_cues
         words = list(map(wording.of_manoeuvre, steps[:-1], cues))
         words.append(wording.of_arrival(steps[-1], self._stop if self._stop < self._leg_count else None))
         for step, (clause, _, _) in zip(steps, words, strict=True):
@@ -103,24 +105,22 @@ class Directions:
                 add_banners(told, catalogue)
             if query.voice_instructions:
                 add_announcements(told, catalogue, query.voice_units or usual_units(query.language))
+        return steps
 
 
-def _turn_round(step: Step, departure: Cue, arrival: Cue) -> Cue:
-    """Make one manoeuvre of an arrival and the departure after it."""
-    step.maneuver.type, step.maneuver.modifier = "continue", "uturn"
-    step.maneuver.bearing_before = arrival.bearing_before
-    return departure._replace(
-        kind=CONTINUE,
-        modifier=MODIFIERS.index("uturn"),
-        angle=U_TURN,
-        stays=True,
-        approach_speed=arrival.approach_speed,
-    )
+def _turn_round(arrival: Record, departure: Record) -> None:
+    """Make a departure stand for the arrival before it too."""
+    departure["kind"] = CONTINUE
+    departure["modifier"] = _TURNING_ROUND
+    departure["angle"] = U_TURN
+    departure["stays"] = True
+    for approach in ("bearing_before", "approach_speed", "flags_before"):
+        departure[approach] = arrival[approach]
 
 
-def _side_of_road(arrival: Step, point: tuple[float, float]) -> Literal["left", "right"] | None:
-    bearing, metres = bearing_and_metres(arrival.maneuver.location, point)
-    angle = turn_angle(arrival.maneuver.bearing_before, bearing)
+def _side_of_road(arrival: Record, point: tuple[float, float]) -> Literal["left", "right"] | None:
+    bearing, metres = bearing_and_metres((int(arrival["lon"]) / DEGREE, int(arrival["lat"]) / DEGREE), point)
+    angle = turn_angle(int(arrival["bearing_before"]), bearing)
     if metres < _ON_THE_ROAD_M or not _MIN_SIDE_ANGLE <= abs(angle) <= _MAX_SIDE_ANGLE:
         return None
     return "right" if angle > 0 else "left"

@@ -4,17 +4,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from roadstar.core.arrays import Array
+from roadstar.core.arrays import Array, copy_of
 from roadstar.core.compiling.decorators import inline, int64, kernel
 from roadstar.guidance.analysis import INTERSECTION, MANOEUVRE, ROAD, Analysis, Traveller, distance_between, road_out
-from roadstar.guidance.cues import CUE, Cue, read_cues, write_cues
-from roadstar.guidance.intersection_table import IntersectionTable, TableSize, count_rows, tabulate_intersections
+from roadstar.guidance.cues import CUE, write_cues
+from roadstar.guidance.intersection_table import TableSize, count_rows, tabulate_intersections
 from roadstar.guidance.intersections import Streets, find_intersections
 from roadstar.guidance.lanes import choose_lanes
 from roadstar.guidance.manoeuvres import find_manoeuvres
 from roadstar.guidance.merging import merge_manoeuvres
 from roadstar.guidance.naming import name_manoeuvres
 from roadstar.guidance.roads import has_same_label, is_named
+from roadstar.guidance.step_table import StepTable
 
 
 class Run(NamedTuple):
@@ -27,8 +28,7 @@ class Run(NamedTuple):
 
 
 class Guidance(NamedTuple):
-    cues: list[Cue]
-    table: IntersectionTable
+    table: StepTable
     longest_runs: tuple[Run, Run]  # of two different roads; of no length where there are fewer
 
 
@@ -38,8 +38,8 @@ def guide(streets: Streets, traveller: Traveller, path: Array, shape: Array, max
     records = np.empty(size, INTERSECTION), np.empty(size, MANOEUVRE), np.empty(size * max_roads, ROAD)
     room, cues = Analysis(traveller, shape, *records), np.empty(size, CUE)
     count, cue_count, table_size, longest_runs = _guide(streets, path, room, cues)
-    table = tabulate_intersections(room, count, streets.signs.lanes, table_size)
-    return Guidance(read_cues(cues[:cue_count]), table, longest_runs)
+    intersections = tabulate_intersections(room, count, streets.signs.lanes, table_size)
+    return Guidance(StepTable(copy_of(cues[:cue_count]), intersections, shape, streets.texts), longest_runs)
 
 
 @kernel

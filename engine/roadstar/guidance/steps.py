@@ -1,22 +1,17 @@
 """A path as turn-by-turn steps, with no words yet. A step is a manoeuvre, and the road from there to the next one."""
 
 from collections.abc import Callable
-from typing import Literal
 
 from roadstar.api.queries import GeometryFormat
 from roadstar.api.results import Feature, Maneuver, Step
-from roadstar.core.arrays import Array
 from roadstar.core.units import CM_PER_METRE, DEGREE, TICKS_PER_SECOND
 from roadstar.graph import signs
-from roadstar.graph.network import FERRY, OTHER_SIDE, PUSHED
 from roadstar.graph.shapes import geometries_of
 from roadstar.guidance.analysis import KINDS
-from roadstar.guidance.cues import MODIFIERS, Cue
+from roadstar.guidance.cues import DRIVING_SIDES, MODES, MODIFIERS, Cue
 from roadstar.guidance.intersection_table import Intersections
-from roadstar.guidance.stages import Guidance
-from roadstar.query.graph import QueryGraph
+from roadstar.guidance.step_table import StepTable
 
-_SIDES: tuple[Literal["right", "left"], ...] = ("right", "left")
 _FEATURES: dict[int, Feature] = {
     **dict.fromkeys([signs.STAIRS, signs.STAIRS_UP, signs.STAIRS_DOWN], "stairs"),
     signs.ESCALATOR: "escalator",
@@ -25,30 +20,24 @@ _FEATURES: dict[int, Feature] = {
 }
 
 
-def steps_of(graph: QueryGraph, guidance: Guidance, shape: Array, form: GeometryFormat) -> list[Step]:
-    cues, table, _ = guidance
-    read_text, travel_mode = graph.read_text, graph.profile.metadata.travel_mode
-    usual_side, other_side = _SIDES[graph.left_hand_traffic], _SIDES[not graph.left_hand_traffic]
-    ends = [*cues[1:], cues[-1]]  # The arrival's step has no length.
-    lines = geometries_of(shape, [0, *(end.row for end in ends)], form)
-
-    steps: list[Step] = []
-    for cue, end, line in zip(cues, ends, lines, strict=True):
-        location, flags = [cue.lon / DEGREE, cue.lat / DEGREE], cue.flags
-        kind, modifier = KINDS[cue.kind], MODIFIERS[cue.modifier]
+def steps_of(table: StepTable, cues: list[Cue], read_text: Callable[[int], str], form: GeometryFormat) -> list[Step]:
+    """`cues` are the table's."""
+    lines = geometries_of(table.shape, [0, *(cue.end_row for cue in cues)], form)
+    steps = []
+    for number, (cue, line) in enumerate(zip(cues, lines, strict=True)):
+        kind, modifier, location = KINDS[cue.kind], MODIFIERS[cue.modifier], [cue.lon / DEGREE, cue.lat / DEGREE]
         maneuver = Maneuver(kind, modifier, location, cue.bearing_before, cue.bearing_after, cue.exit or None)
         name = read_text(cue.name)
         ref = read_text(cue.ref) if cue.ref else ""
-        mode = "ferry" if flags & FERRY else "pushing bike" if flags & PUSHED else travel_mode
-        duration_s = (end.duration - cue.duration) / TICKS_PER_SECOND
-        distance_m = (end.distance - cue.distance) / CM_PER_METRE
-        passed = Intersections(table, len(steps))
-        side = other_side if flags & OTHER_SIDE else usual_side
-        step = Step("", maneuver, name, ref, "", mode, duration_s, distance_m, line, passed, side)
+        duration_s, distance_m = cue.duration / TICKS_PER_SECOND, cue.distance / CM_PER_METRE
+        passed, side = Intersections(table.intersections, number), DRIVING_SIDES[cue.driving_side]
+        step = Step("", maneuver, name, ref, "", MODES[cue.mode], duration_s, distance_m, line, passed, side)
         if cue.is_signed:
             _add_signs(step, cue, read_text)
         if cue.feature:
             step.feature = _FEATURES[cue.feature]
+        if cue.has_lanes:
+            step.lanes = table.intersections.lanes_before(number)
         steps.append(step)
     return steps
 

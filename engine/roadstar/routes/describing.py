@@ -15,7 +15,7 @@ def describe_legs(graph: QueryGraph, query: PathQuery, legs: list[Leg], paths: I
     """A leg is one path, unless it is a matching's and turns round in mid-street."""
     directions = Directions(graph, query, len(legs)) if query.steps else None
     first_index = 0  # of the path, in the route's whole line
-    for leg, drawn in zip(legs, paths, strict=True):
+    for number, (leg, drawn) in enumerate(zip(legs, paths, strict=True)):
         for path, shape, _, timed in drawn:
             assert shape is not None
             checkpoint()
@@ -29,7 +29,7 @@ def describe_legs(graph: QueryGraph, query: PathQuery, legs: list[Leg], paths: I
                 leg.annotations = _continued(leg.annotations, annotate(graph, path, shape, timed))
             first_index += len(shape) - 1
         if directions:
-            directions.finish(leg)
+            legs[number] = directions.finished(leg)
 
 
 def _continued(earlier: Annotations | None, later: Annotations) -> Annotations:

@@ -43,6 +43,10 @@ _BUDGET = Budget(settled=20_000)
 _NOWHERE = {"type": "Polygon", "coordinates": [[[0, 90]] * 4]}
 
 
+class _TabledQuery(RouteQuery):
+    needs_step_tables = True
+
+
 def run(exercise: Exercise, engine: Engine) -> Route | Table | None:
     """On the first trip that suits it."""
     for trip in short_trips(engine):
@@ -65,7 +69,9 @@ def plain_route(engine: Engine, trip: Trip) -> Route:
 def _described_route(engine: Engine, trip: Trip) -> Route:
     """A trace makes it take the full way."""
     _route(engine, trip, trace=True, steps=True, geometry="polyline", simplify=True)
-    return _route(engine, trip, trace=True, steps=True, annotations=True)
+    return engine.route(
+        parse(_TabledQuery, {"points": trip, "trace": True, "steps": True, "annotations": True}), _BUDGET
+    )
 
 
 def _table(engine: Engine, trip: Trip) -> Table:

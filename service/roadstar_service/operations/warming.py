@@ -19,10 +19,11 @@ from roadstar.core.compiling.cache import NotCompiledError, loading_only
 from roadstar.core.threads import usable_cores
 from roadstar.engine import Engine
 from roadstar.guidance.intersection_table import Intersections
+from roadstar.guidance.step_table import TabledLeg
 from roadstar.samples.warming import OTHER_EXERCISES, Exercise, plain_route, run
 from roadstar_service.rendering.geometry import geometry_document
 from roadstar_service.rendering.intersections import intersections_json
-from roadstar_service.rendering.json_text import to_json
+from roadstar_service.rendering.osrm_steps import osrm_steps_json
 from roadstar_service.rendering.tables import cells_json
 
 _MAX_COMPILERS = 4  # Each holds a compiler of its own in memory.
@@ -35,10 +36,10 @@ def warm_up(engine: Engine, exercises: Iterable[Exercise] = (plain_route, *OTHER
     for exercise in exercises:
         match run(exercise, engine):  # The service has kernels of its own, for writing these.
             case Route() as route:
-                for step in route.legs[0].steps or ():
-                    if isinstance(step.intersections, Intersections):
-                        intersections_json(step.intersections)  # Within orjson, a NotCompiledError would be masked.
-                to_json([geometry_document(route), route.legs])
+                geometry_document(route)
+                for table in route.legs[0].tables if isinstance(route.legs[0], TabledLeg) else ():
+                    intersections_json(Intersections(table.intersections, 0))
+                    osrm_steps_json(table, "polyline", 1.0)
             case Table() as table:
                 cells_json(table.durations_s)
 

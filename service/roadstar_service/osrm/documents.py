@@ -10,9 +10,10 @@ from roadstar.api.results import Leg, Match, NearbyRoads, Notice, Route, Table, 
 from roadstar.core.arrays import Array
 from roadstar.core.sphere import metres_between
 from roadstar.core.units import DEGREE
+from roadstar.guidance.step_table import TabledLeg
 from roadstar_service.osrm.annotations import annotation_document
 from roadstar_service.osrm.errors import OsrmError
-from roadstar_service.osrm.steps import Document, step_documents
+from roadstar_service.osrm.steps import Document, step_documents, weight_per_second_of
 from roadstar_service.osrm.translation import TableCall, TripCall
 from roadstar_service.rendering.geometry import geometry_document
 
@@ -120,16 +121,15 @@ def _route_document(route: Route, options: dict[str, Any]) -> Document:
 
 
 def _leg_document(leg: Leg, options: dict[str, Any]) -> Document:
-    weight_per_second = leg.cost / leg.duration_s if leg.duration_s else 0
     document = {
-        "steps": step_documents(leg.steps, weight_per_second, options.get("language", "")) if leg.steps else [],
+        "steps": step_documents(leg, options) if isinstance(leg, TabledLeg) else [],
         "summary": leg.summary,
         "weight": leg.cost,
         "duration": leg.duration_s,
         "distance": leg.distance_m,
     }
     if leg.annotations:
-        document["annotation"] = annotation_document(leg.annotations, weight_per_second, options)
+        document["annotation"] = annotation_document(leg.annotations, weight_per_second_of(leg), options)
     return document
 
 

@@ -1,62 +1,53 @@
 """Steps in OSRM's shape, and what navigation apps read beside it."""
 
+from collections.abc import Iterator
+from itertools import pairwise
 from typing import Any
 
-from roadstar.api.results import Announcement, Banner, Lane, Step
+import orjson
+
+from roadstar.api.results import Announcement, Banner, Lane, Leg, Step
 from roadstar.core.xml import xml_text
+from roadstar.guidance.step_table import TabledLeg
 from roadstar.languages.catalogue import Names, Phrase, catalogue_for
+from roadstar_service.rendering.osrm_steps import osrm_steps_json
 
 Document = dict[str, Any]
 
 
-def step_documents(steps: list[Step], weight_per_second: float, language: str) -> list[Document]:
-    documents = [_step_document(step, weight_per_second) for step in steps]
-    if steps[0].voice_instructions is not None:
-        for document, step in zip(documents, steps, strict=True):
-            document["voiceInstructions"] = list(map(_voice_document, step.voice_instructions or ()))
-    if steps[0].banner_instructions is not None:
-        exit_label = catalogue_for(language).say(Phrase("exit-label"), Names())
-        for number, document in enumerate(documents):
-            coming = steps[number + 1 : number + 3] or steps[-1:]
-            banners = steps[number].banner_instructions or ()
-            document["bannerInstructions"] = [_banner_document(banner, coming, exit_label) for banner in banners]
-    return documents
+def step_documents(leg: TabledLeg, options: dict[str, Any]) -> list[orjson.Fragment]:
+    """Without words, one fragment holds all the steps of a table, with commas between them."""
+    form, weight_per_second = options.get("geometries", "polyline"), weight_per_second_of(leg)
+    written = [osrm_steps_json(table, form, weight_per_second) for table in leg.tables]
+    if not leg.steps:
+        return [orjson.Fragment(text[: first_byte[-1] - 1].tobytes()) for text, first_byte in written]
+    texts = (
+        text[start:stop].tobytes() for text, first_byte in written for start, stop in pairwise(first_byte.tolist())
+    )
+    return list(map(_with_words, texts, leg.steps, _navigation_documents(leg.steps, options["language"])))
 
 
-def _step_document(step: Step, weight_per_second: float) -> Document:
-    turn = step.maneuver
-    maneuver: Document = {
-        "type": turn.type,
-        "location": turn.location,
-        "bearing_before": turn.bearing_before,
-        "bearing_after": turn.bearing_after,
-    }
-    if turn.modifier:
-        maneuver["modifier"] = turn.modifier
-    if turn.exit:
-        maneuver["exit"] = turn.exit
-    if step.instruction:
-        maneuver["instruction"] = step.instruction
-    document = {
-        "maneuver": maneuver,
-        "name": step.name,
-        "mode": step.mode,
-        "driving_side": step.driving_side,
-        "weight": int(step.duration_s * weight_per_second * 100 + 0.5) / 100,
-        "duration": step.duration_s,
-        "distance": step.distance_m,
-        "geometry": step.geometry,
-        "intersections": step.intersections,
-    }
-    if step.ref:
-        document["ref"] = step.ref
-    if step.destination or step.destination_ref:
-        document["destinations"] = ": ".join(filter(None, (step.destination_ref.replace(";", ", "), step.destination)))
-    if step.exit_number:
-        document["exits"] = step.exit_number
-    if step.roundabout_name:
-        document["rotary_name"] = step.roundabout_name
-    return document
+def weight_per_second_of(leg: Leg) -> float:
+    return leg.cost / leg.duration_s if leg.duration_s else 0.0
+
+
+def _with_words(text: bytes, step: Step, navigation: Document) -> orjson.Fragment:
+    instruction = orjson.dumps(step.instruction)
+    rest = orjson.dumps(navigation).replace(b"{", b",", 1) if navigation else b"}"
+    return orjson.Fragment(b'%b,"instruction":%b}%b' % (text.removesuffix(b"}},"), instruction, rest))
+
+
+def _navigation_documents(steps: list[Step], language: str) -> Iterator[Document]:
+    exit_label = catalogue_for(language).say(Phrase("exit-label"), Names())
+    for number, step in enumerate(steps):
+        document = {}
+        if step.voice_instructions is not None:
+            document["voiceInstructions"] = list(map(_voice_document, step.voice_instructions))
+        if step.banner_instructions is not None:
+            coming = steps[number + 1 : number + 3] or [step]
+            banners = [_banner_document(banner, coming, exit_label) for banner in step.banner_instructions]
+            document["bannerInstructions"] = banners
+        yield document
 
 
 def _voice_document(announcement: Announcement) -> Document:

@@ -46,14 +46,17 @@ _MAX_TIMESTAMP = 2**32 - 1
 
 class _RouteQuery(RouteQuery):
     language: Language = NO_LANGUAGE  # OSRM's steps have no words.
+    needs_step_tables = True
 
 
 class _TripQuery(TripQuery):
     language: Language = NO_LANGUAGE
+    needs_step_tables = True
 
 
 class _BareMatchQuery(MatchQuery):
     language: Language = NO_LANGUAGE
+    needs_step_tables = True
     needs_speeds = False
     usual_max_gap_s = 60
 

@@ -5,7 +5,7 @@ import orjson
 
 from roadstar.api.results import Route, whole_shape
 from roadstar.core.arrays import Array
-from roadstar.core.compiling.decorators import kernel
+from roadstar.core.compiling.decorators import kernel, subroutine
 from roadstar.graph.shapes import geometry_of
 from roadstar_service.rendering.writers import (
     END_OF_LIST,
@@ -15,7 +15,7 @@ from roadstar_service.rendering.writers import (
     write_degrees,
 )
 
-_MAX_BYTES_PER_POINT = 2 * MAX_BYTES_PER_COORDINATE + len("[]")
+MAX_BYTES_PER_POINT = 2 * MAX_BYTES_PER_COORDINATE + len("[]")
 _POINTS_AT_ONCE = 20_000
 
 
@@ -32,17 +32,21 @@ def geometry_document(route: Route) -> object:
 
 def _run_of(shape: Array) -> orjson.Fragment:
     """Some points with commas between them, to stand in a list as one item."""
-    text = np.empty(len(shape) * _MAX_BYTES_PER_POINT, np.uint8)
-    size = _write_coordinates(shape, text)
+    text = np.empty(len(shape) * MAX_BYTES_PER_POINT, np.uint8)
+    size = _write_run(shape, text)
     return orjson.Fragment(text[:size].tobytes())
 
 
 @kernel
-def _write_coordinates(shape: Array, text: Array) -> int:
-    size = 0
+def _write_run(shape: Array, text: Array) -> int:
+    return write_points(text, 0, shape) - 1
+
+
+@subroutine
+def write_points(text: Array, size: int, shape: Array) -> int:
     for point in shape:
         text[size] = START_OF_LIST
         size = write_degrees(text, size + 1, point.lon)
         size = write_degrees(text, size, point.lat)
         size = write_closing(text, size, END_OF_LIST)
-    return size - 1
+    return size

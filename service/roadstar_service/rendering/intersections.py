@@ -7,13 +7,14 @@ import numpy as np
 import orjson
 
 from roadstar.core.arrays import Array, Record
-from roadstar.core.compiling.decorators import inline, int64, kernel
+from roadstar.core.compiling.decorators import inline, int64, kernel, subroutine
 from roadstar.guidance.analysis import NO_ROAD
 from roadstar.guidance.intersection_table import INDICATIONS, Intersections, IntersectionTable, TableArrays
 from roadstar_service.rendering.writers import (
     END_OF_LIST,
     END_OF_OBJECT,
     START_OF_LIST,
+    literal,
     write_closing,
     write_degrees,
     write_integer,
@@ -21,25 +22,26 @@ from roadstar_service.rendering.writers import (
 )
 
 _MAX_BYTES_PER_ROW, _MAX_BYTES_PER_ROAD, _MAX_BYTES_PER_LANE = 120, 10, 140
-_LOCATION, _BEARINGS, _ENTRY, _IN, _OUT, _TRUE, _FALSE = (
-    np.frombuffer(text, np.uint8)
-    for text in (b'{"location":[', b'"bearings":[', b'"entry":[', b'"in":', b'"out":', b"true,", b"false,")
+_LOCATION, _BEARINGS, _ENTRY, _IN, _OUT = map(
+    literal, ('{"location":[', '"bearings":[', '"entry":[', '"in":', '"out":')
 )
-_LANES, _INDICATIONS, _VALID = (
-    np.frombuffer(text, np.uint8) for text in (b'"lanes":[', b'{"indications":[', b'"valid":')
-)
-_ARROWS = tuple(np.frombuffer(orjson.dumps(indication) + b",", np.uint8) for indication in INDICATIONS)
+_LANES, _INDICATIONS, _VALID = map(literal, ('"lanes":[', '{"indications":[', '"valid":'))
+_TRUE, _FALSE = literal("true,"), literal("false,")
+_ARROWS = tuple(literal(f'"{indication}",') for indication in INDICATIONS)
 
 
 def intersections_json(intersections: Intersections) -> orjson.Fragment:
     return orjson.Fragment(_step_texts(intersections.table)[intersections.step])
 
 
+def max_bytes_of(table: TableArrays) -> int:
+    _, rows, roads, lanes = table
+    return len(rows) * _MAX_BYTES_PER_ROW + len(roads) * _MAX_BYTES_PER_ROAD + len(lanes) * _MAX_BYTES_PER_LANE
+
+
 @lru_cache(4)  # The steps of a leg are written one after another, by one of a few threads.
 def _step_texts(table: IntersectionTable) -> list[bytes]:
-    first_row, rows, roads, lanes = table.arrays
-    size = len(rows) * _MAX_BYTES_PER_ROW + len(roads) * _MAX_BYTES_PER_ROAD + len(lanes) * _MAX_BYTES_PER_LANE
-    text, first_byte = np.empty(size, np.uint8), np.empty_like(first_row)
+    text, first_byte = np.empty(max_bytes_of(table.arrays), np.uint8), np.empty_like(table.arrays.first_row)
     _write_steps(table.arrays, first_byte, text)
     bounds = first_byte.tolist()
     written = text[: bounds[-1]].tobytes()
@@ -48,18 +50,22 @@ def _step_texts(table: IntersectionTable) -> list[bytes]:
 
 @kernel
 def _write_steps(table: TableArrays, first_byte: Array, text: Array) -> None:
-    first_row, rows, roads, lanes = table
     size = first_byte[0] = 0
-    for step in range(len(first_row) - 1):
-        text[size] = START_OF_LIST
-        size += 1
-        for row in rows[first_row[step] : first_row[step + 1]]:
-            size = _intersection(text, size, row, roads[row.first_road : row.stop_road])
-            if row.first_lane < row.stop_lane:
-                size = _lanes(text, size, lanes[row.first_lane : row.stop_lane])
-            size = write_closing(text, size, END_OF_OBJECT)
-        size = write_closing(text, size, END_OF_LIST)
-        first_byte[step + 1] = size
+    for step in range(len(first_byte) - 1):
+        size = first_byte[step + 1] = write_intersections(text, size, table, step)
+
+
+@subroutine
+def write_intersections(text: Array, size: int, table: TableArrays, step: int) -> int:
+    first_row, rows, roads, lanes = table
+    text[size] = START_OF_LIST
+    size += 1
+    for row in rows[first_row[step] : first_row[step + 1]]:
+        size = _intersection(text, size, row, roads[row.first_road : row.stop_road])
+        if row.first_lane < row.stop_lane:
+            size = _lanes(text, size, lanes[row.first_lane : row.stop_lane])
+        size = write_closing(text, size, END_OF_OBJECT)
+    return write_closing(text, size, END_OF_LIST)
 
 
 @inline

@@ -4,14 +4,24 @@ Each writer appends to `text` at `size`, and gives the new size. Every value end
 bracket then takes the place of.
 """
 
+import numpy as np
+
 from roadstar.core.arrays import Array
-from roadstar.core.compiling.decorators import index, inline, int64
+from roadstar.core.compiling.decorators import index, inline, int64, subroutine
 from roadstar.core.units import DEGREE
 
 MAX_BYTES_PER_COORDINATE = len("-179.1234567,")
+MAX_BYTES_PER_CHARACTER = len("\\u0000")
 COMMA, START_OF_LIST, END_OF_LIST, END_OF_OBJECT = b",[]}"
-_POINT, _MINUS, _ZERO = b".-0"
-_DECIMALS = 7
+_POINT, _MINUS, _ZERO, _SPACE, _QUOTE, _BACKSLASH = b'.-0 "\\'
+_DEGREE_DECIMALS = 7
+
+
+def literal(text: str) -> Array:
+    return np.frombuffer(text.encode(), np.uint8)
+
+
+END_OF_STRING, _CONTROL, _HEX_DIGITS = map(literal, ('",', "\\u00", "0123456789abcdef"))
 
 
 @inline
@@ -30,8 +40,10 @@ def write_closing(text: Array, size: int, bracket: int) -> int:
 
 @inline
 def write_integer(text: Array, size: int, value: int) -> int:
-    """From 0 to 9,999."""
-    count = 1 + int(value >= 10) + int(value >= 100) + int(value >= 1000)
+    """It is not negative."""
+    count, bound = 1 + int(value >= 10) + int(value >= 100), 1000
+    while value >= bound:
+        count, bound = count + 1, bound * 10
     _write_digits(text, size, value, count)
     text[size + count] = COMMA
     return size + count + 1
@@ -44,10 +56,44 @@ def write_degrees(text: Array, size: int, units: int) -> int:
         text[size] = _MINUS
         size += 1
     magnitude = int64(abs(units))
-    size = write_integer(text, size, magnitude // DEGREE)
+    return _write_decimal(text, size, magnitude // DEGREE, magnitude % DEGREE, _DEGREE_DECIMALS)
+
+
+@subroutine
+def write_hundredths(text: Array, size: int, hundredths: int) -> int:
+    return _write_decimal(text, size, hundredths // 100, hundredths % 100, 2)
+
+
+@inline
+def write_character(text: Array, size: int, character: int) -> int:
+    """One byte of a string in UTF-8, with no comma after it."""
+    if character < _SPACE:
+        size = write_literal(text, size, _CONTROL)
+        text[size] = _ZERO + (character >> 4)
+        text[size + 1] = _HEX_DIGITS[character & 15]
+        return size + 2
+    if character in (_QUOTE, _BACKSLASH):
+        text[size] = _BACKSLASH
+        size += 1
+    text[size] = character
+    return size + 1
+
+
+@subroutine
+def write_string(text: Array, size: int, utf8: Array) -> int:
+    text[size] = _QUOTE
+    size += 1
+    for character in utf8:
+        size = write_character(text, size, character)
+    return write_literal(text, size, END_OF_STRING)
+
+
+@inline
+def _write_decimal(text: Array, size: int, whole: int, fraction: int, decimals: int) -> int:
+    size = write_integer(text, size, whole)
     text[size - 1] = _POINT
-    _write_digits(text, size, magnitude % DEGREE, _DECIMALS)
-    stop = size + _DECIMALS
+    _write_digits(text, size, fraction, decimals)
+    stop = size + decimals
     while stop > size + 1 and text[stop - 1] == _ZERO:
         stop -= 1
     text[stop] = COMMA

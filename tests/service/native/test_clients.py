@@ -49,7 +49,7 @@ def test_java_s_standard_client(server, run):
 def test_a_generated_python_client(town_server, run, expected, tmp_path):
     flags = ["--path", "openapi.json", "--meta", "none", "--output-path", "generated"]
     said = run("openapi-python-client", "generate", *flags).stderr
-    assert said.count("WARNING") == said.count("text/csv") + said.count("gpx+xml")  # It knows JSON alone.
+    assert said.count("WARNING") == said.count("Unsupported content")  # It knows JSON, and not CSV or GPX.
     program = shutil.copy(PROGRAMS / "ask.py", tmp_path)
     assert json.loads(run("python", program, town_server.url).stdout) == expected
 
