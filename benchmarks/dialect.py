@@ -12,18 +12,9 @@ from benchmarks.servers import roadstar_command, running
 from benchmarks.setting import each_map, graph_of, routable_trips
 from roadstar import Router
 
-# Keys that OSRM documents as optional. Roadstar writes the last two where a road has them, and never the others.
-OPTIONAL_KEYS = {
-    "lanes",
-    "classes",
-    "pronunciation",
-    "exits",
-    "rotary_name",
-    "rotary_pronunciation",
-    "data_version",
-    "ref",
-    "destinations",
-}
+# Keys that OSRM documents as optional. Roadstar writes the first where the map has them, and never the others.
+OPTIONAL_KEYS = {"ref", "destinations", "exits", "rotary_name", "lanes"}
+OPTIONAL_KEYS |= {"classes", "pronunciation", "rotary_pronunciation", "data_version"}
 TARGETS = """
     route/v1/driving/AB
     route/v1/driving/AB.json?overview=false&skip_waypoints=true

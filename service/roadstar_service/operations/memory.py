@@ -4,6 +4,7 @@ import gc
 
 from roadstar.api.results import Match, Route
 from roadstar.core.heap import trim_heap
+from roadstar.guidance.step_table import TabledLeg
 
 _OBJECTS_PER_COLLECTION = 20_000  # At Python's default of 700, every reply with steps sets off a collection.
 # How many collections of the middle generation come before a full one: in a pause, and at the latest.
@@ -29,6 +30,8 @@ def take_apart(result: Route | Match) -> None:
     while routes:
         for leg in routes.pop().legs:
             leg.annotations = None
+            if isinstance(leg, TabledLeg):
+                leg.tables.clear()
             for items in (leg.steps, leg.details):
                 while items:
                     items.pop()

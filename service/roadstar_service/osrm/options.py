@@ -81,7 +81,7 @@ NAVIGATION: dict[str, Parser] = {
     "banner_instructions": _BOOLEANS.__getitem__,
     "voice_units": _one_of(*get_args(VoiceUnits)),
 }
-_IGNORED: dict[str, Parser] = dict.fromkeys(["waypoint_names", "waypoint_targets", "enable_refresh"], str)
+_IGNORED: dict[str, Parser] = dict.fromkeys(["waypoint_targets", "enable_refresh"], str)
 _OF_PATHS = {
     **_GENERAL,
     **NAVIGATION,

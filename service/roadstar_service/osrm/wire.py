@@ -28,6 +28,7 @@ _POST_TARGET = re.compile(r"/(\w+)/v(\d+)/([^/?]+)/?()(?:\?(.*))?", re.DOTALL | 
 # MapLibre Navigation asks for a route here, and expects these unless it says otherwise.
 _DIRECTIONS = re.compile(r"/directions/v5/[^/?]+/")
 _DIRECTIONS_DEFAULTS = {"language": ENGLISH, "roundabout_exits": "false"}
+_WAYPOINT_NAMES = re.compile(rb"waypoint_names=[^&]*")  # Once decoded, an ampersand in one would start an option.
 _POLYLINE = re.compile(r"polyline(6?)\(([?-~]*)\)")
 _POLYLINE_NUMBER = re.compile(r"[_-~]{0,6}[?-^]")
 _POLYLINE_CONTINUATIONS = bytes(range(ord("_"), ord("~") + 1))
@@ -59,6 +60,7 @@ def read_call(scope: Scope, body: bytes, settings: Settings) -> Call:
     path, query_string = scope["raw_path"], scope["query_string"]  # The decoded path of a long URL is cut short.
     target = _decoded(path + b"?" + query_string if query_string else path)
     if directions := _DIRECTIONS.match(target):
+        target = _decoded(path + b"?" + _WAYPOINT_NAMES.sub(b"", query_string))
         target = f"/route/v1/{target[directions.end() :]}"
     match = (_POST_TARGET if scope["method"] == "POST" else _GET_TARGET).fullmatch(target)
     if not match:
@@ -74,8 +76,10 @@ def read_call(scope: Scope, body: bytes, settings: Settings) -> Call:
     is_trace = service == "match"
     if scope["method"] == "POST":
         max_bytes = settings.max_trace_bytes if is_trace else settings.max_body_bytes
-        is_form = directions and not body.lstrip().startswith(b"{")  # as it sends a request that is too long for a URL
-        options |= _options_of_query(_decoded(body)) if is_form else _options_of_body(decoded_if_long(body, max_bytes))
+        if directions and not body.lstrip().startswith(b"{"):  # A request that is too long for a URL is a form.
+            options |= _options_of_query(_decoded(_WAYPOINT_NAMES.sub(b"", body)))
+        else:
+            options |= _options_of_body(decoded_if_long(body, max_bytes))
         coordinates = options.pop("coordinates", "")
         if options.pop("format", "json") != "json":
             raise OsrmError("NotImplemented", "Roadstar has no format but json.")

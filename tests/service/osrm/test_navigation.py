@@ -97,8 +97,9 @@ def test_signs_and_lanes_are_in_osrm_s_shape_and_there_are_no_words_unless_asked
 
 def test_maplibre_s_request_by_get_and_as_a_form(served, coordinates):
     path = "/directions/v5/someone/driving-traffic"
-    reply = served.get(f"{path}/{coordinates}", params=NAVIGATING).json()
-    form = {name: value for name, value in NAVIGATING.items() if name != "access_token"} | {"coordinates": coordinates}
+    options = NAVIGATING | {"waypoint_names": ";Fish & Chips"}
+    reply = served.get(f"{path}/{coordinates}", params=options).json()
+    form = {name: value for name, value in options.items() if name != "access_token"} | {"coordinates": coordinates}
     assert served.post(f"{path}?access_token=sesame", data=form).json() == reply
 
     (route,) = reply["routes"]
