@@ -39,7 +39,7 @@ from roadstar.guidance.signposts import write_signs
 MODIFIERS: tuple[Any, ...] = (*get_args(Modifier), None)
 MODES = (*TRAVEL_MODES, "ferry", "pushing bike")
 DRIVING_SIDES: tuple[Literal["right", "left"], ...] = ("right", "left")
-_BY_FERRY, _PUSHING = range(len(TRAVEL_MODES), len(MODES))
+BY_FERRY, PUSHING = range(len(TRAVEL_MODES), len(MODES))
 _STRAIGHT, _U_TURN, _NO_MODIFIER = map(MODIFIERS.index, ("straight", "uturn", None))
 _PLAIN = 2  # so many places from straight on
 _RAMP_REACH_CM = 300_000
@@ -64,11 +64,12 @@ class Cue(NamedTuple):
     mode: int
     driving_side: int
     length: int  # of the manoeuvre itself
+    has_length: int
     approach_speed: int  # centimetres a second
+    compass: int  # of a departure: eighths of a circle from north
+    mode_before: int
     class_before: int
-    flags_before: int
-    flags: int  # of the road that follows, like the next three
-    road_class: int
+    road_class: int  # of the road that follows, like the next two
     name: int
     ref: int
     stays: int  # whether that is the road of the step before
@@ -130,6 +131,7 @@ def _write_turn(leg: Analysis, number: int, cue: Record) -> None:
     cue.bearing_before = leg.intersections[number].bearing_before
     last_turn = number if is_roundabout or manoeuvre.feature else manoeuvre.end
     cue.bearing_after = 0 if manoeuvre.kind == ARRIVE else road_out(leg, last_turn).bearing
+    cue.compass = (cue.bearing_after + 22) // 45 % 8 if manoeuvre.kind == DEPART else 0
     if manoeuvre.kind in (DEPART, ARRIVE):
         cue.modifier = _NO_MODIFIER
     elif is_roundabout:  # As in OSRM, it is that of the entry.
@@ -166,6 +168,7 @@ def _write_place(leg: Analysis, number: int, cue: Record) -> None:
     cue.duration = end.duration - start.duration
     cue.distance = end.distance - start.distance
     cue.length = distance_between(leg, number, leg.manoeuvres[number].end)
+    cue.has_length = cue.length > 0
     cue.approach_speed = _approach_speed(leg.shape, int(cue.row))
 
 
@@ -185,9 +188,8 @@ def _write_road(leg: Analysis, number: int, cue: Record) -> None:
     manoeuvre = leg.manoeuvres[number]
     named = leg.roads[manoeuvre.named]
     cue.class_before = road_in(leg, number).road_class
-    cue.flags_before = road_in(leg, number).flags
-    cue.flags = road_out(leg, number).flags
-    cue.mode = _BY_FERRY if cue.flags & FERRY else _PUSHING if cue.flags & PUSHED else leg.traveller.mode
+    cue.mode_before = _mode_on(leg, road_in(leg, number))
+    cue.mode = _mode_on(leg, road_out(leg, number))
     cue.driving_side = kerb_side(leg.traveller, road_out(leg, number)) == LEFT_SIDE
     cue.road_class = named.road_class
     cue.name, cue.ref = named.name, named.ref
@@ -196,6 +198,11 @@ def _write_road(leg: Analysis, number: int, cue: Record) -> None:
         landmark = _end_of_ramp(leg, int(manoeuvre.end))
     cue.landmark_name = 0 if landmark == NO_ROAD else leg.roads[landmark].name
     cue.landmark_ref = 0 if landmark == NO_ROAD else leg.roads[landmark].ref
+
+
+@inline
+def _mode_on(leg: Analysis, road: Record) -> int:
+    return BY_FERRY if road.flags & FERRY else PUSHING if road.flags & PUSHED else leg.traveller.mode
 
 
 @inline

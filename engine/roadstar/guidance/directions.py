@@ -114,7 +114,7 @@ def _turn_round(arrival: Record, departure: Record) -> None:
     departure["modifier"] = _TURNING_ROUND
     departure["angle"] = U_TURN
     departure["stays"] = True
-    for approach in ("bearing_before", "approach_speed", "flags_before"):
+    for approach in ("bearing_before", "approach_speed", "mode_before"):
         departure[approach] = arrival[approach]
 
 

@@ -5,7 +5,6 @@ from typing import NamedTuple
 from roadstar.api.queries import VoiceUnits
 from roadstar.api.results import Announcement, Banner, Step
 from roadstar.core.units import CM_PER_METRE
-from roadstar.graph.network import FERRY, PUSHED
 from roadstar.guidance.analysis import ARRIVE, DEPART, ENTER_ROUNDABOUT, EXIT_ROUNDABOUT, U_TURN
 from roadstar.guidance.cues import MODIFIERS, Cue, direction_of
 from roadstar.guidance.distances import Distance, round_distance
@@ -21,7 +20,6 @@ _SPEAKING_S = 7  # No announcement comes sooner after another.
 _SOON_S = 12  # A step that is shorter is announced with the one before.
 _LONG_S = 90  # A step that is longer starts by saying how long.
 _CLEAR_OF_THE_TURN_S = 2
-_MODES = FERRY | PUSHED
 
 
 class Told(NamedTuple):
@@ -94,7 +92,7 @@ def _banner(told: Told, distance_m: float, catalogue: Catalogue) -> Banner:
 def _headline(told: Told, catalogue: Catalogue) -> str:
     """Beside its arrow, the name is enough."""
     clause, _, names = told.words
-    is_plain = not told.cue.feature and told.cue.flags_before & _MODES == told.cue.flags & _MODES
+    is_plain = not told.cue.feature and told.cue.mode_before == told.cue.mode
     return (is_plain and (names.road or names.destination)) or catalogue.sentence(clause).removesuffix(".")
 
 

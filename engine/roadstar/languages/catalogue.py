@@ -45,12 +45,13 @@ class Catalogue:
             self._bundle.add_resource(FluentResource((FOLDER / f"{name}.ftl").read_text(encoding="utf-8")))
         self._wording = lru_cache(_REMEMBERED)(self._new_wording)
         self.listed = lru_cache(_REMEMBERED)(self._listed)
+        self._opening, self._closing = self.say(Phrase("sentence"), Names(clause="\0")).split("\0")
 
     def say(self, phrase: Phrase, names: Names) -> str:
         return self._wording(phrase, *map(bool, names)).format(*names)
 
     def sentence(self, clause: str) -> str:
-        text = self._wording(_SENTENCE, *_ONLY_A_CLAUSE).format(*_BEFORE_THE_CLAUSE, clause)
+        text = f"{self._opening}{clause}{self._closing}"
         return text[:1].upper() + text[1:]
 
     def _listed(self, text: str, limit: int) -> str:
@@ -74,11 +75,6 @@ class Catalogue:
         words = " ".join(filter(None, str(text).split(" "))).replace(" ,", ",")  # Parts that are empty leave spaces.
         escapes = {ord("{"): "{{", ord("}"): "}}"}
         return words.translate(escapes | {ord(blank): f"{{{place}}}" for place, blank in enumerate(blanks)})
-
-
-_SENTENCE = Phrase("sentence")
-_ONLY_A_CLAUSE = [field == "clause" for field in Names._fields]
-_BEFORE_THE_CLAUSE = [""] * Names._fields.index("clause")
 
 
 @lru_cache(_REMEMBERED)
