@@ -142,6 +142,9 @@ def _routes(trip: Points) -> Iterator[Hostile]:
         yield _post(f"{count:,} far points, described", "route", points=points, **described)
         yield _osrm(f"OSRM, {count:,} far points, described", "route", points, everything)
         yield _post("the same in one leg", "route", points=points, pass_through=[*range(1, count - 1)], **described)
+    spoken = "voice_instructions=true&banner_instructions=true&annotations=maxspeed,congestion&geometries=geojson"
+    yield _osrm("OSRM, 250 far points for navigation", "route", trip * 125, spoken)
+    yield _post("4,000 far points as GPX", "route.gpx", points=trip * 2000)
     yield _post("5,000 far points", "route", points=trip * 2500)
     yield _post("4,000 far points", "route", points=trip * 2000)
     yield _post("the same as a polyline", "route", points=trip * 2000, geometry="polyline6")

@@ -95,11 +95,13 @@ class Directions:
             own_cues = read_cues(table.cues)
             steps += steps_of(table, own_cues, self._graph.read_text, query.geometry)
             cues += own_cues
-        words = list(map(wording.of_manoeuvre, steps[:-1], cues))
-        words.append(wording.of_arrival(steps[-1], self._stop if self._stop < self._leg_count else None))
-        for step, (clause, _, _) in zip(steps, words, strict=True):
-            step.instruction = catalogue.sentence(clause)
+        *manoeuvres, arrival = steps
+        for step, cue in zip(manoeuvres, cues, strict=False):
+            step.instruction = wording.instruction(step, cue)
+        last_words = wording.of_arrival(arrival, self._stop if self._stop < self._leg_count else None)
+        arrival.instruction = catalogue.sentence(last_words.clause)
         if query.banner_instructions or query.voice_instructions:
+            words = [*map(wording.of_manoeuvre, manoeuvres, cues), last_words]
             told = list(map(Told, steps, cues, words))
             if query.banner_instructions:
                 add_banners(told, catalogue)

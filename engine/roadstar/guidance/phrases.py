@@ -48,6 +48,12 @@ gist_of = itemgetter(*map(Cue._fields.index, _Gist._fields))
 
 
 @lru_cache(_REMEMBERED)
+def sentence_with_blanks(catalogue: Catalogue, gist: tuple[int, ...], *are_given: bool) -> str:
+    clause, _ = clause_with_blanks(catalogue, gist, *are_given)
+    return catalogue.sentence(clause)
+
+
+@lru_cache(_REMEMBERED)
 def clause_with_blanks(catalogue: Catalogue, gist: tuple[int, ...], *are_given: bool) -> tuple[str, str]:
     """A format string with a position for each of the `Names` that are given, and the kind of way that follows."""
     cue, blanks = _Gist(*gist), Names(*(f"{{{place}}}" * is_given for place, is_given in enumerate(are_given)))

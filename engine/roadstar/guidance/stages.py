@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from roadstar.core.arrays import Array, copy_of
+from roadstar.core.arrays import Array
 from roadstar.core.compiling.decorators import inline, int64, kernel
 from roadstar.guidance.analysis import INTERSECTION, MANOEUVRE, ROAD, Analysis, Traveller, distance_between, road_out
 from roadstar.guidance.cues import CUE, write_cues
@@ -39,7 +39,7 @@ def guide(streets: Streets, traveller: Traveller, path: Array, shape: Array, max
     room, cues = Analysis(traveller, shape, *records), np.empty(size, CUE)
     count, cue_count, table_size, longest_runs = _guide(streets, path, room, cues)
     intersections = tabulate_intersections(room, count, streets.signs.lanes, table_size)
-    return Guidance(StepTable(copy_of(cues[:cue_count]), intersections, shape, streets.texts), longest_runs)
+    return Guidance(StepTable(cues[:cue_count], intersections, shape, streets.texts), longest_runs)
 
 
 @kernel

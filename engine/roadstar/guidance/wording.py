@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from roadstar.api.results import Step
 from roadstar.guidance.cues import Cue
-from roadstar.guidance.phrases import clause_with_blanks, gist_of
+from roadstar.guidance.phrases import clause_with_blanks, gist_of, sentence_with_blanks
 from roadstar.guidance.roads import MOTORWAY_CLASS, TRUNK
 from roadstar.languages.catalogue import Catalogue, Names, Phrase
 from roadstar.query.graph import QueryGraph
@@ -25,22 +25,27 @@ class Wording:
         self.catalogue = catalogue
         self._read_text = graph.read_text
 
+    def instruction(self, step: Step, cue: Cue) -> str:
+        names = self._names(step, cue)
+        return sentence_with_blanks(self.catalogue, gist_of(cue), *map(bool, names)).format(*names)
+
     def of_manoeuvre(self, step: Step, cue: Cue) -> Words:
         names = self._names(step, cue)
         clause, way = clause_with_blanks(self.catalogue, gist_of(cue), *map(bool, names))
-        return Words(clause.format(*names), way, names)
+        return Words(clause.format(*names), way, Names(*names))
 
     def of_arrival(self, step: Step, stop: int | None) -> Words:
         """`stop` counts from 1. The end of a route has no number."""
         names = Names(stop=str(stop or ""))
         return Words(self.catalogue.say(arrival_phrase("arrive", step), names), "none", names)
 
-    def _names(self, step: Step, cue: Cue) -> Names:
+    def _names(self, step: Step, cue: Cue) -> tuple[str, ...]:
+        """The first of the `Names`."""
         if cue.feature:
-            return Names(self._landmark(cue))
+            return (self._landmark(cue),)
         road = self._label(step.name, step.ref, prefers_ref=cue.road_class == MOTORWAY_CLASS)
         if not (cue.is_signed or cue.landmark_name or cue.landmark_ref):
-            return Names(road)
+            return (road,)
 
         destination = self.catalogue.listed(self._read_text(cue.destination), _MAX_DESTINATIONS)
         signed_road = self._label("", step.destination_ref)
@@ -52,7 +57,7 @@ class Wording:
             destination = self._landmark(cue)
         is_news = any(place.strip() not in destination for place in step.exit_name.split("/"))
         junction = step.roundabout_name or (step.exit_name if is_news else "")
-        return Names(road, destination, self.catalogue.listed(step.exit_number, _MAX_REFS), junction)
+        return road, destination, self.catalogue.listed(step.exit_number, _MAX_REFS), junction
 
     def _landmark(self, cue: Cue) -> str:
         name, ref = self._read_text(cue.landmark_name), self._read_text(cue.landmark_ref)
