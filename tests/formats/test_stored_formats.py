@@ -4,9 +4,11 @@ import json
 import shutil
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from roadstar import InvalidRequestError
+from roadstar.graph.signs import signs_of_destinations
 from roadstar.verification.checks import verify
 from tests.formats.store_sample import answer, routers
 
@@ -40,3 +42,17 @@ def test_a_time_on_a_stored_graph_that_has_no_zones_asks_for_a_new_build(tmp_pat
     for router in routers(tmp_path):
         with pytest.raises(InvalidRequestError, match=r"depart_at.*Build it again"):
             router.route([(10, 50), (10.001, 50)], depart_at="now")
+
+
+def test_a_stored_graph_that_has_no_signs_gives_directions(tmp_path):
+    shutil.unpack_archive(Path(__file__).with_name("version-1.tar.xz"), tmp_path, filter="data")
+    router, _ = routers(tmp_path)
+    cases = [case for case in json.loads((tmp_path / "cases.json").read_text()) if case["answers"][0]]
+    legs = [router.route(**case["request"], voice_instructions=True).legs[0] for case in cases]
+    assert max(len(leg.steps) for leg in legs) > 3
+    assert all(sum(step.distance_m for step in leg.steps) == pytest.approx(leg.distance_m) for leg in legs)
+
+
+def test_the_destinations_of_version_1_become_signs_along_their_ways():
+    signs = signs_of_destinations(np.array([7, 0, 3, 7], np.uint32))
+    assert signs.signs["destination"][signs.way_sign].tolist() == [[7, 0], [0, 0], [3, 0], [7, 0]]
