@@ -12,16 +12,21 @@ from roadstar.graph.network import FERRY, PUSHED
 from roadstar.graph.signs import Signs
 from roadstar.guidance.analysis import (
     ARRIVE,
+    CONTINUE,
     DEPART,
     ENTER_ROUNDABOUT,
     LEFT_SIDE,
     NO_ROAD,
     NO_SIDE,
+    NOTIFICATION,
+    OFF_RAMP,
+    ON_RAMP,
     PASS,
     PLAIN_ANGLE,
     SHARP_ANGLE,
     SLIGHT_ANGLE,
     TRAVEL_MODES,
+    TURN,
     U_TURN,
     Analysis,
     distance_between,
@@ -33,7 +38,7 @@ from roadstar.guidance.analysis import (
     side_of,
 )
 from roadstar.guidance.naming import stays_on_its_road
-from roadstar.guidance.roads import has_same_label, is_link, is_on_roundabout, kerb_side
+from roadstar.guidance.roads import has_same_label, is_link, is_minor, is_on_roundabout, kerb_side
 from roadstar.guidance.signposts import write_signs
 
 MODIFIERS: tuple[Any, ...] = (*get_args(Modifier), None)
@@ -43,7 +48,7 @@ BY_FERRY, PUSHING = range(len(TRAVEL_MODES), len(MODES))
 _STRAIGHT, _U_TURN, _NO_MODIFIER = map(MODIFIERS.index, ("straight", "uturn", None))
 _PLAIN = 2  # so many places from straight on
 _RAMP_REACH_CM = 300_000
-_APPROACH_CM = 15_000
+_APPROACH_CM, _FAR_BACK_CM = 15_000, 35_000
 
 
 class Cue(NamedTuple):
@@ -66,7 +71,8 @@ class Cue(NamedTuple):
     length: int  # of the manoeuvre itself
     has_length: int
     approach_speed: int  # centimetres a second
-    compass: int  # of a departure: eighths of a circle from north
+    clear_distance: int  # back to the last road that one could take for this turn
+    compass: int  # on setting out, also from a ferry: eighths of a circle from north
     mode_before: int
     class_before: int
     road_class: int  # of the road that follows, like the next two
@@ -131,7 +137,7 @@ def _write_turn(leg: Analysis, number: int, cue: Record) -> None:
     cue.bearing_before = leg.intersections[number].bearing_before
     last_turn = number if is_roundabout or manoeuvre.feature else manoeuvre.end
     cue.bearing_after = 0 if manoeuvre.kind == ARRIVE else road_out(leg, last_turn).bearing
-    cue.compass = (cue.bearing_after + 22) // 45 % 8 if manoeuvre.kind == DEPART else 0
+    cue.compass = (cue.bearing_after + 22) // 45 % 8 if manoeuvre.kind in (DEPART, NOTIFICATION) else 0
     if manoeuvre.kind in (DEPART, ARRIVE):
         cue.modifier = _NO_MODIFIER
     elif is_roundabout:  # As in OSRM, it is that of the entry.
@@ -170,6 +176,22 @@ def _write_place(leg: Analysis, number: int, cue: Record) -> None:
     cue.length = distance_between(leg, number, leg.manoeuvres[number].end)
     cue.has_length = cue.length > 0
     cue.approach_speed = _approach_speed(leg.shape, int(cue.row))
+    cue.clear_distance = _clear_distance(leg, number)
+
+
+@inline
+def _clear_distance(leg: Analysis, number: int) -> int:
+    manoeuvre, earlier = leg.manoeuvres[number], number - 1
+    side = manoeuvre.side or side_of(manoeuvre.angle)
+    is_turn = manoeuvre.kind in (TURN, CONTINUE, ON_RAMP, OFF_RAMP)
+    while is_turn and leg.manoeuvres[earlier].kind == PASS and distance_between(leg, earlier, number) < _FAR_BACK_CM:
+        for other in roads_at(leg, earlier):
+            road = leg.roads[other]
+            is_alike = road.may_enter and is_minor(road) <= is_minor(road_out(leg, number))
+            if is_alike and is_side_road(leg, earlier, other) and side_of(road.angle) == side:
+                return distance_between(leg, earlier, number)
+        earlier -= 1
+    return _FAR_BACK_CM
 
 
 @inline

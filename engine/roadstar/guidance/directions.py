@@ -100,6 +100,8 @@ class Directions:
             step.instruction = wording.instruction(step, cue)
         last_words = wording.of_arrival(arrival, self._stop if self._stop < self._leg_count else None)
         arrival.instruction = catalogue.sentence(last_words.clause)
+        if len(steps) == 2 and not steps[0].distance_m:  # There is nowhere to head.
+            steps[0].instruction = arrival.instruction
         if query.banner_instructions or query.voice_instructions:
             words = [*map(wording.of_manoeuvre, manoeuvres, cues), last_words]
             told = list(map(Told, steps, cues, words))

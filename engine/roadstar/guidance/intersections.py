@@ -98,7 +98,8 @@ def _add_roads(streets: Streets, intersection: Record, turn: _Turn, roads: Array
         bearing = reversed_bearing(intersection.bearing_before) if dart == back else edges.dart_bearing[dart]
         may_enter = dart == turn.after or _may_enter(streets, turn.vertex, dart)
         is_in_use = may_enter or dart == back or _is_open(streets, dart) or _is_open(streets, dart ^ 1)
-        if bearing == NO_BEARING or not is_in_use:
+        is_copy = dart not in (back, turn.after) and (_overlap(edges, dart, back) or _overlap(edges, dart, turn.after))
+        if bearing == NO_BEARING or is_copy or not is_in_use:
             continue
         slot = _make_room(intersection, roads, bearing)
         _describe(streets, roads[slot], turn.before if dart == back else dart)
@@ -112,6 +113,13 @@ def _add_roads(streets: Streets, intersection: Record, turn: _Turn, roads: Array
 
     for road in roads[intersection.first_road : intersection.stop_road]:
         road.continues = is_same_road(streets.texts, roads[intersection.road_in], road)
+
+
+@inline
+def _overlap(edges: Edges, dart: int, other: int) -> bool:
+    """Whether two from one junction are the same road, mapped twice."""
+    same_bearing = edges.dart_bearing[dart] == edges.dart_bearing[other]
+    return bool(same_bearing and edges.dart_junction[dart ^ 1] == edges.dart_junction[other ^ 1])
 
 
 @inline

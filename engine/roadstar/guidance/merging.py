@@ -3,7 +3,7 @@
 from roadstar.core.arrays import Record
 from roadstar.core.compiling.decorators import inline, int64, subroutine
 from roadstar.graph.roads import Texts
-from roadstar.graph.signs import CROSSING, STAIRS, STAIRS_DOWN, STAIRS_UP, Signs
+from roadstar.graph.signs import CROSSING, NO_FEATURE, STAIRS, STAIRS_DOWN, STAIRS_UP, Signs
 from roadstar.guidance.analysis import (
     DRIVING,
     END_OF_ROAD,
@@ -41,7 +41,7 @@ _CURVE_CM = 2500
 _RESERVATION_CM = 4000  # between two carriageways
 _ONE_JUNCTION_CM = (800, 1200, 1400)  # for each of TRAVEL_MODES
 _LANDING_CM = 2500  # between two flights of stairs, or the two halves of a crossing
-_CURVED_ANGLE = 60
+_CURVED_ANGLE, _LOOP_ANGLE = 60, 200
 
 
 @subroutine
@@ -95,7 +95,7 @@ def _follow_slip_road(leg: Analysis, number: int) -> bool:
     if not (is_short and _needs_no_word(leg, end)) or _is_slip_road(road_out(leg, end)):
         return False
     first, angle = leg.manoeuvres[number], _turned(leg, number, leg.intersections[end].distance + 1)
-    if abs(angle) <= PLAIN_ANGLE or side_of(angle) != (first.side or side_of(first.angle)):
+    if not PLAIN_ANGLE < abs(angle) < _LOOP_ANGLE or side_of(angle) != (first.side or side_of(first.angle)):
         return False
     _turn_by(leg, number, end, angle)
     return True
@@ -120,6 +120,8 @@ def _absorb(leg: Analysis, number: int, following: int) -> bool:
         return False
     if second.kind == NOTIFICATION and second.feature:
         return _absorb_feature(leg, number, following)
+    if second.feature == CROSSING and _is_repeat(leg, first, second) and _are_one_junction(leg, number, following):
+        second.feature, second.crossed = NO_FEATURE, NO_ROAD
     return _is_turn(first) and _is_turn(second) and not first.feature and _absorb_turn(leg, number, following)
 
 
@@ -188,6 +190,7 @@ def _jog(leg: Analysis, number: int, following: int, angle: int) -> None:
     """To one side and back, as at a staggered crossroads. It needs a word only if another way leads on."""
     first = leg.manoeuvres[number]
     _turn_by(leg, number, following, angle)
+    leg.manoeuvres[following].angle = leg.manoeuvres[following].side = 0  # It may yet tell of a new name.
     if first.competitor != NO_ROAD and abs(leg.roads[first.competitor].angle) <= PLAIN_ANGLE:
         first.kind = FORK
         first.side = LEFT_SIDE if road_out(leg, number).angle < leg.roads[first.competitor].angle else RIGHT_SIDE

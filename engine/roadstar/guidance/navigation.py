@@ -12,7 +12,9 @@ from roadstar.guidance.wording import Words, arrival_phrase
 from roadstar.languages.catalogue import Catalogue, Names, Phrase
 
 # Seconds before a manoeuvre: to act, to prepare for it, and on a fast road to expect it.
-_ACT_S, _ARRIVED_S, _PREPARE_S, _EXPECT_S = 8, 3, 28, 75
+_ACT_S, _PREPARE_S, _EXPECT_S = 8, 28, 75
+_LAST_MOMENT_S = 3
+_MAX_ARRIVED_M = 30
 _FAST_MPS = 20
 _MIN_MPS = 1.4  # In a jam, a word is still needed some way before.
 _MIN_DRIVING_MPS = 5
@@ -100,10 +102,12 @@ def _announcements(approach: _Approach, catalogue: Catalogue, units: VoiceUnits)
     """From the furthest to the nearest, each with the distance that is still to go."""
     current, coming, _, speed = approach
     length_m, gap_m = current.step.distance_m, _SPEAKING_S * speed
-    act_m = speed * (_ARRIVED_S if coming.cue.kind == ARRIVE else _ACT_S)
+    act_m = _metres_to_act(coming.cue, speed)
+    if coming.cue.kind == ARRIVE and current.cue.kind == DEPART and not length_m:
+        return [(0.0, _now(approach, catalogue))]
     if current.cue.kind == DEPART and length_m < act_m + gap_m:
         opening = _followed_by(current.words.clause, coming, catalogue)
-        is_brief = coming.cue.kind != ARRIVE or length_m <= act_m
+        is_brief = coming.cue.kind != ARRIVE or length_m < act_m + _LAST_MOMENT_S * speed
         return [(length_m, opening)] if is_brief else [(length_m, opening), (act_m, _now(approach, catalogue))]
 
     # The step of a roundabout may start at its entry, and nothing else is said until that is left behind.
@@ -119,6 +123,13 @@ def _announcements(approach: _Approach, catalogue: Catalogue, units: VoiceUnits)
     if not clauses and free_m >= act_m + gap_m and coming.cue.kind != EXIT_ROUNDABOUT:
         clauses.append((free_m, _ahead(coming, round_distance(free_m, units), catalogue)))
     return [*clauses, (min(act_m, free_m or length_m), _now(approach, catalogue))]
+
+
+def _metres_to_act(coming: Cue, speed: float) -> float:
+    """A bare "turn right" waits until any earlier road to the right is passed, as long as that leaves time."""
+    if coming.kind == ARRIVE:
+        return min(_LAST_MOMENT_S * speed, _MAX_ARRIVED_M)
+    return max(min(_ACT_S * speed, coming.clear_distance / CM_PER_METRE), _LAST_MOMENT_S * speed)
 
 
 def _opening(approach: _Approach, free_m: float, catalogue: Catalogue, units: VoiceUnits) -> list[tuple[float, str]]:

@@ -104,7 +104,7 @@ def _phrase(cue: _Gist, way: str, names: Names) -> Phrase:
         case analysis.DEPART:
             return Phrase("depart-turning-round" if MODIFIERS[cue.modifier] else "depart", _COMPASS[cue.compass], way)
         case analysis.NOTIFICATION if cue.mode_before == BY_FERRY:
-            return Phrase("leave-ferry", way=way)
+            return Phrase("leave-ferry", _COMPASS[cue.compass], way)
         case analysis.NOTIFICATION:
             return Phrase("push" if cue.mode == PUSHING else "ride", way=way)
     return Phrase("continue", way=way)

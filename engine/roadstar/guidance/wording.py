@@ -6,7 +6,7 @@ from roadstar.api.results import Step
 from roadstar.guidance.cues import Cue
 from roadstar.guidance.phrases import clause_with_blanks, gist_of, sentence_with_blanks
 from roadstar.guidance.roads import MOTORWAY_CLASS, TRUNK
-from roadstar.languages.catalogue import Catalogue, Names, Phrase
+from roadstar.languages.catalogue import Catalogue, Names, Phrase, with_one_stop
 from roadstar.query.graph import QueryGraph
 
 _MAX_REFS, _MAX_DESTINATIONS = 2, 3
@@ -27,7 +27,7 @@ class Wording:
 
     def instruction(self, step: Step, cue: Cue) -> str:
         names = self._names(step, cue)
-        return sentence_with_blanks(self.catalogue, gist_of(cue), *map(bool, names)).format(*names)
+        return with_one_stop(sentence_with_blanks(self.catalogue, gist_of(cue), *map(bool, names)).format(*names))
 
     def of_manoeuvre(self, step: Step, cue: Cue) -> Words:
         names = self._names(step, cue)
@@ -66,7 +66,7 @@ class Wording:
     def _label(self, name: str, ref: str, *, prefers_ref: bool = False) -> str:
         """A motorway is signed by its number, and a street by its name."""
         if not ref or (name and not (prefers_ref and ref[0].isalpha())):
-            return self.catalogue.listed(name, 1) if ";" in name else name
+            return self.catalogue.listed(name, 1) if ";" in name else " ".join(name.split())
         refs = self.catalogue.listed(ref, _MAX_REFS)
         return self.catalogue.say(Phrase("numbered-road"), Names(refs)) if refs.isdecimal() else refs
 

@@ -52,13 +52,13 @@ class Catalogue:
 
     def sentence(self, clause: str) -> str:
         text = f"{self._opening}{clause}{self._closing}"
-        return text[:1].upper() + text[1:]
+        return with_one_stop(text[:1].upper() + text[1:])
 
     def _listed(self, text: str, limit: int) -> str:
-        """The first items of a list with semicolons, as a person would read them."""
+        """The first items of a list with semicolons, as a person would read them. Signs write "MA-Nord;-Süd"."""
         from babel.lists import format_list
 
-        items = dict.fromkeys(filter(None, map(str.strip, text.split(";"))))
+        items = dict.fromkeys(filter(None, (item.strip().removeprefix("-") for item in text.split(";"))))
         return format_list([*items][:limit], locale=self._locale)
 
     def _new_wording(self, phrase: Phrase, *are_given: bool) -> str:
@@ -75,6 +75,11 @@ class Catalogue:
         words = " ".join(filter(None, str(text).split(" "))).replace(" ,", ",")  # Parts that are empty leave spaces.
         escapes = {ord("{"): "{{", ord("}"): "}}"}
         return words.translate(escapes | {ord(blank): f"{{{place}}}" for place, blank in enumerate(blanks)})
+
+
+def with_one_stop(sentence: str) -> str:
+    """Its last name may end in one of its own."""
+    return sentence[:-1] if sentence.endswith("..") else sentence
 
 
 @lru_cache(_REMEMBERED)

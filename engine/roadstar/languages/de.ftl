@@ -82,6 +82,11 @@ stop-side = { $direction ->
     [right] auf der rechten Seite
    *[straight] { "" }
 }
+lies-on-side = { $direction ->
+    [left] , es liegt links
+    [right] , es liegt rechts
+   *[straight] { "" }
+}
 in-distance = { $unit ->
    *[metre] { $number } Metern
     [kilometre] { $number ->
@@ -119,23 +124,23 @@ miles = { $number ->
 
 ## Messages
 
-depart = { on } nach { compass } starten
-depart-turning-round = umkehren und { on } nach { compass } starten
+depart = { on } Richtung { compass } starten
+depart-turning-round = umkehren und { depart }
 turn = { $direction ->
     [straight] geradeaus weiter { onto } { towards }
-    [uturn] wenden { onto } { towards }
+    [uturn] wenden und weiter { onto } { towards }
    *[other] { side } { onto } { towards } abbiegen
 }
 turn-to-stay = { turning }, um auf { $road } { towards } zu bleiben
 end-of-road = am Ende der Straße { turn }
 continue = weiter { onto }
-fork = an der Gabelung { side } halten { onto } { towards }
+fork = an der Gabelung { side } { onto } { towards } halten
 fork-to-stay = { side } halten, um auf { $road } { towards } zu bleiben
 on-ramp = { on-the-side } die Auffahrt { onto } { towards } nehmen
 off-ramp = { on-the-side } { the-exit } { junction-name } { onto } { towards } nehmen
 merge = { onto } { towards } einfädeln
 roundabout = im Kreisverkehr { junction-name } { nth-exit } { onto } { towards } nehmen
-roundabout-on-foot = am Kreisverkehr { junction-name } { side } halten und { nth-exit } { onto } nehmen
+roundabout-on-foot = am Kreisverkehr { junction-name } { side } halten und die { $number }. Abzweigung { onto } nehmen
 enter-roundabout = weiter in den Kreisverkehr { junction-name }
 leave-roundabout = den Kreisverkehr { onto } { towards } verlassen
 stairs = { turning-and } { $way ->
@@ -153,13 +158,13 @@ ferry = die Fähre { $road ->
     [none] { "" }
    *[other] ({ $road })
 } nehmen
-leave-ferry = die Fähre verlassen, dann weiter { on }
+leave-ferry = die Fähre verlassen und { on } Richtung { compass } weiter
 push = absteigen und das Rad { on } schieben
 ride = wieder aufsteigen und { on } weiterfahren
 and-push = { $clause } und das Rad schieben
 and-ride = { $clause } und wieder aufsteigen
 arrive = Sie erreichen { the-stop } { stop-side }
-arrived = Sie haben { the-stop } { stop-side } erreicht
+arrived = Sie haben { the-stop } erreicht { lies-on-side }
 arrive-ahead = in { in-distance } erreichen Sie { the-stop } { stop-side }
 then-arrive = { $clause }, dann erreichen Sie { the-stop } { stop-side }
 ahead = in { in-distance } { $clause }

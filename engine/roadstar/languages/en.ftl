@@ -154,7 +154,8 @@ ferry = take the ferry { $road ->
     [none] { "" }
    *[other] ({ $road })
 }
-leave-ferry = leave the ferry and continue { on }
+# $direction is a point of the compass.
+leave-ferry = leave the ferry and head { compass } { on }
 push = get off and push your bike { on }
 ride = get back on your bike and continue { on }
 # $clause is one of the manoeuvres above.

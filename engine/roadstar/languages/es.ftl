@@ -105,7 +105,7 @@ depart = diríjase al { compass } { on }
 depart-turning-round = dé la vuelta y diríjase al { compass } { on }
 turn = { turning } { onto } { towards }
 turn-to-stay = { turning } para continuar por { $road } { towards }
-end-of-road = al final de la calle, { turning } { onto } { towards }
+end-of-road = al final de la vía, { turning } { onto } { towards }
 continue = continúe { onto }
 fork = en la bifurcación, { keeping } { onto } { towards }
 fork-to-stay = { keeping } para continuar por { $road } { towards }
@@ -134,17 +134,17 @@ ferry = tome el ferri { $road ->
     [none] { "" }
    *[other] ({ $road })
 }
-leave-ferry = baje del ferri y continúe { on }
+leave-ferry = baje del ferri y { depart }
 push = bájese de la bicicleta y siga a pie { on }
 ride = vuelva a subir a la bicicleta y continúe { on }
-and-push = { $clause }, y lleve la bicicleta a pie
+and-push = { $clause }, con la bicicleta a pie
 and-ride = { $clause }, y vuelva a subir a la bicicleta
-arrive = llegue a { the-stop } { stop-side }
+arrive = llegará a { the-stop } { stop-side }
 arrived = ha llegado a { the-stop } { stop-side }
 arrive-ahead = en { distance }, llegará a { the-stop } { stop-side }
 then-arrive = { $clause }, y después llegará a { the-stop } { stop-side }
-ahead = en { distance }, { $clause }
-then = { $clause }, y después { $next }
+ahead = a { distance }, { $clause }
+then = { $clause }; después, { $next }
 carry-on = continúe { on } durante { distance }
 sentence = { $clause }.
 numbered-road = la carretera { $road }

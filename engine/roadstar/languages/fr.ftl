@@ -132,13 +132,13 @@ ferry = prenez le ferry { $road ->
     [none] { "" }
    *[other] ({ $road })
 }
-leave-ferry = quittez le ferry et continuez { on }
-push = descendez et poussez votre vélo { on }
+leave-ferry = quittez le ferry et { depart }
+push = descendez de vélo et continuez à pied { on }
 ride = remontez à vélo et continuez { on }
 and-push = { $clause }, en poussant votre vélo
 and-ride = { $clause }, et remontez à vélo
 arrive = vous arrivez { at-the-stop } { stop-side }
-arrived = vous êtes arrivé { at-the-stop } { stop-side }
+arrived = vous voici { at-the-stop } { stop-side }
 arrive-ahead = dans { distance }, vous arriverez { at-the-stop } { stop-side }
 then-arrive = { $clause }, puis vous arriverez { at-the-stop } { stop-side }
 ahead = dans { distance }, { $clause }

@@ -85,7 +85,7 @@ stop-side = { $direction ->
 distance = { $unit ->
    *[metre] { $number } metri
     [kilometre] { $number ->
-        [one] { $number } chilometro
+        [one] un chilometro
        *[other] { $number } chilometri
     }
     [foot] { $number } piedi
@@ -132,13 +132,13 @@ ferry = prendi il traghetto { $road ->
     [none] { "" }
    *[other] ({ $road })
 }
-leave-ferry = scendi dal traghetto e continua { on }
-push = scendi e porta la bici a mano { on }
+leave-ferry = scendi dal traghetto e { depart }
+push = scendi dalla bici e portala a mano { on }
 ride = risali in bici e continua { on }
 and-push = { $clause }, portando la bici a mano
 and-ride = { $clause }, e risali in bici
-arrive = arrivi { at-the-stop } { stop-side }
-arrived = sei arrivato { at-the-stop } { stop-side }
+arrive = arriverai { at-the-stop } { stop-side }
+arrived = eccoti { at-the-stop } { stop-side }
 arrive-ahead = tra { distance }, arriverai { at-the-stop } { stop-side }
 then-arrive = { $clause }, poi arriverai { at-the-stop } { stop-side }
 ahead = tra { distance }, { $clause }

@@ -6,8 +6,8 @@
 turning = { $direction ->
     [left] links afslaan
     [right] rechts afslaan
-    [slight-left] flauw links afslaan
-    [slight-right] flauw rechts afslaan
+    [slight-left] schuin links afslaan
+    [slight-right] schuin rechts afslaan
     [sharp-left] scherp links afslaan
     [sharp-right] scherp rechts afslaan
     [uturn] omkeren
@@ -99,12 +99,15 @@ miles = { $number ->
 
 ## Messages
 
-depart = vertrekken naar het { compass } { on }
-depart-turning-round = omkeren en vertrekken naar het { compass } { on }
-turn = { turning } { onto } { towards }
+depart = { on } richting het { compass } vertrekken
+depart-turning-round = omkeren en { depart }
+turn = { $direction ->
+    [uturn] omkeren en verdergaan { on } { towards }
+   *[other] { turning } { onto } { towards }
+}
 turn-to-stay = { turning } om op { $road } { towards } te blijven
 end-of-road = aan het einde van de weg { turning } { onto } { towards }
-continue = doorgaan { on }
+continue = verdergaan { on }
 fork = bij de splitsing { keeping } { onto } { towards }
 fork-to-stay = { keeping } om op { $road } { towards } te blijven
 on-ramp = { on-the-side } de oprit nemen { onto } { towards }
@@ -129,7 +132,7 @@ ferry = de veerboot { $road ->
     [none] { "" }
    *[other] ({ $road })
 } nemen
-leave-ferry = de veerboot verlaten en doorgaan { on }
+leave-ferry = de veerboot verlaten en { on } richting het { compass } verdergaan
 push = afstappen en met de fiets aan de hand verder lopen { on }
 ride = weer opstappen en verder fietsen { on }
 and-push = { $clause }, met de fiets aan de hand
@@ -140,7 +143,7 @@ arrive-ahead = over { distance } bereikt u { the-stop } { stop-side }
 then-arrive = { $clause }, daarna bereikt u { the-stop } { stop-side }
 ahead = over { distance } { $clause }
 then = { $clause }, daarna { $next }
-carry-on = { distance } doorgaan { on }
+carry-on = { distance } verdergaan { on }
 sentence = { $clause }.
 numbered-road = weg { $road }
 exit-label = Afrit

@@ -104,19 +104,19 @@ miles = { $number ->
 depart = siga para { compass } { on }
 depart-turning-round = volte para trás e siga para { compass } { on }
 turn = { turning } { onto } { towards }
-turn-to-stay = { turning } para continuar em { $road } { towards }
+turn-to-stay = { turning } para continuar por { $road } { towards }
 end-of-road = no fim da rua, { turning } { onto } { towards }
 continue = continue { on }
 fork = na bifurcação, { keeping } { onto } { towards }
-fork-to-stay = { keeping } para continuar em { $road } { towards }
+fork-to-stay = { keeping } para continuar por { $road } { towards }
 on-ramp = siga pelo acesso { on-the-side } { onto } { towards }
 off-ramp = siga pela { the-exit } { junction-name } { on-the-side } { onto } { towards }
 merge = entre { $road ->
     [none] na via
    *[other] em { $road }
 } { towards }
-roundabout = na rotunda { junction-name }, saia na { nth-exit } { onto } { towards }
-roundabout-on-foot = na rotunda { junction-name }, { keeping } e saia na { nth-exit } { onto }
+roundabout = na rotunda { junction-name }, siga pela { nth-exit } { onto } { towards }
+roundabout-on-foot = na rotunda { junction-name }, { keeping } e siga pela { nth-exit } { onto }
 enter-roundabout = entre na rotunda { junction-name }
 leave-roundabout = saia da rotunda { onto } { towards }
 stairs = { turning-and } { $way ->
@@ -134,12 +134,12 @@ ferry = apanhe o ferry { $road ->
     [none] { "" }
    *[other] ({ $road })
 }
-leave-ferry = saia do ferry e continue { on }
+leave-ferry = saia do ferry e { depart }
 push = desmonte e leve a bicicleta à mão { on }
-ride = volte a montar a bicicleta e continue { on }
+ride = volte a montar na bicicleta e continue { on }
 and-push = { $clause }, com a bicicleta à mão
-and-ride = { $clause }, e volte a montar a bicicleta
-arrive = chegue { at-the-stop } { stop-side }
+and-ride = { $clause }, e volte a montar na bicicleta
+arrive = chegará { at-the-stop } { stop-side }
 arrived = chegou { at-the-stop } { stop-side }
 arrive-ahead = daqui a { distance }, chegará { at-the-stop } { stop-side }
 then-arrive = { $clause }, e depois chegará { at-the-stop } { stop-side }

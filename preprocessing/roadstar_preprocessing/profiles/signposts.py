@@ -56,9 +56,10 @@ def node_signposts(tags: Tags) -> tuple[Signpost, Signpost]:
 
 def _way_signpost(tags: Tags, direction: str) -> Signpost:
     own = _in_direction(tags, direction)
+    places = own.get("destination") or own.get("destination:street", "")
     return Signpost(
-        destination=_tidy(own.get("destination") or own.get("destination:street", "")),
-        destination_ref=_tidy(own.get("destination:ref") or own.get("destination:ref:to", "")),
+        destination=_tidy(f"{own.get('destination:ref:to', '')};{places}"),  # Such a road is reached only later.
+        destination_ref=_tidy(own.get("destination:ref", "")),
         exit_number=_tidy(own.get("junction:ref", "")),
         junction_name=tags.get("junction:name", ""),
         lanes=_lanes(own, has_plain_keys=not is_two_way(tags) or f"turn:lanes:{direction}" in tags),
@@ -96,6 +97,8 @@ def _lanes(tags: Tags, *, has_plain_keys: bool) -> tuple[Lane, ...]:
     markings = tags.get("turn:lanes", "").split("|")
     arrows = [_arrows(marking) for marking in markings]
     if not (has_plain_keys and any(arrows)) or len(arrows) > signs.MAX_LANES:
+        return ()
+    if arrows[0] & signs.RIGHT and arrows[-1] & signs.LEFT and len(arrows) > 1:  # They were listed from the wrong side.
         return ()
 
     def each_lane(key: str) -> list[str]:

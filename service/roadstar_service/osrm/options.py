@@ -54,7 +54,7 @@ def _bearing(text: str) -> tuple[float, float]:
 
 def _language(text: str) -> str:
     """An app sends that of the phone. English directions serve its user better than none."""
-    tag = read_tag(text)
+    tag = read_tag(text or ENGLISH)
     return tag if catalogues_for(tag) else ENGLISH
 
 

@@ -72,5 +72,5 @@ def test_a_ferry_and_pushing_change_the_mode(draw):
     assert [step.mode for step in trip] == ["cycling", "ferry", "cycling", "pushing bike", "pushing bike"]
     assert [step.instruction for step in trip[1:3]] == [
         "Take the ferry (Crossing).",
-        "Leave the ferry and continue on Quay.",
+        "Leave the ferry and head east on Quay.",
     ]

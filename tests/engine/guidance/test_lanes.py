@@ -26,6 +26,7 @@ def crossroads(draw, approach, **options):
         ("Left | through; right", "x-", "-x", "-x"),
         ("merge_to_right|through|right", "", "-x-", "--x"),
         ("through|through", "", "xx", ""),
+        ("right|through|left", "", "", ""),
     ],
 )
 def test_the_lanes_that_lead_each_way(draw, marking, left, ahead, right):

@@ -171,3 +171,27 @@ def test_a_staggered_crossroads_is_one_step_to_a_driver_and_none_to_a_walker(dra
 def test_the_summary_names_the_longest_roads_even_within_one_step(draw):
     town = draw("a-b-------c---d-----e", named(ab="Short", bc="Longest", cd="Middling", de="Long"))
     assert town.trip("a", "e", steps=True).legs[0].summary == "Longest, Long"
+
+
+def test_a_road_that_is_mapped_twice_offers_no_choice(draw):
+    town = draw("a---b---c---d---e", named(abcde="Twice", dcb="Twice", bc="Thrice"))
+    assert said(town, "a", "e") == []
+
+
+def test_a_loop_is_no_sharp_turn(draw):
+    picture = """
+              x
+              h
+        a-------b-------c
+              g   d
+                f e
+    """
+    ways = {"abc": {}, "bdefgh": {"highway": "primary_link"} | ONEWAY, "hx": {"name": "Over"} | ONEWAY}
+    assert steps(draw(picture, ways, scale=0.2), "a", "x")[1].maneuver.modifier == "right"
+
+
+def test_a_new_name_after_a_jog_has_no_side(draw):
+    picture = "        n\na-------b\n        c" + "-" * 150 + "d\n        s"
+    town = draw(picture, named(ab="West", nbcs="Main", cd="East"), scale=0.15, profile="foot")
+    (step,) = steps(town, "a", "d")[1:-1]
+    assert (step.instruction, step.maneuver.modifier) == ("Continue onto East.", "straight")

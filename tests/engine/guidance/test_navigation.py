@@ -107,3 +107,24 @@ def test_a_heading_across_the_road_does_not_move_the_start_to_another(draw):
     town = draw("a---P---b\n|       |\nc-------d", ["ab", "bd", "dc", "ca"])
     assert town.trip("P", "a", heading=0).waypoints[0].distance_m < 1
     assert draw("a---P---b", ["ab"]).route("P", "a", heading=0) == "a"
+
+
+@pytest.mark.parametrize(("side_road", "waits"), [("bs", True), ("bn", False)])
+def test_a_turn_is_not_called_before_an_earlier_road_on_its_side(draw, side_road, waits):
+    picture = """
+                                      n
+        a-----------------------------bc---d
+                                      st
+    """
+    town = draw(picture, ["abcd", "ct", side_road], scale=1.2)
+    assert (spoken(town, "a", "t")[0][-1].distance_m <= 30.1) == waits
+
+
+def test_a_leg_of_no_length_heads_nowhere(draw):
+    depart, arrive = steps(draw("a-P-b", named(ab="Long")), "P", "P", voice_instructions=True)
+    assert depart.instruction == arrive.instruction == "Arrive at your destination."
+    assert [each.text for each in depart.voice_instructions] == ["You have arrived at your destination."]
+
+
+def test_one_has_arrived_only_when_near(draw):
+    assert spoken(draw("a---b", {"ab": MOTORWAY}, scale=20), "a", "b")[0][-1].distance_m <= 30

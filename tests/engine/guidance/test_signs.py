@@ -18,6 +18,9 @@ def exit_step(draw, ramp=(), junction=(), **options):
         ({}, {"name": "Hilltop", "exit_to": "York; Leeds"}, "the exit (Hilltop) on the right towards York and Leeds"),
         ({"destination": "York"}, {"name": "York", "exit_to": "Old"}, "the exit on the right towards York"),
         ({"destination": "York", "destination:ref": "A64"}, {}, "the exit on the right onto A64 towards York"),
+        ({"destination:ref:to": "I 5", "destination": "York"}, {}, "the exit on the right towards I 5 and York"),
+        ({"destination": "MA-Nord;-Süd"}, {}, "the exit on the right towards MA-Nord and Süd"),
+        ({"destination": "Frankfurt a. M."}, {}, "the exit on the right towards Frankfurt a. M"),
         ({"destination": "A;B;C;D"}, {}, "the exit on the right towards A, B, and C"),
     ],
 )
@@ -52,6 +55,7 @@ def test_a_destination_holds_in_its_own_direction(draw):
         ({"ref": "I 83; US 322;PA 230"}, "I 83 and US 322"),
         ({"ref": "127"}, "route 127"),
         ({"ref": "B 37", "name": "River Road"}, "River Road"),
+        ({"name": " Mill\n Lane "}, "Mill Lane"),
         ({"name": "{0} $road {"}, "{0} $road {"),
     ],
 )

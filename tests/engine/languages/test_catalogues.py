@@ -18,7 +18,7 @@ SIDES = ["left", "right"]
 COMPASS = ["north", "northeast", "east", "southeast", "south", "southwest", "west", "northwest"]
 DIRECTIONS = {
     **dict.fromkeys(["turn", "turn-to-stay", "end-of-road", "stairs", "escalator", "lift", "crossing"], TURNS),
-    **dict.fromkeys(["depart", "depart-turning-round"], COMPASS),
+    **dict.fromkeys(["depart", "depart-turning-round", "leave-ferry"], COMPASS),
     **dict.fromkeys(["fork", "fork-to-stay", "roundabout-on-foot"], SIDES),
     **dict.fromkeys(["on-ramp", "off-ramp", "arrive", "arrived", "arrive-ahead", "then-arrive"], ("straight", *SIDES)),
 }

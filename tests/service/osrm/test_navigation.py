@@ -122,7 +122,7 @@ def test_an_access_token_is_a_key_that_yields_to_any_other(served, coordinates):
 def test_a_phone_in_another_language_gets_english(route):
     german, swedish = route(language="de-DE"), route(language="sv-SE")
     assert (german["voiceLocale"], swedish["voiceLocale"]) == ("de-DE", "en")
-    assert steps_of(german)[0]["maneuver"]["instruction"] == "Auf M1 nach Osten starten."
+    assert steps_of(german)[0]["maneuver"]["instruction"] == "Auf M1 Richtung Osten starten."
     assert steps_of(swedish)[0]["maneuver"]["instruction"] == "Head east on M1."
 
 
