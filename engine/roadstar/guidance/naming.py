@@ -5,15 +5,18 @@ from roadstar.core.compiling.decorators import inline, subroutine
 from roadstar.guidance.analysis import (
     CONTINUE,
     DEPART,
+    DRIVING,
     END_OF_ROAD,
     ENTER_ROUNDABOUT,
     NEW_NAME,
     NO_ROAD,
     PASS,
+    SLIGHT_ANGLE,
     TURN,
     U_TURN,
     Analysis,
     distance_between,
+    road_count,
     road_in,
     road_out,
 )
@@ -22,7 +25,7 @@ from roadstar.guidance.roads import has_same_label, is_fast, is_link, is_named, 
 _MOUTH_CM = 2000  # The first metres of a road often belong to another on the map.
 _UNNAMED_CM, _LINK_CM = 5000, 15_000
 _WORTH_A_NAME_CM = (150_000, 100_000, 50_000)  # for each of TRAVEL_MODES
-_AFTER_A_FEATURE_CM = 15_000  # Its step named no road to follow.
+_IN_DOUBT_CM = 15_000
 
 
 @subroutine
@@ -88,11 +91,19 @@ def _is_new_name(leg: Analysis, latest: int, number: int) -> bool:
     before, after, told = road_in(leg, number), road_out(leg, number), _named_road(leg, latest)
     if not is_named(after) or has_same_label(before, after) or is_on_roundabout(after):
         return False
-    is_known = (told.name and told.name == after.name) or (told.ref and told.ref == after.ref)
+    is_at_a_bend = _bends_at_a_junction(leg, number) and is_named(before)
+    is_known = (told.name and told.name == after.name) or (told.ref and told.ref == after.ref and not is_at_a_bend)
     if is_known or (is_fast(after) and is_fast(told) and is_named(told)):
         return False
     end = number + 1
     while leg.manoeuvres[end].kind == PASS and has_same_label(after, road_out(leg, end)):
         end += 1
-    worth_cm = _AFTER_A_FEATURE_CM if leg.manoeuvres[latest].feature else _WORTH_A_NAME_CM[leg.traveller.mode]
-    return distance_between(leg, number, end) >= worth_cm
+    may_doubt = is_at_a_bend or leg.manoeuvres[latest].feature  # The step of a feature named no road to follow.
+    return distance_between(leg, number, end) >= (_IN_DOUBT_CM if may_doubt else _WORTH_A_NAME_CM[leg.traveller.mode])
+
+
+@inline
+def _bends_at_a_junction(leg: Analysis, number: int) -> bool:
+    """A driver has no time to look for the names."""
+    bends = abs(leg.manoeuvres[number].angle) > SLIGHT_ANGLE
+    return bool(bends and road_count(leg, number) > 2 and leg.traveller.mode == DRIVING)

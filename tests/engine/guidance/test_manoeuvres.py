@@ -195,3 +195,17 @@ def test_a_new_name_after_a_jog_has_no_side(draw):
     town = draw(picture, named(ab="West", nbcs="Main", cd="East"), scale=0.15, profile="foot")
     (step,) = steps(town, "a", "d")[1:-1]
     assert (step.instruction, step.maneuver.modifier) == ("Continue onto East.", "straight")
+
+
+def test_a_driver_hears_a_new_name_where_the_road_bends_at_a_junction(draw):
+    picture = """
+        a-------b
+                |
+
+                |
+                s           c
+    """
+    main = {"highway": "primary"}
+    ways = {"ab": main | {"name": "Old"}, "bc": main | {"name": "New"}, "bs": {"highway": "service"}}
+    assert said(draw(picture, ways), "a", "c") == ["Continue onto New."]
+    assert said(draw(picture, {"ab": ways["ab"], "bc": ways["bc"]}), "a", "c") == []
