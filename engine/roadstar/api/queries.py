@@ -1,7 +1,7 @@
 """What all queries share, and each kind but that of a trace."""
 
 from abc import abstractmethod
-from typing import Annotated, ClassVar, Literal, Self
+from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
@@ -152,7 +152,9 @@ class PathQuery(Query):
     speed_annotations: bool = False
     """Annotations, with the speed limit and the congestion of each segment."""
 
-    needs_step_tables: ClassVar[bool] = False  # A caller that writes steps from their arrays has a subclass.
+    @property
+    def needs_step_tables(self) -> bool:
+        return False
 
     @property
     def all_points(self) -> list[tuple[float, float]]:
@@ -175,6 +177,14 @@ class PathQuery(Query):
             self.steps = True
         if self.speed_annotations:
             self.annotations = True
+
+
+class WithStepTables:
+    """A base for the query of a caller that writes steps from their arrays."""
+
+    @property
+    def needs_step_tables(self) -> bool:
+        return True
 
 
 class RouteQuery(TimedQuery, PathQuery):

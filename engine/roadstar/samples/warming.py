@@ -12,7 +12,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from roadstar.api.parsing import parse
-from roadstar.api.queries import IsochroneQuery, NearestQuery, RouteQuery, TableQuery
+from roadstar.api.queries import IsochroneQuery, NearestQuery, RouteQuery, TableQuery, WithStepTables
 from roadstar.api.results import Route, Table
 from roadstar.api.traces import MatchQuery
 from roadstar.closures.explorer import Explorer
@@ -43,8 +43,8 @@ _BUDGET = Budget(settled=20_000)
 _NOWHERE = {"type": "Polygon", "coordinates": [[[0, 90]] * 4]}
 
 
-class _TabledQuery(RouteQuery):
-    needs_step_tables = True
+class _TabledQuery(WithStepTables, RouteQuery):
+    pass
 
 
 def run(exercise: Exercise, engine: Engine) -> Route | Table | None:

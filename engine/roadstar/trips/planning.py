@@ -35,6 +35,11 @@ class _OrderedQuery(TripQuery):
     """The route of a trip. Its messages name each point as the trip's query did."""
 
     origins: list[int]
+    is_tabled: bool
+
+    @property
+    def needs_step_tables(self) -> bool:
+        return self.is_tabled
 
     @property
     def needs_shortcuts(self) -> bool:
@@ -143,7 +148,9 @@ def _in_order(query: TripQuery, sequence: list[int]) -> RouteQuery:
             options[name] = [values[stop] for stop in sequence]
     passed = set(query.pass_through or ())
     options["pass_through"] = [place for place in range(1, len(sequence) - 1) if sequence[place] in passed]
-    return _OrderedQuery.model_construct(query.model_fields_set, **options, origins=sequence)
+    return _OrderedQuery.model_construct(
+        query.model_fields_set, **options, origins=sequence, is_tabled=query.needs_step_tables
+    )
 
 
 def _no_trip(query: TripQuery, legs: Array, blocked_leg: tuple[int, int], why: NoRouteError) -> NoRouteError:

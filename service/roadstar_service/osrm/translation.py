@@ -16,6 +16,7 @@ from roadstar.api.queries import (
     RouteQuery,
     TableQuery,
     TripQuery,
+    WithStepTables,
 )
 from roadstar.api.traces import MatchQuery
 from roadstar.engine import Engine
@@ -44,19 +45,16 @@ _MAX_REMEMBERED_CHARACTERS = 400
 _MAX_TIMESTAMP = 2**32 - 1
 
 
-class _RouteQuery(RouteQuery):
+class _RouteQuery(WithStepTables, RouteQuery):
     language: Language = NO_LANGUAGE  # OSRM's steps have no words.
-    needs_step_tables = True
 
 
-class _TripQuery(TripQuery):
+class _TripQuery(WithStepTables, TripQuery):
     language: Language = NO_LANGUAGE
-    needs_step_tables = True
 
 
-class _BareMatchQuery(MatchQuery):
+class _BareMatchQuery(WithStepTables, MatchQuery):
     language: Language = NO_LANGUAGE
-    needs_step_tables = True
     needs_speeds = False
     usual_max_gap_s = 60
 

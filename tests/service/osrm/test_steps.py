@@ -2,12 +2,13 @@
 
 import json
 from itertools import pairwise
+from urllib.parse import urlencode
 
 import pytest
 
 from roadstar.query.budget import UNLIMITED
-from roadstar_service.osrm.documents import match_document, routes_document
-from roadstar_service.osrm.translation import translate_match, translate_route
+from roadstar_service.osrm.documents import match_document, routes_document, trip_document
+from roadstar_service.osrm.translation import translate_match, translate_route, translate_trip
 from roadstar_service.osrm.wire import read_call
 from roadstar_service.rendering.json_text import to_json
 from roadstar_service.settings import Settings
@@ -68,6 +69,18 @@ def test_any_text_stays_text(draw, name):
     route = town.trip("w", "s", steps=True, geometry="polyline")
     assert route.legs[0].steps[1].destination.endswith(", 2")
     assert_alike(written_legs(town.router, [town["w"], town["s"]]), route.legs)
+
+
+@pytest.mark.parametrize("time", [{}, {"depart_at": "2026-03-02T08:00"}])
+def test_a_trip(town, time):
+    points = town_points(5)
+    asked = translate_trip(town._engine, call("trip", "car", points, urlencode({"steps": "true", **time})))
+    (written,) = json.loads(to_json(trip_document(town._engine.trip(asked.query), asked)))["trips"]
+    trip = town.trip(points, steps=True, roundabout_exits=True, geometry="polyline", **time)
+    assert_alike(written["legs"], trip.legs)
+    assert [leg.get("arrival") for leg in written["legs"]] == [
+        leg.arrival and leg.arrival.isoformat() for leg in trip.legs
+    ]
 
 
 def test_a_matching_that_turns_round_in_mid_street(draw):
