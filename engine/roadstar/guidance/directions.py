@@ -8,7 +8,6 @@ from roadstar.api.results import Leg, Step
 from roadstar.core.arrays import Array, Record
 from roadstar.core.sphere import bearing_and_metres, turn_angle
 from roadstar.core.units import DEGREE
-from roadstar.graph.paths import Path
 from roadstar.guidance.analysis import CONTINUE, TRAVEL_MODES, U_TURN, Traveller
 from roadstar.guidance.cues import MODIFIERS, read_cues
 from roadstar.guidance.distances import usual_units
@@ -53,10 +52,10 @@ class Directions:
         self._tables: list[StepTable] = []
         self._runs: list[Run] = []
 
-    def add_path(self, path: Path, shape: Array) -> None:
+    def add_path(self, vertices: Array, shape: Array) -> None:
         """Any but the first of a leg starts with a U-turn in mid-street."""
         max_roads = self._graph.profile.metadata.max_ends  # Every road has at least one vertex.
-        table, longest_runs = guide(self._streets, self._traveller, path.vertices, shape, max_roads)
+        table, longest_runs = guide(self._streets, self._traveller, vertices, shape, max_roads)
         if self._tables:
             before = self._tables[-1]
             _turn_round(before.cues[-1], table.cues[0])

@@ -20,7 +20,7 @@ def describe_legs(graph: QueryGraph, query: PathQuery, legs: list[Leg], paths: I
             assert shape is not None
             checkpoint()
             if directions:
-                directions.add_path(path, shape)
+                directions.add_path(path.vertices, shape)
             if query.details:
                 leg.details = leg.details or []
                 leg.details += stretches(graph, path, shape, first_index, timed)

@@ -22,6 +22,8 @@ from roadstar.graph.closures import NOTHING
 from roadstar.graph.ends import ends_at
 from roadstar.graph.sections import NO_SECTIONS
 from roadstar.graph.segment_times import EVEN_SPEEDS, durations_along, time_ends
+from roadstar.graph.shapes import SHAPE
+from roadstar.guidance.directions import Directions
 from roadstar.query.budget import Budget
 from roadstar.query.snapped_points import SnappedPoints, snap_outside
 from roadstar.routes.alternatives import path_via
@@ -64,6 +66,12 @@ def _route(engine: Engine, trip: Trip, **options: Any) -> Route:
 def plain_route(engine: Engine, trip: Trip) -> Route:
     _route(engine, trip, geometry="polyline")
     return _route(engine, trip)
+
+
+def _directions(engine: Engine, trip: Trip) -> None:
+    """Their kernel is the longest to compile. A path of no length reaches it without waiting for a search."""
+    query = parse(RouteQuery, {"points": trip})
+    Directions(engine.context(query).graph, query, 1).add_path(np.zeros(1, np.uint32), np.zeros(2, SHAPE))
 
 
 def _described_route(engine: Engine, trip: Trip) -> Route:
@@ -133,9 +141,10 @@ def _traffic(engine: Engine, trip: Trip) -> None:
 
 # Those that a newcomer needs soonest come first.
 OTHER_EXERCISES: list[Exercise] = [
+    _directions,
+    _alternatives,
     _described_route,
     _table,
-    _alternatives,
     _isochrone,
     partial(_route, algorithm="astar"),
     _closures,

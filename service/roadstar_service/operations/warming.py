@@ -27,7 +27,7 @@ from roadstar_service.rendering.osrm_steps import osrm_steps_json
 from roadstar_service.rendering.tables import cells_json
 
 _MAX_COMPILERS = 4  # Each holds a compiler of its own in memory.
-_NICENESS = 10
+_FIRST_NICENESS, _NICENESS = 7, 19  # The server goes first, and then the compiler of what a newcomer needs next.
 
 kernels_are_missing = threading.Event()  # While it is set, no query may run on the event loop.
 
@@ -78,6 +78,6 @@ def _start_compilers(directory: Path) -> list[subprocess.Popen[bytes]]:
 
 
 if __name__ == "__main__":
-    os.nice(_NICENESS)
     _, folder, *chosen = sys.argv
+    os.nice(_FIRST_NICENESS if "0" in chosen else _NICENESS)
     warm_up(Engine.open(Path(folder)), [OTHER_EXERCISES[int(number)] for number in chosen])

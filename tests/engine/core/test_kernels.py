@@ -117,3 +117,18 @@ def test_a_changed_constant_recompiles_however_it_is_imported_and_nothing_else_d
     assert run() == ({"1"}, False)
     (package / "constants.py").write_text("VALUE = 2")
     assert run() == ({"2"}, True)
+
+
+def test_of_processes_that_need_a_kernel_at_once_only_one_compiles_it(tmp_path):
+    decorator = "from roadstar.core.compiling.decorators import kernel"
+    (tmp_path / "sample.py").write_text(f"{decorator}\n@kernel\ndef get():\n    return 7")
+    variables = os.environ | {"PYTHONPATH": str(tmp_path), "ROADSTAR_KERNEL_DIR": str(tmp_path / "kernels")}
+    program = "import sample; print('ready', flush=True); input(); print(sample.get())"
+    pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
+    processes = [subprocess.Popen([sys.executable, "-c", program], env=variables, text=True, **pipes) for _ in "ab"]
+    assert [process.stdout.readline() for process in processes] == ["ready\n"] * 2
+    for process in processes:
+        print(file=process.stdin, flush=True)
+    printed, warnings = zip(*(process.communicate() for process in processes), strict=True)
+    assert printed == ("7\n", "7\n")
+    assert sum("Compiling" in text for text in warnings) == 1

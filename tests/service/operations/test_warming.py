@@ -7,7 +7,7 @@ from tests.support.live_server import eventually, live_server
 from tests.support.trips import ACROSS_TOWN
 
 
-@pytest.mark.parametrize("rare", ["*_dilate*", "*_write_steps*"])
+@pytest.mark.parametrize("rare", ["*_dilate*", "*intersections._write_steps*", "*osrm_steps._write_steps*"])
 def test_a_server_answers_while_other_processes_compile_what_it_lacks(town_directory, tmp_path, rare):
     kernels = tmp_path / "kernels"
     shutil.copytree(os.environ["ROADSTAR_KERNEL_DIR"], kernels, ignore=shutil.ignore_patterns(rare, "*.tmp.*"))

@@ -15,7 +15,7 @@ import numpy as np
 from numba import types
 from numba.extending import intrinsic
 
-from roadstar.core.compiling.cache import KernelCache
+from roadstar.core.compiling.cache import KernelCache, one_compiler_for
 
 _NDARRAY = id(np.ndarray)
 
@@ -96,7 +96,8 @@ class CheckedCall:
         signature = tuple(map(numba.typeof, arguments))
         for expected in self._dispatcher.signatures:
             _refuse_other_types(self._dispatcher.py_func, signature, expected)
-        self._machine_code = self._dispatcher.compile(signature)
+        with one_compiler_for(self._dispatcher.py_func):
+            self._machine_code = self._dispatcher.compile(signature)
         self._fingerprint = _compiled_fingerprint.compile((types.intp, types.intp))  # Past Numba's check, too.
 
         if len(self._accepted) >= _MAX_FINGERPRINTS:  # Equal dtypes can be distinct objects, without end.

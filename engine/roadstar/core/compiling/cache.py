@@ -1,11 +1,12 @@
 """Keeping compiled kernels on disk, apart from those of the host program's own Numba code."""
 
+import fcntl
 import hashlib
 import logging
 import os
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -32,6 +33,21 @@ def loading_only() -> Iterator[None]:
         yield
     finally:
         _is_loading_only.clear()
+
+
+@contextmanager
+def one_compiler_for(function: Callable[..., Any]) -> Iterator[None]:
+    """To wait for a process that is compiling a module's kernel is quicker than to start again."""
+    with ExitStack() as stack:
+        if not _is_loading_only.is_set():
+            with suppress(OSError):  # Where nothing can be kept, there is nothing to wait for.
+                folder = _kernel_folder(function.__module__)
+                folder.mkdir(parents=True, exist_ok=True)
+                descriptor = os.open(folder, os.O_RDONLY)
+                stack.callback(os.close, descriptor)
+                fcntl.flock(descriptor, fcntl.LOCK_EX)
+                stack.callback(fcntl.flock, descriptor, fcntl.LOCK_UN)  # A child that was forked meanwhile shares it.
+        yield
 
 
 def _kernel_folder(module: str) -> Path:
