@@ -121,8 +121,10 @@ def test_a_changed_constant_recompiles_however_it_is_imported_and_nothing_else_d
 
 def test_of_processes_that_need_a_kernel_at_once_only_one_compiles_it(tmp_path):
     decorator = "from roadstar.core.compiling.decorators import kernel"
-    (tmp_path / "sample.py").write_text(f"{decorator}\n@kernel\ndef get():\n    return 7")
+    for name in ("earlier", "sample"):
+        (tmp_path / f"{name}.py").write_text(f"{decorator}\n@kernel\ndef get():\n    return 7")
     variables = os.environ | {"PYTHONPATH": str(tmp_path), "ROADSTAR_KERNEL_DIR": str(tmp_path / "kernels")}
+    subprocess.run([sys.executable, "-c", "import earlier; earlier.get()"], env=variables, check=True)  # what all need
     program = "import sample; print('ready', flush=True); input(); print(sample.get())"
     pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
     processes = [subprocess.Popen([sys.executable, "-c", program], env=variables, text=True, **pipes) for _ in "ab"]
