@@ -16,8 +16,8 @@ _MAX_FURTHER_M = 20  # than the nearest road. Satellites err by less.
 def with_heading_as_bearing(context: Context, query: _Query) -> _Query:
     """Unless no road at hand runs that way. One who is turning, or crossing a street, is not on another far off."""
     _, *others = query.bearings or [None] * len(query.points)
-    free = query.model_copy(update={"heading": None})
-    directed = free.model_copy(update={"bearings": [(query.heading, _SPREAD), *others]})
+    free = query.with_fields(heading=None)
+    directed = free.with_fields(bearings=[(query.heading, _SPREAD), *others])
     is_at_hand = _metres_to_road(context, directed) < _metres_to_road(context, free) + _MAX_FURTHER_M
     return directed if is_at_hand else free
 
