@@ -8,6 +8,7 @@ if TYPE_CHECKING:
         Annotations,
         Announcement,
         Banner,
+        Isochrone,
         Lane,
         Leg,
         Maneuver,
@@ -34,6 +35,7 @@ if TYPE_CHECKING:
         NoRouteError,
         ProfileError,
         RoadstarError,
+        RoadstarWarning,
         TooLargeError,
     )
     from roadstar.router import Router
@@ -44,6 +46,7 @@ __all__ = [
     "Banner",
     "GraphError",
     "InvalidRequestError",
+    "Isochrone",
     "Lane",
     "Leg",
     "Maneuver",
@@ -58,6 +61,7 @@ __all__ = [
     "Notice",
     "ProfileError",
     "RoadstarError",
+    "RoadstarWarning",
     "Route",
     "Router",
     "Search",
@@ -77,7 +81,7 @@ def __getattr__(name: str) -> object:
         raise AttributeError(f"module 'roadstar' has no attribute {name!r}")
     if name == "Router":
         module = "router"
-    elif name.endswith("Error"):
+    elif name.endswith(("Error", "Warning")):
         module = "core.errors"
     else:
         module = "api.results"

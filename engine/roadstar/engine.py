@@ -1,13 +1,13 @@
 """One open graph, answering validated queries from any number of threads."""
 
 import threading
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from copy import copy
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TypeVar
 
 from roadstar.api.avoidance import Avoid
 from roadstar.api.queries import (
@@ -20,7 +20,7 @@ from roadstar.api.queries import (
     TimedQuery,
     TripQuery,
 )
-from roadstar.api.results import Match, NearbyRoads, Route, Table, Trip
+from roadstar.api.results import Isochrone, Match, NearbyRoads, Route, Table, Trip
 from roadstar.api.traces import MatchQuery
 from roadstar.core.errors import InvalidRequestError, TooLargeError, quoted
 from roadstar.graph.metric import MetricName
@@ -50,6 +50,7 @@ from roadstar.traffic.metric import Traffic
 from roadstar.trips.planning import plan_trip
 from roadstar.viewport.drawing import ViewportIndex
 
+Result = TypeVar("Result")
 CACHED_METRICS = 4
 
 
@@ -99,12 +100,12 @@ class Engine:
 
     def route(self, query: RouteQuery, budget: Budget = UNLIMITED) -> Route:
         if query.depart_at or query.arrive_by:
-            return self._route_at(self.when(query, budget), budget, query)
+            return self.by_the_clock(plan_route, self.when(query, budget), budget, query)
         return plan_route(self.context(query, budget), query)
 
     def trip(self, query: TripQuery, budget: Budget = UNLIMITED) -> Trip:
         if query.depart_at or query.arrive_by:
-            find_route = partial(self._route_at, self.when(query, budget), budget)
+            find_route = partial(self.by_the_clock, plan_route, self.when(query, budget), budget)
             return plan_trip(self.held(query, budget), query, find_route)
         return plan_trip(self.context(query, budget), query)
 
@@ -115,16 +116,16 @@ class Engine:
             context.graph = with_live_durations(context.graph, traffic)
         return plan_match(context, query)
 
-    def table(self, query: TableQuery, budget: Budget = UNLIMITED, *, strict: bool = True) -> Table:
+    def table(self, query: TableQuery, budget: Budget = UNLIMITED) -> Table:
         try:
-            return plan_table(self.held(query, budget), query, strict=strict)
+            return plan_table(self.held(query, budget), query)
         except AllowanceSpentError:
-            return self.table(query, budget, strict=strict)
+            return self.table(query, budget)
 
     def nearest(self, query: NearestQuery, budget: Budget = UNLIMITED) -> NearbyRoads:
         return plan_nearest(self.context(query, budget), query)
 
-    def isochrone(self, query: IsochroneQuery, budget: Budget = UNLIMITED) -> dict[str, Any]:
+    def isochrone(self, query: IsochroneQuery, budget: Budget = UNLIMITED) -> Isochrone:
         return plan_isochrones(self.held(query, budget), query)
 
     def profile(self, name: str | None) -> ProfileGraph:
@@ -158,6 +159,17 @@ class Engine:
         provider = self._periods[self.profile(query.profile).name].at(query.metric, when, budget)
         return self._context(provider, query, budget)
 
+    def held_for_all_threads(self, query: TimedQuery) -> Callable[[], Context]:
+        """It is worked out once. The function gives it on the workspace of whichever thread calls that."""
+
+        def adopted(context: Context, entering: Callable[[], Context] | None = None) -> Context:
+            workspace = self._workspace(context.graph.profile)
+            workspace.set_overlay(context.graph.overlay)
+            return replace(context, workspace=workspace, entering=entering)
+
+        context = self.held(query)
+        return partial(adopted, context, partial(adopted, context.entering()) if context.entering else None)
+
     def when(self, query: TimedQuery, budget: Budget = UNLIMITED) -> When:
         self.graph.manifest.require_layer(TIME_ZONES_LAYER, "depart_at" if query.depart_at else "arrive_by")
         profile = self.profile(query.profile)
@@ -168,11 +180,14 @@ class Engine:
         zones = self._periods[profile.name].clockwork.zones
         return when_of(query, zones, Context(self._built[profile.name, "time"], workspace, budget))
 
-    def _route_at(self, when: When, budget: Budget, query: RouteQuery) -> Route:
+    def by_the_clock(
+        self, plan: Callable[[Context, RouteQuery], Result], when: When, budget: Budget, query: RouteQuery
+    ) -> Result:
+        """Plan a route in ever longer periods, until one holds all of it."""
         profile = self.profile(query.profile)
         for provider, timing in self._periods[profile.name].for_route(query, when, likely_span(query, profile), budget):
             with suppress(OutlastedError):
-                return plan_route(self._context(provider, query, budget, timing), query)
+                return plan(self._context(provider, query, budget, timing), query)
         raise TooLargeError(f"A route with a time may take {MAX_DAYS} days at most.")
 
     def _context(self, provider: MetricProvider, query: Query, budget: Budget, timing: Timing | None = None) -> Context:

@@ -1,25 +1,28 @@
 """The library's front door."""
 
-from collections.abc import Callable, Iterable, Sequence
-from inspect import signature
+from collections.abc import Iterable, Sequence
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Never, Self
 
 import numpy as np
 
+from roadstar.api.arguments import Defaults, defaults_of, fields_of
 from roadstar.api.options import (
     Accuracies,
     Approaches,
     AvoidOptions,
     Bearings,
+    ManyPoints,
     Moment,
     PointLike,
+    Points,
     Radiuses,
     Times,
     VehicleOptions,
 )
 from roadstar.api.parsing import Model, parse
+from roadstar.api.point_sets import is_frame, read_point_set
 from roadstar.api.queries import (
     DEFAULT_RADIUS_M,
     Algorithm,
@@ -36,30 +39,42 @@ from roadstar.api.queries import (
     TripStart,
     VoiceUnits,
 )
-from roadstar.api.results import Match, NearbyRoads, Route, Table, Trip
+from roadstar.api.results import Isochrone, Match, NearbyRoads, Route, Table, Trip
 from roadstar.api.traces import MatchQuery
+from roadstar.bulk.table import labelled_table
+from roadstar.bulk_router import BulkRouter
 from roadstar.core.errors import InvalidRequestError
 from roadstar.engine import Engine
 from roadstar.graph.export import junction_graph
 from roadstar.graph.metric import MetricName
 from roadstar.languages.tags import ENGLISH
+from roadstar.reopening import EngineAddress
 from roadstar.traffic.metric import apply_reports
 from roadstar.traffic.reports import merged
 from roadstar.updates.reading import Speeds, read_speeds
 
 if TYPE_CHECKING:
     from networkx import MultiDiGraph
+    from pandas import DataFrame
 
 
-class Router:
-    """Answers queries on one graph. It is safe to share between threads.
+class Router(BulkRouter):
+    """Answers queries on one graph. It is safe to share between threads, and can be pickled for other processes.
 
-    A point is `(lon, lat)` or `{"lon": ..., "lat": ...}`. Options have the names and values of the HTTP API.
+    A point is `(lon, lat)`, `{"lon": ..., "lat": ...}` or one of Shapely's; a polygon stands for a point inside it.
+    Several may be a GeoSeries or a GeoDataFrame, in any CRS. Options have the names and values of the HTTP API.
     Any other option is an error to a type checker, and raises InvalidRequestError.
     """
 
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Its graph stays on disk, where the other process must find the same build at the same path."""
+        return _reopened, (type(self), EngineAddress.of(self._engine))
+
+    def __copy__(self) -> Self:
+        return type(self)(self._engine)
 
     @classmethod
     def open(cls, directory: str | PathLike[str]) -> Self:
@@ -78,7 +93,7 @@ class Router:
 
     def route(
         self,
-        points: Iterable[PointLike],
+        points: Points,
         *,
         profile: str | None = None,
         metric: MetricName = "time",
@@ -113,11 +128,12 @@ class Router:
         **unknown: Never,
     ) -> Route:
         """The best route through two or more points. Naming a `heuristic` or a `weight` selects A*."""
+        points = _listed(points)
         return self._engine.route(_query(RouteQuery, locals()))
 
     def trip(
         self,
-        points: Iterable[PointLike],
+        points: Points,
         *,
         roundtrip: bool = True,
         start: TripStart = "first",
@@ -155,11 +171,12 @@ class Router:
         **unknown: Never,
     ) -> Trip:
         """The route that visits all points in the best order. That is exact for up to 12 of them."""
+        points = _listed(points)
         return self._engine.trip(_query(TripQuery, locals()))
 
     def match(
         self,
-        points: Iterable[PointLike],
+        points: Points,
         times: Times | None = None,
         *,
         accuracy_m: Accuracies | None = None,
@@ -188,13 +205,16 @@ class Router:
         **unknown: Never,
     ) -> Match:
         """The roads that a GPS trace followed. A time is a number of seconds, a datetime, or ISO 8601."""
+        points = _listed(points)
         return self._engine.match(_query(MatchQuery, locals()))
 
     def table(
         self,
-        sources: Iterable[PointLike],
-        destinations: Iterable[PointLike] | None = None,
+        sources: ManyPoints,
+        destinations: ManyPoints | None = None,
         *,
+        strict: bool = True,
+        walk_kmh: float | None = None,
         profile: str | None = None,
         metric: MetricName = "time",
         depart_at: Moment | None = None,
@@ -208,8 +228,16 @@ class Router:
         approaches: Approaches | None = None,
         **unknown: Never,
     ) -> Table:
-        """Durations and distances from each source to each destination, or to each source."""
-        return self._engine.table(_query(TableQuery, locals()))
+        """Durations and distances from each source to each destination, or to each source.
+
+        With `strict=False`, a point with no road gives empty cells, and the call one warning.
+        """
+        fields = fields_of(_DEFAULTS[TableQuery], locals())
+        if strict is True and type(sources) is list and (destinations is None or type(destinations) is list):
+            return self._engine.table(parse(TableQuery, fields))
+        table, losses = labelled_table(self._engine, fields)
+        losses.warn()
+        return table
 
     def nearest(
         self,
@@ -237,6 +265,7 @@ class Router:
         limits_s: Iterable[float] | None = None,
         limits_m: Iterable[float] | None = None,
         direction: IsochroneDirection = "outbound",
+        walk_kmh: float | None = None,
         profile: str | None = None,
         metric: MetricName | None = None,
         depart_at: Moment | None = None,
@@ -249,21 +278,30 @@ class Router:
         bearings: Bearings | None = None,
         approaches: Approaches | None = None,
         **unknown: Never,
-    ) -> dict[str, Any]:
+    ) -> Isochrone:
         """A GeoJSON FeatureCollection with the area within reach for each of `limits_s` or `limits_m`.
 
         The metric is by default the one that the limits measure.
         """
         return self._engine.isochrone(_query(IsochroneQuery, locals()))
 
-    def with_traffic(self, speeds: Speeds, *, profile: str | Sequence[str] | None = None) -> Self:
+    def with_traffic(self, speeds: "Speeds | DataFrame", *, profile: str | Sequence[str] | None = None) -> Self:
         """A router on which these speeds replace any earlier ones of the profile. This one stays as it is.
 
         A speed is `{"way": id, "kmh": 30}`, with a `direction` if it holds one way only, or
         `{"from_node": id, "to_node": id, "kmh": 30}`. 0 km/h closes. `speeds` may also be any document that
         `/v1/traffic` takes, or the path of one. `profile` may be a list, or `*` for all.
+
+        A frame is keyed by `u`, `v` and `key`, like the edges of `to_networkx` for the first of the profiles. It has
+        a `speed_kph` or a `travel_time`.
         """
-        engine, update = self._engine, read_speeds(speeds)
+        engine = self._engine
+        if is_frame(speeds):
+            from roadstar.updates.frames import read_frame
+
+            update = read_frame(engine.graph.roads, engine.profile(engine.profile_names(profile)[0]).network, speeds)
+        else:
+            update = read_speeds(speeds)
         if np.isfinite(update.reports["expires_at"]).any():
             raise InvalidRequestError("ttl_s: a Router never changes, so its speeds cannot expire")
         reports = merged(update.reports)
@@ -277,25 +315,27 @@ class Router:
         return junction_graph(self._engine.graph.roads, self._engine.profile(profile).network)
 
 
-def _defaults_of(method: Callable[..., object]) -> list[tuple[str, object]]:
-    _self, *named, _unknown = signature(method).parameters.values()
-    return [(parameter.name, parameter.default) for parameter in named]
-
-
-_DEFAULTS: dict[type, list[tuple[str, object]]] = {
-    RouteQuery: _defaults_of(Router.route),
-    TripQuery: _defaults_of(Router.trip),
-    MatchQuery: _defaults_of(Router.match),
-    TableQuery: _defaults_of(Router.table),
-    NearestQuery: _defaults_of(Router.nearest),
-    IsochroneQuery: _defaults_of(Router.isochrone),
+_DEFAULTS: dict[type, Defaults] = {
+    RouteQuery: defaults_of(Router.route),
+    TripQuery: defaults_of(Router.trip),
+    MatchQuery: defaults_of(Router.match),
+    TableQuery: defaults_of(Router.table),
+    NearestQuery: defaults_of(Router.nearest),
+    IsochroneQuery: defaults_of(Router.isochrone),
 }
 
 
 def _query(model: type[Model], arguments: dict[str, Any]) -> Model:
-    """Validate the arguments of a call. Options at their defaults are left to the model, which is quicker."""
-    given = arguments["unknown"]
-    for name, default in _DEFAULTS[model]:
-        if arguments[name] is not default:
-            given[name] = arguments[name]
-    return parse(model, given)
+    return parse(model, fields_of(_DEFAULTS[model], arguments))
+
+
+def _listed(points: Points) -> Points:
+    """A frame's own rows would not tell of its CRS."""
+    if type(points) is list or not is_frame(points):
+        return points
+    locations: list[list[float]] = read_point_set("points", points).locations.tolist()
+    return locations
+
+
+def _reopened(cls: type[Router], address: EngineAddress) -> Router:
+    return cls(address.open())

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from roadstar.core.errors import RoadstarError
+from roadstar.core.ordering import looking_ahead
 from roadstar_cli.batch.errors import BatchError
-from roadstar_cli.batch.ordering import looking_ahead
 from roadstar_cli.batch.tasks import Result, Task, compute
 
 try:

@@ -12,10 +12,10 @@ from pathlib import Path
 from typing import Protocol, TypeVar
 
 from roadstar.core.errors import GraphError
+from roadstar.core.ordering import in_order
 from roadstar.core.threads import usable_cores
 from roadstar.engine import Engine
 from roadstar_cli.batch.errors import BatchError
-from roadstar_cli.batch.ordering import in_order
 
 Result = TypeVar("Result", covariant=True)
 _OBJECTS_PER_COLLECTION = 200_000

@@ -44,12 +44,20 @@ class FeatureCollection(_GeoJson):
 
 
 def _as_geojson(value: Any) -> Any:
-    return getattr(value, "__geo_interface__", value)  # as of Shapely's shapes
+    """Shapely's shapes give theirs, and so do GeoPandas' frames, but in their own CRS."""
+    if hasattr(value, "to_crs"):
+        value = value.geometry.to_crs("EPSG:4326") if value.crs else value.geometry
+    return getattr(value, "__geo_interface__", value)
+
+
+def _as_list(value: Any) -> Any:
+    return [value] if hasattr(value, "to_crs") or hasattr(value, "geom_type") else value
 
 
 Area: TypeAlias = Annotated[
     Polygon | MultiPolygon | Feature | FeatureCollection, Field(discriminator="type"), BeforeValidator(_as_geojson)
 ]
+Areas: TypeAlias = Annotated[Items[Area], BeforeValidator(_as_list)]
 
 
 def polygons_of(areas: list[Any]) -> Iterator[list[list[list[float]]]]:

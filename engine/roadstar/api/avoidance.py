@@ -4,7 +4,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from roadstar.api.areas import Area
+from roadstar.api.areas import Areas
 from roadstar.api.parsing import Items, Options
 from roadstar.graph.network import AvoidableClass
 
@@ -14,7 +14,7 @@ Size = Annotated[float, Field(gt=0, le=1000)]
 
 class Avoid(Options):
     classes: Items[AvoidableClass] = Field(default=[])
-    areas: Items[Area] = Field(default=[])
+    areas: Areas = Field(default=[])
     """GeoJSON polygons. The parts of roads that lie in one are closed."""
     ways: Items[OsmId] = Field(default=[])
     """OpenStreetMap way ids."""

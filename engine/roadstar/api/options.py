@@ -10,7 +10,18 @@ from roadstar.api.queries import Approach
 from roadstar.core.arrays import Array
 from roadstar.graph.network import AvoidableClass
 
-PointLike: TypeAlias = Sequence[float] | Mapping[str, float] | Array | str
+
+class GeoShape(Protocol):
+    """Such as one of Shapely's, or a GeoSeries or a GeoDataFrame."""
+
+    @property
+    def __geo_interface__(self) -> Any: ...
+
+
+PointLike: TypeAlias = Sequence[float] | Mapping[str, float] | Array | str | GeoShape
+Points: TypeAlias = Iterable[PointLike] | GeoShape
+ManyPoints: TypeAlias = Iterable[PointLike | None] | PointLike
+Weights: TypeAlias = Iterable[float] | float | str
 Radiuses: TypeAlias = Sequence[float | None] | Array
 Bearings: TypeAlias = Sequence[Sequence[float] | None] | Array
 Approaches: TypeAlias = Approach | Sequence[Approach | None]
@@ -19,16 +30,9 @@ Times: TypeAlias = Iterable[float | str | datetime | None] | Array
 Accuracies: TypeAlias = float | Iterable[float | None] | Array
 
 
-class GeoShape(Protocol):
-    """Such as Shapely's."""
-
-    @property
-    def __geo_interface__(self) -> Any: ...
-
-
 class AvoidOptions(TypedDict, total=False):
     classes: Sequence[AvoidableClass]
-    areas: Sequence[Mapping[str, Any] | GeoShape]
+    areas: Sequence[Mapping[str, Any] | GeoShape] | GeoShape
     ways: Sequence[int] | Array
     except_for_stops: bool
 

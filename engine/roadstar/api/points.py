@@ -2,7 +2,14 @@
 
 from typing import Annotated, Any
 
+import numpy as np
 from pydantic import PlainValidator, WithJsonSchema
+
+from roadstar.core.arrays import Array
+
+
+def are_on_earth(locations: Array) -> Array:
+    return np.asarray((np.abs(locations) <= (180, 90)).all(axis=1))
 
 
 def on_earth(lon: float, lat: float) -> tuple[float, float]:
@@ -24,8 +31,28 @@ def read_point(value: Any) -> tuple[float, float]:
             raise TypeError
         lon, lat = float(lon), float(lat)
     except (TypeError, ValueError, KeyError, OverflowError):
-        raise ValueError('a point is two numbers: [lon, lat], {"lon": ..., "lat": ...} or "lon,lat"') from None
+        if not is_geometry(value):
+            raise ValueError('a point is two numbers: [lon, lat], {"lon": ..., "lat": ...} or "lon,lat"') from None
+        lon, lat = _location_of(value)
     return on_earth(lon, lat)
+
+
+def is_geometry(value: object) -> bool:
+    """Whether it is one of Shapely's, or a frame or a row that has some."""
+    return hasattr(getattr(value, "geometry", value), "geom_type")
+
+
+def _location_of(value: Any) -> tuple[float, float]:
+    from roadstar.api.geometries import fault_of, in_degrees, locations_of
+
+    shapes = np.ravel(getattr(value, "geometry", value))
+    if len(shapes) != 1:
+        raise ValueError(f"give one point here, and not a frame of {len(shapes):,}")
+    locations = locations_of(shapes)
+    if np.isnan(locations).any():
+        raise ValueError(fault_of(shapes[0]))
+    ((lon, lat),) = in_degrees(locations, getattr(value, "crs", None)).tolist()
+    return lon, lat
 
 
 _LON = {"type": "number", "minimum": -180, "maximum": 180}

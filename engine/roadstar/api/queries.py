@@ -1,7 +1,7 @@
 """What all queries share, and each kind but that of a trace."""
 
 from abc import abstractmethod
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
@@ -22,6 +22,7 @@ _set = object.__setattr__
 
 Radius = Annotated[float, Field(ge=0)] | None
 Limits = Annotated[Items[Annotated[float, Field(gt=0, le=2e7)]], Field(min_length=1, max_length=MAX_LIMITS)]
+WalkingSpeed = Annotated[float, Field(ge=0.5, le=100)]
 Heading = Annotated[float, Field(ge=0, le=360)]
 Bearing = tuple[Heading, Annotated[float, Field(ge=0, le=180)]]
 Approach = Literal["unrestricted", "curb", "opposite"]
@@ -119,6 +120,10 @@ class TimedQuery(Query):
     @property
     def last_point(self) -> int:
         return len(self.all_points) - 1
+
+    def common_fields(self) -> dict[str, Any]:
+        """Those that a query of another kind can take over."""
+        return {name: getattr(self, name) for name in TimedQuery.model_fields}
 
     def _check(self) -> None:
         if self.depart_at and self.arrive_by:
@@ -275,6 +280,10 @@ class TableQuery(TimedQuery):
     sources: Annotated[Items[Point], Field(min_length=1)]
     destinations: Annotated[Items[Point], Field(min_length=1)] | None = None
     """By default, the sources."""
+    strict: bool = True
+    """With false, a point that has no road nearby gives empty cells and a warning, in place of an error."""
+    walk_kmh: WalkingSpeed | None = None
+    """Count the straight line between each point and its road too, at this speed."""
 
     @property
     def all_points(self) -> list[tuple[float, float]]:
@@ -315,10 +324,20 @@ class IsochroneQuery(TimedQuery, PointQuery):
     limits_m: Limits | None = None
     direction: IsochroneDirection = "outbound"
     """From the point, or towards it."""
+    walk_kmh: WalkingSpeed | None = None
+    """The straight line between the point and its road counts towards each limit, at this speed."""
 
     @property
     def needs_shortcuts(self) -> bool:
         return True
+
+    @property
+    def limits(self) -> list[float]:
+        return self.limits_s or self.limits_m or []
+
+    @property
+    def limit_name(self) -> str:
+        return "limit_s" if self.limits_s else "limit_m"
 
     def _check(self) -> None:
         super()._check()

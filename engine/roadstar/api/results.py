@@ -6,11 +6,16 @@ from datetime import datetime
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
+from roadstar.api.frames import cells_frame
 from roadstar.api.gpx import NamedPoint, write_gpx
 from roadstar.api.queries import GeometryFormat
+from roadstar.api.svg import isochrone_svg, route_svg
 from roadstar.core.arrays import Array
 from roadstar.core.errors import InvalidRequestError
 from roadstar.graph.shapes import chained, coordinates_of, geometries_of, geometry_of
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 ManeuverType: TypeAlias = Literal[
     "turn",
@@ -67,7 +72,7 @@ class Tracepoint(Waypoint):
 class Notice:
     """One of a reply's `warnings`. `index` is the place in the request of the point that it is about."""
 
-    code: Literal["on_closed_road", "cut_off", "left_out", "split"]
+    code: Literal["on_closed_road", "cut_off", "left_out", "split", "no_road_nearby"]
     detail: str
     index: int
 
@@ -260,6 +265,21 @@ class Route:
         """Its stops as waypoints, any steps as a route, and its line as a track. Save it as UTF-8."""
         return "".join(gpx_parts(self))
 
+    @property
+    def __geo_interface__(self) -> dict[str, Any]:
+        """A GeoJSON Feature, for Shapely, GeoPandas and their like."""
+        shape = whole_shape(self)
+        return {
+            "type": "Feature",
+            "properties": {"duration_s": self.duration_s, "distance_m": self.distance_m},
+            "geometry": None if shape is None else geometry_of(shape, "geojson"),
+        }
+
+    def _repr_svg_(self) -> str | None:
+        lines = [line for each in (self, *self.alternatives) if (line := each.coordinates) is not None]
+        stops = [waypoint.location for waypoint in self.waypoints]
+        return route_svg(lines, stops, self.duration_s, self.distance_m) if lines else None
+
 
 @dataclass(kw_only=True)
 class Trip(Route):
@@ -333,3 +353,19 @@ class Table:
     sources: list[Waypoint] = field(repr=False)
     destinations: list[Waypoint] = field(repr=False)
     warnings: list[Notice] = field(default_factory=list, repr=False)
+    _labels: tuple[Any, Any] = field(default=(None, None), repr=False)
+
+    def to_frame(self) -> "DataFrame":
+        """A row for each cell. A point is called by its label if it came in a frame, and else by its position."""
+        return cells_frame(self._labels, self.durations_s, self.distances_m)
+
+
+class Isochrone(dict[str, Any]):
+    """A plain GeoJSON FeatureCollection, which also draws itself in a notebook."""
+
+    @property
+    def __geo_interface__(self) -> dict[str, Any]:
+        return {"type": self["type"], "features": self["features"]}
+
+    def _repr_svg_(self) -> str | None:
+        return isochrone_svg(self["features"])

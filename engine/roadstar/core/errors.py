@@ -75,6 +75,10 @@ class TooLargeError(RoadstarError):
     code = "too_large"
 
 
+class RoadstarWarning(UserWarning):
+    """A call has left out some of what it was given."""
+
+
 def quoted(text: object) -> str:
     """A user's text, for a message."""
     return repr(str(text)[:_MAX_QUOTED_CHARACTERS])

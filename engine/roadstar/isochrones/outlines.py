@@ -1,20 +1,55 @@
 """Tracing the edge of an area on a grid."""
 
 from itertools import pairwise
-from typing import Any, cast
+from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 import numpy as np
 import orjson
 
+from roadstar.api.points import are_on_earth
+from roadstar.core.arrays import Array
 from roadstar.core.cancellation import checkpoint
 from roadstar.core.units import DEGREE
 from roadstar.isochrones.raster import Raster
 
+if TYPE_CHECKING:
+    from shapely import MultiPolygon
+
 _DECIMALS = 6
 
 
-def outline(raster: Raster, limit: float) -> dict[str, Any]:
-    """A MultiPolygon round the cells whose measure is within the limit."""
+class Outline(NamedTuple):
+    """A MultiPolygon, as ragged arrays."""
+
+    degrees: Array
+    first_point: Array  # [ring + 1]
+    first_ring: Array  # [polygon + 1]
+
+    def geojson(self) -> dict[str, Any]:
+        if not are_on_earth(self.degrees).all():
+            import shapely
+
+            cut: dict[str, Any] = orjson.loads(shapely.to_geojson(self.shape()))
+            return cut
+        points = self.degrees.tolist()
+        rings = [points[start:stop] for start, stop in pairwise(self.first_point.tolist())]
+        polygons = [rings[start:stop] for start, stop in pairwise(self.first_ring.tolist())]
+        return {"type": "MultiPolygon", "coordinates": polygons}
+
+    def shape(self) -> "MultiPolygon":
+        import shapely
+
+        offsets = self.first_point.astype(np.int64), self.first_ring.astype(np.int64)
+        polygons = shapely.from_ragged_array(shapely.GeometryType.POLYGON, self.degrees, offsets)
+        whole = cast("MultiPolygon", shapely.multipolygons(polygons)) if len(polygons) else shapely.MultiPolygon()
+        return whole if are_on_earth(self.degrees).all() else _cut_to_the_world(whole)
+
+
+NOTHING_WITHIN = Outline(np.empty((0, 2)), np.zeros(1, np.int64), np.zeros(1, np.int64))
+
+
+def trace_outline(raster: Raster, limit: float) -> Outline:
+    """Round the cells whose measure is within the limit."""
     import contourpy
 
     checkpoint()
@@ -29,22 +64,14 @@ def outline(raster: Raster, limit: float) -> dict[str, Any]:
     first_point = np.append(0, np.cumsum(is_needed))[first_corner]
 
     locations = corners[is_needed] * (raster.cell_width, raster.cell_height) + (raster.west, raster.south)
-    degrees = (locations / DEGREE).round(_DECIMALS)
-    points = degrees.tolist()
-    rings = [points[start:stop] for start, stop in pairwise(first_point.tolist())]
-    polygons = [rings[start:stop] for start, stop in pairwise(first_ring.tolist())]
-    area = {"type": "MultiPolygon", "coordinates": polygons}
-    return _cut_to_the_world(area) if (np.abs(degrees) > (180, 90)).any() else area
+    return Outline((locations / DEGREE).round(_DECIMALS), first_point, first_ring)
 
 
-def _cut_to_the_world(area: dict[str, Any]) -> dict[str, Any]:
+def _cut_to_the_world(whole: "MultiPolygon") -> "MultiPolygon":
     """At the poles, and as GeoJSON asks at the antimeridian, so that each part has the longitudes of its points."""
     import shapely
     from shapely.affinity import translate
 
-    whole = shapely.geometry.shape(area)
     world = shapely.box(-180, -90, 180, 90)
     parts = shapely.get_parts([translate(whole, east).intersection(world) for east in (-360, 0, 360)])
-    polygons = shapely.MultiPolygon([part for part in parts if part.area])
-    cut: dict[str, Any] = orjson.loads(shapely.to_geojson(shapely.orient_polygons(polygons)))
-    return cut
+    return shapely.orient_polygons(shapely.MultiPolygon([part for part in parts if part.area]))

@@ -5,11 +5,11 @@ outlines come from one grid, and so they nest.
 """
 
 from dataclasses import asdict
-from typing import Any
 
 import numpy as np
 
 from roadstar.api.queries import IsochroneQuery
+from roadstar.api.results import Isochrone
 from roadstar.closures.pockets import Role
 from roadstar.closures.relocation import relocated
 from roadstar.closures.warnings import warnings_of
@@ -20,29 +20,41 @@ from roadstar.graph.ends import goals_among
 from roadstar.graph.segment_times import EVEN_SPEEDS
 from roadstar.isochrones.flood import INBOUND, OUTBOUND, UNMEASURED, FloodQuery, measure_from_exits, new_flood, spread
 from roadstar.isochrones.framing import empty_raster
-from roadstar.isochrones.outlines import outline
+from roadstar.isochrones.outlines import NOTHING_WITHIN, Outline, trace_outline
 from roadstar.isochrones.raster import Raster, Reach, fill_between_roads, paint_roads
 from roadstar.query.context import Context
 from roadstar.query.snapped_points import SnappedPoints
+from roadstar.query.walks import walks_to
 from roadstar.spatial.snaps import Snap
 
 
-def plan_isochrones(context: Context, query: IsochroneQuery) -> dict[str, Any]:
-    role = Role.LEAVES if query.direction == "outbound" else Role.ARRIVES
-    snapped = relocated(context, SnappedPoints(context, query), [role])
-    (origin,) = snapped.snaps
-    limits = query.limits_s or query.limits_m or []
-    reach = _flood(context, snapped, query, round(max(limits) * COST_SCALE))
-    raster = empty_raster(context.graph, origin, reach, limits)
-    _paint(context, origin, reach, raster)
-
-    key = "limit_s" if query.limits_s else "limit_m"
+def plan_isochrones(context: Context, query: IsochroneQuery) -> Isochrone:
+    snapped, outlines = outlines_round(context, query, SnappedPoints(context, query))
     features = [
-        {"type": "Feature", "properties": {key: limit}, "geometry": outline(raster, limit * COST_SCALE)}
-        for limit in limits
+        {"type": "Feature", "properties": {query.limit_name: limit}, "geometry": outline.geojson()}
+        for limit, outline in zip(query.limits, outlines, strict=True)
     ]
     warnings = list(map(asdict, warnings_of(context, query, snapped)))
-    return {"type": "FeatureCollection", "features": features, "warnings": warnings}
+    return Isochrone(type="FeatureCollection", features=features, warnings=warnings)
+
+
+def outlines_round(
+    context: Context, query: IsochroneQuery, snapped: SnappedPoints
+) -> tuple[SnappedPoints, list[Outline]]:
+    """The point, which has moved if it was cut off, and an outline for each limit."""
+    snapped = relocated(context, snapped, [Role.LEAVES if query.direction == "outbound" else Role.ARRIVES])
+    (origin,) = snapped.snaps
+    walks = walks_to(snapped.records, query.walk_kmh)
+    walk = (walks.duration if query.limits_s else walks.distance).item() / COST_SCALE
+    limits = [limit - walk for limit in query.limits]
+    past_the_walk = [limit for limit in limits if limit > 0]
+    if not past_the_walk:
+        return snapped, [NOTHING_WITHIN] * len(limits)
+
+    reach = _flood(context, snapped, query, round(max(limits) * COST_SCALE))
+    raster = empty_raster(context.graph, origin, reach, past_the_walk)
+    _paint(context, origin, reach, raster)
+    return snapped, [trace_outline(raster, limit * COST_SCALE) if limit > 0 else NOTHING_WITHIN for limit in limits]
 
 
 def _flood(context: Context, snapped: SnappedPoints, query: IsochroneQuery, limit: int) -> Reach:

@@ -1,5 +1,6 @@
 """Placing the time of a query on the clock of the engine."""
 
+import math
 from datetime import UTC, datetime
 from itertools import pairwise
 from zoneinfo import ZoneInfo
@@ -28,7 +29,8 @@ def when_of(query: TimedQuery, zones: TimeZones, as_built: Context) -> When:
     if moment == "now":
         moment = datetime.now(UTC)
     elif moment.utcoffset() is None:
-        point = query.all_points[0 if query.depart_at else query.last_point]
+        points = query.all_points if query.depart_at else query.all_points[query.last_point :: -1]
+        point = next((each for each in points if not math.isnan(each[0])), (0.0, 0.0))
         moment = datetime.combine(moment.date(), moment.time(), _zone_at(point, zones, as_built))
     return When(ticks_of(moment), FORWARDS if query.depart_at else BACKWARDS)
 

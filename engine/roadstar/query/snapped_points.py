@@ -13,7 +13,7 @@ from roadstar.api.queries import DEFAULT_RADIUS_M, Query
 from roadstar.api.results import Waypoint
 from roadstar.cch.hub_labels import PointEnds
 from roadstar.cch.structure import UP
-from roadstar.core.arrays import Array, Record, offsets, spans
+from roadstar.core.arrays import Array, Record, frozen, offsets, spans
 from roadstar.core.compiling.decorators import kernel
 from roadstar.core.errors import NoRoadNearbyError, SearchLimitError
 from roadstar.core.units import DEGREE
@@ -57,9 +57,9 @@ class SnappedPoints:
     relocations: Mapping[int, Relocation] = {}
 
     def __init__(self, context: Context, query: Query, *, strict: bool = True) -> None:
-        """Unless `strict`, a point with no road nearby has no ends, and so no routes."""
+        """Unless `strict`, a point with no road nearby has no ends, and so no routes. It may then even be NaN."""
         self._graph = context.graph
-        self.request = snap_request(context, query)
+        self.request = snap_request(context, query) if strict else _out_of_reach_if_nan(snap_request(context, query))
         choices, closed_records, self.first_end, self.ends = snap(context, self.request)
         self.records = choices.ravel()
         self.snaps = read_snaps(self.records)
@@ -163,6 +163,15 @@ def snap_request(context: Context, query: Query) -> SnapRequest:
     constraints = constraints_of(query, left_hand_traffic=context.graph.left_hand_traffic)
     coordinates = np.fromiter(chain.from_iterable(query.all_points), float).reshape(-1, 2)
     return SnapRequest(coordinates, constraints, _POLICIES[query.snapping], context.budget.settled)
+
+
+def _out_of_reach_if_nan(request: SnapRequest) -> SnapRequest:
+    is_nan = np.isnan(request.coordinates[:, 0])
+    if not is_nan.any():
+        return request
+    constraints = np.broadcast_to(request.constraints, len(is_nan)).copy()
+    constraints["radius_m"][is_nan] = -1
+    return request._replace(coordinates=np.nan_to_num(request.coordinates), constraints=frozen(constraints))
 
 
 def snap(context: Context, request: SnapRequest, room: Snapped | None = None) -> Snapped:

@@ -12,7 +12,7 @@ class MappedFiles:
     """One that was removed or replaced is still mapped as it was, so only those that are still in place matter."""
 
     def __init__(self, folder: Path, files: Mapping[str, FileMetadata], sound: Mapping[str, Stamp]) -> None:
-        self._folder = folder
+        self.folder = folder.absolute()
         self._files = files
         self._sound = sound
         self._inodes = {name: stamp.inode for name, stamp in self._present_stamps().items()}
@@ -31,7 +31,7 @@ class MappedFiles:
         """Compare those that have been written to."""
         names = self.stamps().keys()
         try:
-            self._sound = check_files(self._folder, {name: self._files[name] for name in names}, self._sound)
+            self._sound = check_files(self.folder, {name: self._files[name] for name in names}, self._sound)
         except GraphError:
             if self.stamps().keys() == names:  # Otherwise a build is clearing them away.
                 raise
@@ -43,11 +43,11 @@ class MappedFiles:
         self.check()
         yield
         if self.have_changed(before):
-            raise damaged(self._folder.parent, "a file was written to while it was in use")
+            raise damaged(self.folder.parent, "a file was written to while it was in use")
 
     def _present_stamps(self) -> dict[str, Stamp]:
         stamps: dict[str, Stamp] = {}
         for name, metadata in self._files.items():
             with suppress(OSError):
-                stamps |= stamps_of(self._folder, {name: metadata})
+                stamps |= stamps_of(self.folder, {name: metadata})
         return stamps

@@ -1,8 +1,8 @@
 """The few cells that no hub gives: those whose best path takes no turn."""
 
 from roadstar.cch.hub_labels import PointEnds
-from roadstar.core.arrays import Array
-from roadstar.core.compiling.decorators import int64, kernel
+from roadstar.core.arrays import Array, Record
+from roadstar.core.compiling.decorators import inline, int64, kernel
 from roadstar.core.units import CM_PER_METRE, TICKS_PER_SECOND
 from roadstar.graph.ends import is_ahead
 from roadstar.spatial.snaps import NO_EDGE, NO_JUNCTION
@@ -46,7 +46,11 @@ def _zero_shared_junctions(sources: Array, rows: Array, targets: Array, columns:
     for row in range(len(rows)):
         a = sources[rows[row]]
         for column in range(len(columns)):
-            b = targets[columns[column]]
-            is_shared = a.lon == b.lon and a.lat == b.lat and max(a.junction, b.junction) != NO_JUNCTION
-            if is_shared and min(a.edge, b.edge) != NO_EDGE:
+            if share_a_junction(a, targets[columns[column]]):
                 cells.cost[row, column] = cells.duration_s[row, column] = cells.distance_m[row, column] = 0
+
+
+@inline
+def share_a_junction(a: Record, b: Record) -> bool:
+    is_shared = a.lon == b.lon and a.lat == b.lat and max(a.junction, b.junction) != NO_JUNCTION
+    return bool(is_shared and min(a.edge, b.edge) != NO_EDGE)

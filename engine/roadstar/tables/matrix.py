@@ -7,9 +7,11 @@ from roadstar.cch.structure import DOWN, UP
 from roadstar.core.arrays import Array, offsets
 from roadstar.core.cancellation import checkpoint
 from roadstar.core.compiling.decorators import kernel
+from roadstar.core.units import COST_SCALE
 from roadstar.graph.ends import END, goals_among, write_seeds
 from roadstar.graph.metric import WeightedGraph
 from roadstar.query.context import Context
+from roadstar.query.walks import walks_to
 from roadstar.tables.cells import Cells, new_cells
 from roadstar.tables.direct import take_direct_paths, zero_shared_junctions
 from roadstar.tables.joining import Placement, join
@@ -19,30 +21,45 @@ from roadstar.tables.sides import Side
 _FAR_POINTS_AT_ONCE = 512  # Their labels then stay in the processor's cache.
 
 
-def cells_between(context: Context, sources: Side, targets: Side) -> Cells:
+def cells_between(context: Context, sources: Side, targets: Side, walk_kmh: float | None = None) -> Cells:
     if context.graph.allowance:
         cells = searched_cells(context, sources, targets, context.graph.allowance)
     else:
         departures = sources.snapped.ends_of(sources.indices, UP)
         cells = labelled_cells(context, departures, targets.snapped.ends_of(targets.indices, DOWN))
     zero_shared_junctions(sources, targets, cells)
+    if walk_kmh:
+        _add_walks(sources, targets, cells, walk_kmh)
     return cells
 
 
+def _add_walks(sources: Side, targets: Side, cells: Cells, kmh: float) -> None:
+    """Nobody walks to the road and back to stay in one place."""
+    walks = (walks_to(side.records, kmh) for side in (sources, targets))
+    stays = np.nonzero((sources.locations[:, None] == targets.locations).all(axis=2))
+    for measures, before, after in zip((cells.duration_s, cells.distance_m), *walks, strict=True):
+        without_walks = measures[stays]
+        measures += before[:, None] / COST_SCALE
+        measures += after / COST_SCALE
+        measures.round(2, out=measures)  # as a sum of whole hundredths would be
+        measures[stays] = without_walks
+
+
 def labelled_cells(context: Context, departures: PointEnds, arrivals: PointEnds) -> Cells:
-    goals = _goals_of(arrivals) if len(context.graph.closed_sections) else arrivals
     cells = new_cells(len(departures.first_end) - 1, len(arrivals.first_end) - 1)
-    _join_labels(context, _seeds_of(context, departures), goals, cells)
+    _join_labels(context, seeds_of(context, departures), goals_of(context, arrivals), cells)
     take_direct_paths(departures, arrivals, context.workspace.rank_row, np.empty((len(arrivals.ends), 2), int), cells)
     return cells
 
 
-def _goals_of(arrivals: PointEnds) -> PointEnds:
+def goals_of(context: Context, arrivals: PointEnds) -> PointEnds:
+    if not len(context.graph.closed_sections):
+        return arrivals
     goals_before = offsets(arrivals.ends["open_from"] == 0)
     return PointEnds(DOWN, goals_before[arrivals.first_end], goals_among(arrivals.ends))
 
 
-def _seeds_of(context: Context, departures: PointEnds) -> PointEnds:
+def seeds_of(context: Context, departures: PointEnds) -> PointEnds:
     room = len(departures.ends) * context.graph.profile.metadata.max_ends
     seeds = PointEnds(UP, np.zeros(len(departures.first_end), np.uint32), np.empty(room, END))
     _write_all_seeds(context.graph.weighted, context.workspace.closed_arcs, departures, seeds)

@@ -1,9 +1,12 @@
 """Answering a table query. Each cell is what the route between its two points would report."""
 
+import math
+from collections.abc import Callable
+
 import numpy as np
 
 from roadstar.api.queries import TableQuery
-from roadstar.api.results import Table
+from roadstar.api.results import Notice, Table
 from roadstar.cch.structure import DOWN, UP
 from roadstar.closures.pockets import Role, are_all_connected, must_enter
 from roadstar.closures.relocation import may_be_cut_off, relocated
@@ -19,19 +22,26 @@ from roadstar.tables.sides import Side
 _MAX_WITNESSES = 8
 
 
-def plan_table(context: Context, query: TableQuery, *, strict: bool = True) -> Table:
+def plan_table(context: Context, query: TableQuery) -> Table:
     context.budget.check_graph_is_small(context.graph.profile.metadata.edges)  # Shortcuts may yet need measuring.
     if context.entering is None:
-        return _table(context, query, strict=strict)
+        table = _table(context, query, strict=query.strict)
+    else:
+        table = _table_with_entries(context, context.entering, query)
+    if not query.strict:
+        table.warnings += _without_roads(query, table)
+    return table
 
-    # As in a route, avoided roads stay closed unless one of the two points needs them.
+
+def _table_with_entries(context: Context, entering: Callable[[], Context], query: TableQuery) -> Table:
+    """As in a route, avoided roads stay closed unless one of the two points needs them."""
     sources, targets = _sides(SnappedPoints(context, query, strict=False), query)
     is_outside_row = ~must_enter(context, sources.snapped, _roles(sources, Role.LEAVES))[sources.indices]
     is_outside_column = ~must_enter(context, targets.snapped, _roles(targets, Role.ARRIVES))[targets.indices]
     if is_outside_row.all() and is_outside_column.all():
-        return _table(context, query, strict=strict)
+        return _table(context, query, strict=query.strict)
     keeping_out = _table(context, query, strict=False) if is_outside_row.any() and is_outside_column.any() else None
-    table = _table(context.entering(), query, strict=strict)  # From here on, the workspace is that context's.
+    table = _table(entering(), query, strict=query.strict)  # From here on, the workspace is that context's.
     if keeping_out:
         is_outside = np.outer(is_outside_row, is_outside_column)
         np.copyto(table.durations_s, keeping_out.durations_s, where=is_outside)
@@ -44,9 +54,9 @@ def plan_table(context: Context, query: TableQuery, *, strict: bool = True) -> T
 
 def _table(context: Context, query: TableQuery, *, strict: bool) -> Table:
     sources, targets = _sides(SnappedPoints(context, query, strict=strict), query)
-    cells = cells_between(context, sources, targets)
+    cells = cells_between(context, sources, targets, query.walk_kmh)
     if cells.cost.max() >= INFINITY:
-        sources, targets = _fill_by_relocating(context, sources, targets, cells)
+        sources, targets = _fill_by_relocating(context, sources, targets, cells, query.walk_kmh)
 
     source_waypoints = sources.snapped.waypoints()
     target_waypoints = source_waypoints if targets.snapped is sources.snapped else targets.snapped.waypoints()
@@ -57,6 +67,15 @@ def _table(context: Context, query: TableQuery, *, strict: bool) -> Table:
             table.warnings += warnings_of(context, query, snapped, among=range(indices[0], indices[-1] + 1))
     table.warnings = list(dict.fromkeys(table.warnings))
     return table
+
+
+def _without_roads(query: TableQuery, table: Table) -> list[Notice]:
+    waypoints = table.sources + (table.destinations if query.destinations else [])
+    return [
+        Notice("no_road_nearby", f"{query.point_name(index)} has no usable road nearby, so its cells are empty.", index)
+        for index, waypoint in enumerate(waypoints)
+        if math.isnan(waypoint.distance_m)
+    ]
 
 
 def _sides(snapped: SnappedPoints, query: TableQuery) -> tuple[Side, Side]:
@@ -71,7 +90,9 @@ def _roles(side: Side, role: Role) -> Array:
     return roles
 
 
-def _fill_by_relocating(context: Context, sources: Side, targets: Side, cells: Cells) -> tuple[Side, Side]:
+def _fill_by_relocating(
+    context: Context, sources: Side, targets: Side, cells: Cells, walk_kmh: float | None
+) -> tuple[Side, Side]:
     """As a route does, try each empty cell again with those of its points moved that are cut off."""
     has_route: Array = cells.cost < INFINITY
     is_retried: Array = ~has_route & may_be_cut_off(sources.records[:, None], targets.records)
@@ -89,7 +110,8 @@ def _fill_by_relocating(context: Context, sources: Side, targets: Side, cells: C
         block = np.ix_(rows, columns)
         some_sources = sources._replace(indices=sources.indices[rows])
         some_targets = targets._replace(indices=targets.indices[columns])
-        for earlier, retried in zip(cells, cells_between(context, some_sources, some_targets), strict=True):
+        again = cells_between(context, some_sources, some_targets, walk_kmh)
+        for earlier, retried in zip(cells, again, strict=True):
             earlier[block] = np.where(is_retried[block], retried, earlier[block])
     return sources, targets
 

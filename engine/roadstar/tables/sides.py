@@ -16,3 +16,9 @@ class Side(NamedTuple):
     def records(self) -> Array:
         records: Array = self.snapped.records[self.indices]
         return records
+
+    @property
+    def locations(self) -> Array:
+        """As they were given."""
+        given: Array = self.snapped.request.coordinates[self.indices]
+        return given

@@ -9,8 +9,8 @@ from roadstar.core.threads import in_pieces
 from roadstar.core.units import DEGREE
 from roadstar.graph.network import Edges
 from roadstar.graph.roads import Points
+from roadstar.spatial.curve import curve_order
 from roadstar.spatial.rtree import FANOUT, RTree
-from roadstar_preprocessing.network.curve import curve_order
 
 
 def pack_rtree(points: Points, edges: Edges) -> RTree:

@@ -10,7 +10,7 @@ from roadstar.core.threads import in_pieces
 from roadstar.core.units import CM_PER_METRE, DEGREE
 from roadstar.graph.roads import Points, Roads, Texts, Ways
 from roadstar.graph.signs import Signs
-from roadstar_preprocessing.network.curve import curve_order
+from roadstar.spatial.curve import curve_order
 from roadstar_preprocessing.network.signs import LaidWays, collect_signs
 from roadstar_preprocessing.profiles.access import SIDES
 from roadstar_preprocessing.profiles.ways import road_class, speed_limit

@@ -1,10 +1,11 @@
 """Results as the documents that `schema.py` describes."""
 
+import math
 from typing import Any
 
 import orjson
 
-from roadstar.api.results import Match, Matching, Route, Table, Trip, observed_speeds
+from roadstar.api.results import Match, Matching, Route, Table, Trip, Waypoint, observed_speeds
 from roadstar.storage.manifest import Manifest
 from roadstar_service.rendering.geometry import geometry_document
 
@@ -54,10 +55,14 @@ def table_document(table: Table) -> dict[str, Any]:
     return {
         "durations_s": table.durations_s,
         "distances_m": table.distances_m,
-        "sources": table.sources,
-        "destinations": table.destinations,
+        "sources": _null_without_road(table.sources) if table.warnings else table.sources,
+        "destinations": _null_without_road(table.destinations) if table.warnings else table.destinations,
         "warnings": table.warnings,
     }
+
+
+def _null_without_road(waypoints: list[Waypoint]) -> list[Waypoint | None]:
+    return [None if math.isnan(waypoint.distance_m) else waypoint for waypoint in waypoints]
 
 
 def info_document(manifest: Manifest) -> dict[str, Any]:

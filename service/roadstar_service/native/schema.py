@@ -98,8 +98,9 @@ class TableReply(Document):
     durations_s: list[list[float | None]]
     """A row for each source; null where there is no route."""
     distances_m: list[list[float | None]]
-    sources: list[Waypoint]
-    destinations: list[Waypoint]
+    sources: list[Waypoint | None]
+    """Null only where `strict` is false, for a point with no road."""
+    destinations: list[Waypoint | None]
     warnings: list[Notice]
 
 

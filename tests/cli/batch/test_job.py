@@ -10,8 +10,8 @@ import pyarrow.csv
 import pyarrow.parquet as pq
 import pytest
 
+from roadstar.core.ordering import looking_ahead
 from roadstar_cli.batch.errors import BatchError
-from roadstar_cli.batch.ordering import looking_ahead
 from roadstar_cli.batch.table.blocks import Tiling
 
 READERS = {"csv": pyarrow.csv.read_csv, "parquet": pq.read_table}

@@ -119,6 +119,17 @@ def test_a_changed_constant_recompiles_however_it_is_imported_and_nothing_else_d
     assert run() == ({"2"}, True)
 
 
+def test_a_kernel_whose_module_has_moved_is_compiled_again(tmp_path):
+    (tmp_path / "old").mkdir()
+    decorator = "from roadstar.core.compiling.decorators import kernel"
+    (tmp_path / "old" / "__init__.py").write_text(f"{decorator}\n@kernel\ndef get():\n    return 7")
+    variables = os.environ | {"PYTHONPATH": str(tmp_path), "ROADSTAR_KERNEL_DIR": str(tmp_path / "kernels")}
+    for name in ("old", "new"):
+        (tmp_path / "old").rename(tmp_path / name)
+        command = [sys.executable, "-c", f"import {name}; print({name}.get())"]
+        assert subprocess.check_output(command, env=variables) == b"7\n"
+
+
 def test_of_processes_that_need_a_kernel_at_once_only_one_compiles_it(tmp_path):
     decorator = "from roadstar.core.compiling.decorators import kernel"
     for name in ("earlier", "sample"):

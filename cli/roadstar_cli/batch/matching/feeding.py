@@ -10,11 +10,11 @@ from typing import NamedTuple
 from rich.progress import Progress
 
 from roadstar.api.traces import MAX_TRACE_POINTS
+from roadstar.core.ordering import on_all_cores
 from roadstar.engine import Engine
 from roadstar_cli.batch.errors import BatchError
 from roadstar_cli.batch.matching.spool import Spool
 from roadstar_cli.batch.matching.task import NamedTrace, failure
-from roadstar_cli.batch.ordering import on_all_cores
 from roadstar_cli.batch.readers.columns import TraceColumns
 from roadstar_cli.batch.tasks import Result, Task, in_processes
 

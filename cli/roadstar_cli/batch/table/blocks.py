@@ -25,12 +25,9 @@ class Block(NamedTuple):
     options: Mapping[str, Any]
 
     def compute(self, engine: Engine) -> tuple[Array, Array]:
-        """Durations and distances. A point without coordinates travels as (0, 0), and is then blanked."""
-        sources, destinations = (np.nan_to_num(side).tolist() for side in (self.origins, self.destinations))
-        query = parse(TableQuery, {**self.options, "sources": sources, "destinations": destinations})
-        table = engine.table(query, strict=False)
-        for cells in table.durations_s, table.distances_m:
-            cells[np.isnan(self.origins[:, 0])] = cells[:, np.isnan(self.destinations[:, 0])] = np.nan
+        """Durations and distances."""
+        query = parse(TableQuery, {**self.options, "sources": [(0, 0)], "strict": False})
+        table = engine.table(query.with_fields(sources=self.origins.tolist(), destinations=self.destinations.tolist()))
         return table.durations_s, table.distances_m
 
 

@@ -8,8 +8,8 @@ from tempfile import TemporaryFile
 from typing import Any
 
 from roadstar.core.arrays import Array
+from roadstar.core.ordering import on_all_cores
 from roadstar.engine import Engine
-from roadstar_cli.batch.ordering import on_all_cores
 from roadstar_cli.batch.output import replacing
 from roadstar_cli.batch.readers.points import PointFile
 from roadstar_cli.batch.table.blocks import Strip, Tiling

@@ -10,8 +10,8 @@ import pyarrow as pa
 import pyarrow.csv
 import pyarrow.parquet as pq
 
+from roadstar.core.ordering import on_all_cores
 from roadstar_cli.batch.errors import BatchError
-from roadstar_cli.batch.ordering import on_all_cores
 from roadstar_cli.batch.output import defused
 from roadstar_cli.batch.readers.parquet import PARQUET_SUFFIXES
 from roadstar_cli.batch.table.blocks import Strip

@@ -25,7 +25,7 @@ def source_digest(module: str) -> str:
 
     digest = hashlib.sha256()
     for name in sorted(files):
-        digest.update(_read(files[name]))
+        digest.update(name.encode() + _read(files[name]))  # Machine code imports its module by name.
     return digest.hexdigest()
 
 

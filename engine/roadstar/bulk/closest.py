@@ -1,0 +1,133 @@
+"""The k nearest destinations of each origin: the least cells of its row in a table."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+from pandas import DataFrame
+
+from roadstar.api.bulk_queries import ClosestQuery
+from roadstar.api.frames import NO_POINT, CellRows, frame_of
+from roadstar.bulk.buckets import LabelledPoints, fill_buckets, nearest_in
+from roadstar.bulk.call import Call
+from roadstar.bulk.candidates import DESTINATION_MASK, NO_KEY, candidates_in, merged, no_candidates
+from roadstar.bulk.points import order_along_a_curve
+from roadstar.cch.hub_labels import HubLabels, PointEnds, label_points
+from roadstar.cch.structure import DOWN, UP
+from roadstar.closures.explorer import Explorer
+from roadstar.closures.pockets import MAX_POCKET_CM, Role
+from roadstar.closures.relocation import relocated
+from roadstar.core.arrays import Array, offsets
+from roadstar.core.units import CM_PER_METRE, TICKS_PER_SECOND
+from roadstar.graph.ends import ends_at
+from roadstar.query.context import Context
+from roadstar.query.snapped_points import SnappedPoints
+from roadstar.query.walks import walks_to
+from roadstar.spatial.snaps import NO_EDGE
+from roadstar.tables.matrix import goals_of, seeds_of
+from roadstar.tables.planning import plan_table
+
+_ORIGINS_AT_ONCE = 512
+_DESTINATIONS_AT_ONCE = 4096
+_MAX_K_BY_BUCKETS = 64  # To join so many destinations one by one takes as long as a row of a table.
+_NO_POINTS = np.empty(0, np.int64)
+
+
+class _Found(NamedTuple):
+    candidates: Array
+    without_road: Array  # positions
+
+
+def closest_frame(call: Call[ClosestQuery]) -> DataFrame:
+    origins, destinations = call.points.origins, call.points.destinations
+    # As in a table, a local time is that of the first origin or of the last destination.
+    first, last = origins.locations[origins.is_read][:1], destinations.locations[destinations.is_read][-1:]
+    query = call.query.with_fields(sources=first.tolist(), destinations=last.tolist())
+    context = call.engine.held_for_all_threads(query)
+
+    best = no_candidates(origins.size, max(1, min(query.k, destinations.size)))
+    order, starts = order_along_a_curve(origins.locations), range(origins.size, call.points.size, _DESTINATIONS_AT_ONCE)
+    with call.progress_bar(origins.size * len(starts), "points"):
+        for start in starts:
+            block = _Block(call, context, np.arange(start, min(start + _DESTINATIONS_AT_ONCE, call.points.size)))
+            call.losses.add(block.without_road)
+            for part, found in call.in_parts(block.nearest_to, order, _ORIGINS_AT_ONCE):
+                call.losses.add(found.without_road)
+                best[part] = merged(best[part], found.candidates)
+    return frame_of(call.points.labels, _rows_of(best))
+
+
+def _rows_of(best: Array) -> CellRows:
+    candidates = best.ravel()
+    is_found = candidates["key"] != NO_KEY
+    return CellRows(
+        origin=np.arange(len(best)).repeat(best.shape[1]),
+        destination=np.where(is_found, candidates["key"] & DESTINATION_MASK, NO_POINT),
+        duration_s=np.where(is_found, candidates["duration"] / TICKS_PER_SECOND, np.nan),
+        distance_m=np.where(is_found, candidates["distance"] / CM_PER_METRE, np.nan),
+    )
+
+
+class _Block:
+    """Some destinations. Buckets hold those that stay where they snap; whatever is unusual is left to a table."""
+
+    def __init__(self, call: Call[ClosestQuery], context: Callable[[], Context], positions: Array) -> None:
+        self._points, self._context, self._positions = call.points, context, positions
+        self._query = query = call.query.with_fields(strict=False)
+        self._k = min(query.k, len(positions))
+        self._by_distance = query.metric == "distance"
+        self._buckets, self._moving, self.without_road = None, _NO_POINTS, _NO_POINTS
+        if context().entering or self._k > _MAX_K_BY_BUCKETS:
+            return
+
+        destinations, moves = self._labelled(positions, DOWN)
+        self._moving, self.without_road = positions[moves], positions[destinations.snaps["edge"] == NO_EDGE]
+        if moves.any():
+            destinations, _ = self._labelled(positions[~moves], DOWN)
+        numbers, ranks = positions[~moves] - call.points.origins.size, context().graph.profile.metadata.vertices
+        self._buckets = fill_buckets(destinations, numbers, ranks, by_distance=self._by_distance)
+
+    def nearest_to(self, positions: Array) -> _Found:
+        if self._buckets is None:
+            return self._by_table(positions, self._positions)
+        origins, moves = self._labelled(positions, UP)
+        candidates = nearest_in(self._buckets, origins, self._k, self._context().workspace.rank_row)
+        if len(self._moving):
+            candidates = merged(candidates, self._by_table(positions, self._moving).candidates)
+        if moves.any():
+            candidates[moves] = self._by_table(positions[moves], self._positions).candidates
+        return _Found(candidates, positions[origins.snaps["edge"] == NO_EDGE])
+
+    def _by_table(self, origins: Array, destinations: Array) -> _Found:
+        table = plan_table(self._context(), self._query.with_fields(**self._points.table_fields(origins, destinations)))
+        numbers = destinations - self._points.origins.size
+        lost = [warning.index for warning in table.warnings if warning.code == "no_road_nearby"]
+        candidates = candidates_in(table, numbers, self._k, by_distance=self._by_distance)
+        return _Found(candidates, np.concatenate([origins, destinations])[lost])
+
+    def _labelled(self, positions: Array, direction: int) -> tuple[LabelledPoints, Array]:
+        """Some origins (UP) or destinations, and whether each is cut off and would move."""
+        context, query = self._context(), self._query.with_fields(**self._points.table_fields(positions, _NO_POINTS))
+        snapped = SnappedPoints(context, query, strict=False)
+        ends = snapped.ends_of(np.arange(len(positions)), direction)
+        search_ends = seeds_of(context, ends) if direction == UP else goals_of(context, ends)
+        labels = label_points(context.graph.measured_hierarchy, search_ends, context.workspace.label_scratch)
+
+        roles = (Role.LEAVES if direction == UP else Role.ARRIVES) * _may_be_in_pocket(context, labels, direction)
+        moves = np.isin(np.arange(len(positions)), list(relocated(context, snapped, roles).relocations))
+        snaps = snapped.records.copy()  # The workspace may hold them, until its next snapping.
+        walks = walks_to(snaps, query.walk_kmh)
+        return LabelledPoints(labels, ends, snaps, self._points.locations[positions], walks), moves
+
+
+def _may_be_in_pocket(context: Context, labels: HubLabels, direction: int) -> Array:
+    """A point is not, if its highest hub is not. Nearly all points share that, so a few explorations clear them."""
+    has_hubs = np.diff(labels.first_hub) > 0
+    highest, own = np.unique(labels.hubs["rank"][labels.first_hub[1:][has_hubs] - 1], return_inverse=True)
+    ends = ends_at(context.graph.hierarchy.tree.vertex[highest])
+    if direction == UP:
+        ends["open_from"] = ends["open_to"] = context.graph.network.vertices.length[ends["vertex"]]
+    lengths = Explorer(context).open_lengths(PointEnds(direction, offsets(np.ones(len(ends))), ends), MAX_POCKET_CM)
+    is_doubtful = np.ones(len(has_hubs), np.bool_)
+    is_doubtful[has_hubs] = lengths[own] < MAX_POCKET_CM
+    return is_doubtful
