@@ -29,6 +29,9 @@ def main() -> None:
     town = cached_demo_town(None, roadstar_preprocessing.Progress())
     warm_up(Engine.open(town))
     list(verify(town))
+    router = roadstar.Router.open(town)
+    for bulk_call in (router.routes, router.closest):
+        bulk_call(router.bounds[:2], router.bounds[2:], radius_m=None)
 
     if missed := sorted(f"{kernel.__module__}.{kernel.__name__}" for kernel in kernels if not kernel.signatures):
         sys.exit(f"These kernels were not run, so every container would compile them: {', '.join(missed)}")

@@ -13,24 +13,33 @@ import typer
 from typer import Argument, Option
 
 from roadstar.core.errors import InvalidRequestError, MapError, RoadstarError
+from roadstar_cli.flags import (
+    Accuracy,
+    ArriveBy,
+    Classes,
+    ColumnName,
+    ColumnNames,
+    Crs,
+    DepartAt,
+    ExceptForStops,
+    GraphDirectory,
+    Layer,
+    LinesOutput,
+    MaxGap,
+    Metric,
+    ProfileName,
+    Radius,
+    Scheduler,
+    Strict,
+    TimeFormat,
+    TraceColumn,
+    Traces,
+    WalkKmh,
+    avoiding,
+    given,
+)
 
 app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
-
-Accuracy = Annotated[float | None, Option(help="The standard error of a point; by default estimated.")]
-ArriveBy = Annotated[str | None, Option(help="When to arrive, in ISO 8601.", metavar="TIME")]
-Classes = Annotated[list[str] | None, Option(help="toll, motorway, ferry, tunnel or unpaved, with commas.")]
-ColumnName = Annotated[str | None, Option(help="If its name is not a usual one.", metavar="NAME")]
-DepartAt = Annotated[str | None, Option(help="`now`, or ISO 8601; local time if it has no offset.", metavar="TIME")]
-ExceptForStops = Annotated[bool, Option("--except-for-stops", help="Enter those classes to serve a point there.")]
-GraphDirectory = Annotated[Path, Argument(metavar="DIR", help="A graph directory.", show_default=False)]
-MaxGap = Annotated[float | None, Option(help="A longer time between two points splits a trace.")]
-Metric = Annotated[str | None, Option(help="time or distance.")]
-ProfileName = Annotated[str | None, Option(help="One of the graph's profiles; by default its first.")]
-Radius = Annotated[float | None, Option(help="How far a point may be from a road; 1000 by default.")]
-Scheduler = Annotated[str | None, Option(help="Compute on this Dask cluster.", metavar="ADDRESS")]
-TimeFormat = Annotated[str | None, Option(help="As for strptime, such as '%d/%m/%Y %H:%M:%S'.")]
-TraceColumn = Annotated[str | None, Option(help="The one that names each row's trace.", metavar="NAME")]
-Traces = Annotated[list[Path], Argument(metavar="TRACES...", help="GPX, or CSV or Parquet with a row a point.")]
 
 
 @app.callback(invoke_without_command=True)
@@ -49,6 +58,9 @@ def build(
     place: Annotated[str | None, Option(help='A place to fetch in place of MAP, such as "Lyon, France".')] = None,
     profile: Annotated[
         list[str] | None, Option(help="car, bike, foot, truck or TOML files, with commas; car by default.")
+    ] = None,
+    clip: Annotated[
+        str | None, Option(help="Keep only the roads in this box, or in a GIS file's polygons.", metavar="W,S,E,N|FILE")
     ] = None,
     metrics: Annotated[str, Option(help="What routes can minimise. Time alone takes less room.")] = "time,distance",
     landmarks: Annotated[int, Option(help="How many landmarks ALT gets.")] = 16,
@@ -81,6 +93,7 @@ def build(
             preprocessing.Place(str(place)) if source is None else source,
             output,
             profile=",".join(profile or ["car"]),
+            clip=clip,
             metrics=metrics,
             landmarks=landmarks,
             left_hand_traffic=left_hand_traffic,
@@ -160,7 +173,7 @@ def route(
     details: Annotated[bool, Option("--details", help="The way id, class and speed limit of each stretch.")] = False,
 ) -> None:
     """Print a route, as the JSON that the service would give."""
-    options = _given(locals(), "directory", "except_for_stops", "gpx")
+    options = given(locals(), "directory", "except_for_stops", "gpx")
     if unknown := [point for point in points if point.startswith("--")]:
         raise InvalidRequestError(f"No such option: {unknown[0]}")
 
@@ -170,7 +183,7 @@ def route(
     from roadstar_service.rendering.json_text import to_json
 
     options["vehicle"] = {size: options.pop(size, None) for size in SIZE_NAMES}
-    options["avoid"] = _avoiding(avoid, except_for_stops)
+    options["avoid"] = avoiding(avoid, except_for_stops)
     found = Router.open(directory).route(**options)
     typer.echo(found.to_gpx().encode() if gpx else to_json(route_document(found)))  # Both are UTF-8 in any locale.
 
@@ -178,7 +191,9 @@ def route(
 @app.command()
 def table(
     directory: GraphDirectory,
-    origins: Annotated[Path, Argument(metavar="ORIGINS", help="Points, as CSV, GeoJSON or Parquet.")],
+    origins: Annotated[
+        Path, Argument(metavar="ORIGINS", help="Points or zones: CSV, Parquet, a spreadsheet or a GIS file.")
+    ],
     output: Annotated[Path, Option("--output", "-o", metavar="OUT", help="A .csv or .parquet file to write.")],
     destinations: Annotated[Path | None, Argument(metavar="[DESTINATIONS]", help="By default the origins.")] = None,
     profile: ProfileName = None,
@@ -188,37 +203,74 @@ def table(
     radius_m: Radius = None,
     avoid: Classes = None,
     except_for_stops: ExceptForStops = False,
-    id_column: Annotated[list[str] | None, Option(help="Give it twice if the files differ.", metavar="NAME")] = None,
-    lon_column: Annotated[list[str] | None, Option(help="Likewise.", metavar="NAME")] = None,
-    lat_column: Annotated[list[str] | None, Option(help="Likewise.", metavar="NAME")] = None,
+    walk_kmh: WalkKmh = None,
+    strict: Strict = False,
+    id_column: ColumnNames = None,
+    lon_column: ColumnNames = None,
+    lat_column: ColumnNames = None,
+    geometry_column: ColumnNames = None,
+    crs: Crs = None,
+    layer: Layer = None,
     scheduler: Scheduler = None,
 ) -> None:
     """Write the duration and distance from each origin to each destination."""
     from roadstar_cli.batch.table.command import write_table
 
     _clean_up_when_stopped()
-    options = {
-        "profile": profile,
-        "metric": metric,
-        "depart_at": depart_at,
-        "arrive_by": arrive_by,
-        "radius_m": radius_m,
-    }
+    options: dict[str, Any] = {"profile": profile, "metric": metric, "depart_at": depart_at, "arrive_by": arrive_by}
+    options |= {"radius_m": radius_m, "avoid": avoiding(avoid, except_for_stops), "walk_kmh": walk_kmh}
+    columns = {"id": id_column, "lon": lon_column, "lat": lat_column, "geometry": geometry_column}
     write_table(
         directory,
         [origins] if destinations is None else [origins, destinations],
         output,
-        column_names=_given({"id": id_column, "lon": lon_column, "lat": lat_column}),
-        options=_given(options | {"avoid": _avoiding(avoid, except_for_stops)}),
+        column_names=given(columns | {"crs": crs, "layer": layer}),
+        options=given(options),
         scheduler=scheduler,
+        strict=strict,
     )
+
+
+@app.command()
+def routes(
+    directory: GraphDirectory,
+    pairs: Annotated[Path, Argument(metavar="PAIRS", help="An origin and a destination in each row.")],
+    output: LinesOutput,
+    profile: ProfileName = None,
+    metric: Metric = None,
+    depart_at: DepartAt = None,
+    arrive_by: ArriveBy = None,
+    radius_m: Radius = None,
+    avoid: Classes = None,
+    except_for_stops: ExceptForStops = False,
+    walk_kmh: WalkKmh = None,
+    strict: Strict = False,
+    geometry: Annotated[bool, Option(help="Whether to write each route's line.")] = True,
+    id_column: ColumnName = None,
+    lon_column: ColumnNames = None,
+    lat_column: ColumnNames = None,
+    geometry_column: ColumnNames = None,
+    crs: Crs = None,
+    layer: Layer = None,
+    scheduler: Scheduler = None,
+) -> None:
+    """Write the route from each origin to its destination."""
+    from roadstar_cli.batch.routes.command import RoutesJob, read_pair_file
+    from roadstar_cli.batch.workers import Workers
+
+    _clean_up_when_stopped()
+    options: dict[str, Any] = {"profile": profile, "metric": metric, "depart_at": depart_at, "arrive_by": arrive_by}
+    options |= {"radius_m": radius_m, "avoid": avoiding(avoid, except_for_stops), "walk_kmh": walk_kmh}
+    columns = {"lon": lon_column, "lat": lat_column, "geometry": geometry_column, "crs": crs, "layer": layer}
+    pair_file = read_pair_file(pairs, id_column, given(columns))
+    RoutesJob(Workers(directory, scheduler), pair_file, output, given(options | {"geometry": geometry}), strict).run()
 
 
 @app.command()
 def match(
     directory: GraphDirectory,
     traces: Traces,
-    output: Annotated[Path, Option("--output", "-o", metavar="OUT", help="A .geojson, .parquet, .csv or .gpx file.")],
+    output: LinesOutput,
     profile: ProfileName = None,
     metric: Metric = None,
     avoid: Classes = None,
@@ -236,15 +288,16 @@ def match(
 ) -> None:
     """Write the roads that GPS traces followed."""
     from roadstar_cli.batch.matching.command import MatchJob
-    from roadstar_cli.batch.matching.feeding import TraceFiles, Workers
+    from roadstar_cli.batch.matching.feeding import TraceFiles
     from roadstar_cli.batch.readers.columns import TraceColumns
     from roadstar_cli.batch.tasks import collect_rarely
+    from roadstar_cli.batch.workers import Workers
 
     collect_rarely()
     _clean_up_when_stopped()
     columns = TraceColumns(id_column, lon_column, lat_column, time_column, date_column, accuracy_column)
-    options = {"profile": profile, "metric": metric, "avoid": _avoiding(avoid, except_for_stops=False)}
-    options = _given(options | {"accuracy_m": accuracy_m, "max_gap_s": max_gap_s, "details": details})
+    options = {"profile": profile, "metric": metric, "avoid": avoiding(avoid, except_for_stops=False)}
+    options = given(options | {"accuracy_m": accuracy_m, "max_gap_s": max_gap_s, "details": details})
     MatchJob(Workers(directory, scheduler), TraceFiles(traces, columns, time_format), output, options).run()
 
 
@@ -267,14 +320,15 @@ def learn(
 ) -> None:
     """Learn typical speeds from GPS traces. A time without an offset is local."""
     from roadstar_cli.batch.learning.command import LearnJob
-    from roadstar_cli.batch.matching.feeding import TraceFiles, Workers
+    from roadstar_cli.batch.matching.feeding import TraceFiles
     from roadstar_cli.batch.readers.columns import TraceColumns
     from roadstar_cli.batch.tasks import collect_rarely
+    from roadstar_cli.batch.workers import Workers
 
     collect_rarely()
     _clean_up_when_stopped()
     columns = TraceColumns(id_column, lon_column, lat_column, time_column, date_column, accuracy_column)
-    options = _given({"profile": profile, "accuracy_m": accuracy_m, "max_gap_s": max_gap_s})
+    options = given({"profile": profile, "accuracy_m": accuracy_m, "max_gap_s": max_gap_s})
     LearnJob(Workers(directory, scheduler), TraceFiles(traces, columns, time_format), output, options).run()
 
 
@@ -303,17 +357,6 @@ def _clean_up_when_stopped() -> None:
     for number in (signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT):
         if signal.getsignal(number) != signal.SIG_IGN:
             signal.signal(number, signal.default_int_handler)
-
-
-def _avoiding(classes: list[str] | None, except_for_stops: bool) -> dict[str, Any] | None:
-    if not classes:
-        return None
-    return {"classes": ",".join(classes).replace(",", " ").split(), "except_for_stops": except_for_stops}
-
-
-def _given(arguments: dict[str, Any], *others: str) -> dict[str, Any]:
-    """The options that were set, so that the engine's own defaults hold for the rest."""
-    return {name: value for name, value in arguments.items() if value is not None and name not in others}
 
 
 class _Stderr(logging.Handler):

@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 from importlib.metadata import version
 from os import PathLike
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -29,9 +30,13 @@ from roadstar_preprocessing.profiles.loading import load_profiles
 from roadstar_preprocessing.profiles.schema import Profile
 from roadstar_preprocessing.progress import Progress
 from roadstar_preprocessing.readers.extract import NOT_IN_DEGREES, Extract
+from roadstar_preprocessing.readers.selection import Clip, Selection
 from roadstar_preprocessing.readers.sources import Source, read_source, source_name
 from roadstar_preprocessing.speeds.table import read_speed_table
 from roadstar_preprocessing.stages import Indexes, ProfileStages
+
+if TYPE_CHECKING:
+    from roadstar_preprocessing.readers.region import Region
 
 log = logging.getLogger("roadstar")
 ATTRIBUTION = "Map data © OpenStreetMap contributors, under the Open Database Licence"
@@ -43,6 +48,7 @@ def build(
     directory: str | PathLike[str],
     *,
     profile: str | PathLike[str] | Iterable[str | PathLike[str]] = "car",
+    clip: "Clip | None" = None,
     metrics: str | Iterable[str] = METRIC_NAMES,
     landmarks: int = 16,
     left_hand_traffic: bool | None = None,
@@ -56,6 +62,7 @@ def build(
     `source` is a file, an http(s) address, a `Place` or an OSMnx graph. `profile` names one or more
     built-in profiles or TOML files. An earlier graph in `directory` stays until the new one is whole.
     `metrics="time"` leaves out the distance metric, which is nearly a third of a graph.
+    `clip` keeps only the roads of a region: (west, south, east, north), polygons in any CRS, or a GIS file of them.
 
     The side that traffic keeps is found from where each road lies, unless `left_hand_traffic` sets it for all.
     `speeds_from` is "travel_time" or "speed_kph": the first profile then takes its speeds from an OSMnx graph's edges.
@@ -64,12 +71,13 @@ def build(
     indexes = _chosen_indexes(metrics, landmarks)
     profiles = load_profiles(profile)
     progress = progress or Progress()
+    selection = Selection(_tag_keys(profiles), speeds_from, None if clip is None else _region(clip))
     speeds = None
     if typical_speeds is not None:
         progress.stage("Reading typical speeds")
         speeds = read_speed_table(Path(typical_speeds))
     with writing_graph(Path(directory)) as writer:
-        extract = read_source(source, _tag_keys(profiles), progress, speeds_from)
+        extract = read_source(source, selection, progress)
         trim_heap()
         progress.stage("Laying out roads")
         countries = countries_at(way_locations(extract))
@@ -119,6 +127,12 @@ def _chosen_indexes(metrics: str | Iterable[str], landmarks: int) -> Indexes:
     if "time" not in names:
         raise InvalidRequestError("metrics: time must be one of them. It is the default, and traffic builds on it.")
     return Indexes([name for name in METRIC_NAMES if name in names], landmarks)
+
+
+def _region(clip: Clip) -> "Region":
+    from roadstar_preprocessing.readers.region import Region  # Other builds need not wait for Shapely and PROJ.
+
+    return Region(clip)
 
 
 def _on_disk(layout: Layout, writer: GraphWriter) -> Layout:

@@ -7,7 +7,7 @@ import signal
 import threading
 from collections.abc import Generator, Iterable
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
-from functools import lru_cache, partial
+from functools import partial
 from pathlib import Path
 from typing import Protocol, TypeVar
 
@@ -15,11 +15,11 @@ from roadstar.core.errors import GraphError
 from roadstar.core.ordering import in_order
 from roadstar.core.threads import usable_cores
 from roadstar.engine import Engine
+from roadstar.reopening import EngineAddress
 from roadstar_cli.batch.errors import BatchError
 
 Result = TypeVar("Result", covariant=True)
 _OBJECTS_PER_COLLECTION = 200_000
-_opening = threading.Lock()
 
 
 class Task(Protocol[Result]):
@@ -37,20 +37,11 @@ def in_processes(directory: Path, build: str, tasks: Iterable[Task[Result]]) -> 
 
 def compute(worker: str, directory: Path, build: str, task: Task[Result]) -> Result:
     """Runs in another process, which must see this build of the graph."""
-    with _opening:
-        engine = _open(worker, directory, build)
-    return task.compute(engine)
-
-
-@lru_cache(maxsize=1)
-def _open(worker: str, directory: Path, build: str) -> Engine:
     try:
-        engine = Engine.open(directory)
+        engine = EngineAddress(directory, build).open()
     except GraphError as error:
         raise BatchError(f"{worker} cannot open the graph: {error}") from None
-    if (found := engine.graph.manifest.folder) != build:
-        raise BatchError(f"{worker} sees a different build in {directory}: {found}, not {build}. Copy this one there.")
-    return engine
+    return task.compute(engine)
 
 
 def collect_rarely() -> None:

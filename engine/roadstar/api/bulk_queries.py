@@ -1,5 +1,6 @@
 """The options of the bulk calls. Their points are too many to validate one by one, so they come a part at a time."""
 
+from datetime import UTC, datetime
 from typing import Annotated
 
 from pydantic import BeforeValidator, Field
@@ -18,6 +19,10 @@ class BulkQuery(TimedQuery):
     def cell_count(self) -> int:
         """Even where a part is small, the whole is worth a metric of its own."""
         return NO_LIMIT
+
+    def fixed_moments(self) -> dict[str, datetime]:
+        """The fields that say `now`, with the present in its place. Each part would have a present of its own."""
+        return {name: datetime.now(UTC) for name in ("depart_at", "arrive_by") if getattr(self, name) == "now"}
 
     def _check_point_options(self) -> None:
         """That needs the points."""

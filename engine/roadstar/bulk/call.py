@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
-from datetime import UTC, datetime
 from typing import Any, Generic, TypeVar
 
 from roadstar.api.bulk_queries import BulkQuery
@@ -24,9 +23,8 @@ class Call(Generic[Kind]):
         given = {name: arguments.pop(name) for name in _POINT_ARGUMENTS if name in arguments}
         stand_in = {"sources": [(0, 0)]} if "sources" in model.model_fields else {"point": (0, 0)}
         query = parse(model, stand_in | arguments)
-        moments = {name: datetime.now(UTC) for name in ("depart_at", "arrive_by") if getattr(query, name) == "now"}
         self.engine = engine
-        self.query = query.with_fields(**moments)  # All parts have the same `now`.
+        self.query = query.with_fields(**query.fixed_moments())
         self.points = CallPoints(query, *(read_point_set(*each, strict=query.strict) for each in given.items()))
         self.losses = Losses(engine, self.query, self.points, strict=query.strict)
         self._advance: Callable[[int], object] = lambda _: None

@@ -15,6 +15,7 @@ from roadstar_preprocessing.readers.osm_xml import read_osm_xml
 from roadstar_preprocessing.readers.osmnx.graphml import read_graphml
 from roadstar_preprocessing.readers.overpass_json import read_overpass_json
 from roadstar_preprocessing.readers.pbf import read_pbf
+from roadstar_preprocessing.readers.selection import Selection
 from roadstar_preprocessing.readers.text import damaged
 
 _HEAD_BYTES = 1 << 16
@@ -26,7 +27,7 @@ _COMMENT = re.compile(rb"<!--.*?-->", re.DOTALL)
 _ROOT_ELEMENT = re.compile(rb"<([A-Za-z]\w*)")
 
 
-def read_file(path: Path, keys: frozenset[str], speeds_from: str | None) -> Extract:
+def read_file(path: Path, selection: Selection) -> Extract:
     try:
         if path.is_dir():
             raise MapError(f"{path} is a folder, not a map file.")
@@ -35,7 +36,7 @@ def read_file(path: Path, keys: frozenset[str], speeds_from: str | None) -> Extr
         with path.open("rb") as file:
             compression, opener = _COMPRESSIONS.get(file.read(2), ("", open))
         with opener(path, "rb") as file:
-            return _read_contents(path, file, compression, keys, speeds_from)
+            return _read_contents(path, file, compression, selection)
     except FileNotFoundError as error:
         raise MapError(f"The map {path} does not exist.") from error
     except (OSError, EOFError, zlib.error) as error:
@@ -44,9 +45,8 @@ def read_file(path: Path, keys: frozenset[str], speeds_from: str | None) -> Extr
         raise damaged(path, error) from error
 
 
-def _read_contents(
-    path: Path, file: IO[bytes], compression: str, keys: frozenset[str], speeds_from: str | None
-) -> Extract:
+def _read_contents(path: Path, file: IO[bytes], compression: str, selection: Selection) -> Extract:
+    keys, speeds_from, region = selection
     head = file.read(_HEAD_BYTES)
     file.seek(0)
     text = _COMMENT.sub(b"", head).translate(None, b"\0\xef\xbb\xbf\xfe\xff").strip()  # ASCII in any Unicode form
@@ -56,7 +56,7 @@ def _read_contents(
     if b"OSMHeader" in head[:32]:
         if compression:
             raise MapError(f"{path} is a PBF file that was compressed again. Unpack it first.")
-        return read_pbf(path, keys)
+        return read_pbf(path, keys, region)
     if root == b"osm":
         return read_osm_xml(path, file, head, compression, keys)
     if root == b"graphml":

@@ -11,7 +11,7 @@ from contextlib import closing, suppress
 from functools import lru_cache
 from itertools import chain, compress
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -20,7 +20,11 @@ from roadstar.core.errors import MapError
 from roadstar.core.threads import usable_cores
 from roadstar_preprocessing.readers.elements import DELETED, WITHOUT_NODE_IDS, history_file
 from roadstar_preprocessing.readers.extract import OTHER_ROAD_TAGS, Extract, ExtractBuilder, Member, Tags
+from roadstar_preprocessing.readers.opl_clipping import near_region
 from roadstar_preprocessing.readers.opl_scanner import NODE, RELATION, WAY, scan
+
+if TYPE_CHECKING:
+    from roadstar_preprocessing.readers.region import Region
 
 _BLOCK_BYTES = 1 << 20
 _ESCAPE = re.compile(r"%([0-9a-f]+)%")
@@ -31,20 +35,29 @@ class RefusedError(Exception):
 
 
 def read_with_pyosmium(
-    path: Path, file_format: str, keys: frozenset[str], *, deleted: Collection[bytes] = (), copy: Path | None = None
+    path: Path,
+    file_format: str,
+    keys: frozenset[str],
+    *,
+    deleted: Collection[bytes] = (),
+    copy: Path | None = None,
+    region: "Region | None" = None,
 ) -> Extract:
-    """`deleted` names objects that the file holds but marks as gone, such as b"w12". A `copy` is read in its place."""
+    """`deleted` names objects that the file holds but marks as gone, such as b"w12". A `copy` is read in its place.
+
+    With a `region`, most of what lies outside it is left out.
+    """
     builder = ExtractBuilder(keys)
     builder.dropped[DELETED] += len(deleted)
     parser = _OplParser(path, deleted, builder)
-    with closing(_transcript(path, copy or path, file_format)) as blocks:
-        for block in blocks:
+    with closing(_transcript(path, copy or path, file_format, nodes_first=region is not None)) as blocks:
+        for block in filter(None, near_region(blocks, region)) if region else blocks:
             parser.read(block)
     parser.finish()
     return builder.finish()
 
 
-def _transcript(path: Path, contents: Path, file_format: str) -> Generator[bytes, None, None]:
+def _transcript(path: Path, contents: Path, file_format: str, *, nodes_first: bool) -> Generator[bytes, None, None]:
     script = Path(__file__).with_name("transcribe.py")
     command = [
         sys.executable,
@@ -52,6 +65,7 @@ def _transcript(path: Path, contents: Path, file_format: str) -> Generator[bytes
         str(script),
         str(contents.absolute()),
         file_format,
+        "nodes" if nodes_first else "ways",
         *map("=".join, OTHER_ROAD_TAGS),
     ]
     # libosmium would count the host's cores, and not a container's. Like it, leave two for reading and parsing.

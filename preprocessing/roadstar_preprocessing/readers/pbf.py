@@ -9,13 +9,16 @@ import tempfile
 import zlib
 from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from roadstar.core.errors import MapError
 from roadstar_preprocessing.readers import protobuf
 from roadstar_preprocessing.readers.extract import Extract
 from roadstar_preprocessing.readers.opl import RefusedError, read_with_pyosmium
 from roadstar_preprocessing.readers.text import damaged
+
+if TYPE_CHECKING:
+    from roadstar_preprocessing.readers.region import Region
 
 # Field numbers, from the format's fileformat.proto and osmformat.proto.
 _HEADER_TYPE, _HEADER_DATA_SIZE = 1, 3
@@ -40,15 +43,15 @@ class _Blob(NamedTuple):
         return fields.get(_BLOB_RAW, b"")[:size]
 
 
-def read_pbf(path: Path, keys: frozenset[str]) -> Extract:
+def read_pbf(path: Path, keys: frozenset[str], region: "Region | None") -> Extract:
     try:
         if all(_is_plain(_string_table(blob)) for blob in _blobs(path)):
-            return read_with_pyosmium(path, "pbf", keys)
+            return read_with_pyosmium(path, "pbf", keys, region=region)
         with tempfile.TemporaryDirectory() as scratch:
             copy = Path(scratch, "mended.pbf")
             with copy.open("wb") as file:
                 file.writelines(_framed(_mended(blob)) for blob in _blobs(path))
-            return read_with_pyosmium(path, "pbf", keys, copy=copy)
+            return read_with_pyosmium(path, "pbf", keys, copy=copy, region=region)
     except protobuf.MalformedError as error:
         raise damaged(path, error) from error
     except RefusedError as error:

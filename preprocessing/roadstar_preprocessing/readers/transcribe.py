@@ -1,11 +1,11 @@
-"""A script: print a map's roads and restrictions, then its nodes, as OPL (one object a line).
+"""A script: print a map's roads and restrictions, and its nodes, as OPL (one object a line).
 
 Asking pyosmium for each object from Python takes twenty times as long as letting it print them.
 A process of its own also lets it decode while the reader parses.
 
-    transcribe.py FILE FORMAT KEY=VALUE...
+    transcribe.py FILE FORMAT ways|nodes KEY=VALUE...
 
-A road is a way with a `highway` tag, or with one of those given.
+The third argument says which come first. A road is a way with a `highway` tag, or with one of those given.
 """
 
 import sys
@@ -15,7 +15,7 @@ from osmium.filter import InvertFilter, KeyFilter, TagFilter
 from osmium.osm import NODE, RELATION, WAY
 
 
-def transcribe(path: str, file_format: str, *other_road_tags: str) -> None:
+def transcribe(path: str, file_format: str, first: str, *other_road_tags: str) -> None:
     source = osmium.io.File(path, file_format)
     other_roads = TagFilter(*(tag.partition("=")[::2] for tag in other_road_tags))
     roads_only = InvertFilter(InvertFilter(KeyFilter("highway")), InvertFilter(other_roads))
@@ -23,12 +23,11 @@ def transcribe(path: str, file_format: str, *other_road_tags: str) -> None:
     no_areas_or_routes = InvertFilter(TagFilter(("type", "multipolygon"), ("type", "boundary"), ("type", "route")))
     no_areas_or_routes.enable_for(RELATION)
     with osmium.SimpleWriter(osmium.io.File("-", "opl,add_metadata=version,locations_on_ways=true")) as writer:
-        with osmium.io.Reader(source, WAY | RELATION) as reader:
-            if reader.header().has_multiple_object_versions:
-                sys.exit("history")
-            osmium.apply(reader, roads_only, no_areas_or_routes, writer)
-        with osmium.io.Reader(source, NODE) as reader:
-            osmium.apply(reader, writer)
+        for kinds in (NODE, WAY | RELATION) if first == "nodes" else (WAY | RELATION, NODE):
+            with osmium.io.Reader(source, kinds) as reader:
+                if reader.header().has_multiple_object_versions:
+                    sys.exit("history")
+                osmium.apply(reader, *(() if kinds == NODE else (roads_only, no_areas_or_routes)), writer)
 
 
 if __name__ == "__main__":

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from roadstar.engine import Engine
-from roadstar_cli.batch.readers import read_points
 from roadstar_cli.batch.readers.columns import Columns
+from roadstar_cli.batch.readers.points import read_points
 from roadstar_cli.batch.table.job import Job
 from roadstar_cli.main import main
 

@@ -116,7 +116,7 @@ def test_each_fault_of_a_cluster_is_named(dask, job, draw, tmp_path, monkeypatch
         fails("no workers")
     dask.start_workers("only")
     fails(r"worker at tcp://127\.0\.0\.1:\d+ cannot open the graph: .* does not exist", directory=tmp_path / "absent")
-    fails("sees a different build", directory=draw("a---b", ["ab"]).directory)
+    fails("There is a different build", directory=draw("a---b", ["ab"]).directory)
     monkeypatch.setattr(cluster, "CONNECT_WITHIN_S", 2)
     fails("scheduler .* was lost", lambda cells: dask.kill("scheduler"))
 

@@ -16,6 +16,7 @@ import pytest
 import shapely
 from pytest import approx
 
+from roadstar_cli.batch import workers
 from roadstar_cli.batch.matching import feeding
 from roadstar_cli.batch.readers import gpx, trace_tables
 from tests.support.traces import sampled
@@ -268,10 +269,10 @@ def test_a_column_of_accuracies_widens_the_search(match, fixes, tmp_path):
 
 
 def test_processes_write_what_threads_do(match, fixes, tmp_path, town_directory, monkeypatch):
-    copies = range(feeding.MIN_POINTS_FOR_PROCESSES // len(fixes) + 1)
+    copies = range(workers.MIN_POINTS_FOR_PROCESSES // len(fixes) + 1)
     pd.concat(fixes.assign(trace_id=fixes.trace_id + str(copy)) for copy in copies).to_parquet(tmp_path / "in.parquet")
     arguments = ["match", town_directory, "in.parquet", "-o", "processes.csv"]
     subprocess.run([sys.executable, "-m", "roadstar_cli", *arguments], check=True, cwd=tmp_path)
-    monkeypatch.setattr(feeding, "MIN_POINTS_FOR_PROCESSES", 10**9)
+    monkeypatch.setattr(workers, "MIN_POINTS_FOR_PROCESSES", 10**9)
     assert match("in.parquet", "-o", "threads.csv")[0] == 0
     assert (tmp_path / "processes.csv").read_bytes() == (tmp_path / "threads.csv").read_bytes()

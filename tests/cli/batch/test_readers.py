@@ -1,3 +1,4 @@
+import gzip
 import json
 
 import numpy as np
@@ -7,8 +8,8 @@ import pytest
 import shapely
 
 from roadstar_cli.batch.errors import BatchError
-from roadstar_cli.batch.readers import read_points
 from roadstar_cli.batch.readers.columns import Columns
+from roadstar_cli.batch.readers.points import read_points
 
 IDS, LOCATIONS = ["007", "Sé"], [[-8.61, 41.15], [-8.5, 41.125]]
 SAVED_FORMS = {
@@ -25,6 +26,12 @@ SAVED_FORMS = {
     "typography": 'id,Longitude (deg),lat\n="007",\N{MINUS SIGN}8.61°,+41.15\nSé,8.5° W,4.1125e1 N\n',
     "GTFS": "stop_name,stop_id,stop_lat,stop_lon\nx,007,41.15,-8.61\ny,Sé,41.125,-8.5\n",
     "likeliest names": "name,id,x,y,lon,lat\nx,007,1,2,-8.61,41.15\ny,Sé,3,4,-8.5,41.125\n",
+    "Windows-1252": "id;lon;lat\r\n007;8,61° W;41,15\r\nSé;-8,5;41,125\r\n".encode("cp1252"),
+    "UTF-16": "id\tlon\tlat\r\n007\t-8.61\t41.15\r\nSé\t-8.5\t41.125\r\n".encode("utf-16"),
+    "WKT": 'WKT;id\nPOINT (-8.61 41.15);007\n"POLYGON ((-9 41,-8 41,-8 41.25,-9 41.25,-9 41))";Sé\n',
+    "PostGIS": f"id,geom\n007,SRID=4326;Point Z(-8.61 41.15 9)\nSé,{shapely.Point(-8.5, 41.125).wkb_hex}\n",
+    "ArcGIS": "id,POINT_X,POINT_Y,Shape\n007,-8.61,41.15,Point\nSé,-8.5,41.125,Point\n",
+    "an address on two lines": 'id,address,lon,lat\n007,"Rua A, 3\n4000, Porto",-8.61,41.15\nSé,,-8.5,41.125\n',
     "huge cell": f"id,lon,lat,shape\n007,-8.61,41.15,{'x' * 200_000}\nSé,-8.5,41.125,\n",
 }
 
@@ -103,9 +110,14 @@ def test_a_bad_row_keeps_its_place_and_its_line_number(read, row, fault):
         ("a.csv", "41.15,-8.61\n", "no header .* line 1 is '41.15,-8.61'"),
         ("a.csv", "\nfrom_lon,from_lat,to_lon,to_lat\n1,2,3,4", "line 2: any of 'from_lon', 'to_lon' .* --lon-column"),
         ("a.csv", 'lon,lat,id\n1,2,"a\n3,4,b\n', "line 2: a quote .* is not closed"),
-        ("a.csv", "id,lon,lat\nSé,1,2\n".encode("cp1252"), "line 2 is not UTF-8"),
-        ("a.geojson", '{\n"type": }', "line 2 is not valid JSON"),
-        ("a.geojson", "[1, 2]", "not a GeoJSON FeatureCollection"),
+        ("a.csv", 'id,lon,lat\n"5 pipe,1,2\nb,3,4\nc 6",5,6\nd,7,8\n', "line 2: a quote .* is not closed"),
+        ("a.csv", 'lon;lat;id\n1,5;2;"5 pipe\n3;4,5;c 6"\n', "line 2: a quote .* is not closed"),
+        ("a.csv", 'id,wkt\n"a,POINT (1 2)\nb",POINT (3 4)\n', "line 2: a quote .* is not closed"),
+        ("a.csv", "wkt\nSRID=3763;POINT (1 2)\nSRID=4326;POINT (3 4)\n", "several systems"),
+        ("a.csv", gzip.compress(bytes(range(256)), mtime=0), "compressed, or not text"),
+        ("a.geojson", '{\n"type": }', "cannot be read"),
+        ("a.geojson", collection(feature([1, 2]), None), "only 1 of its 2 features"),
+        ("a.gpkg", "id,lon,lat\n", "cannot be read"),
         ("a.parquet", "id,lon,lat\n", "cannot be read as Parquet"),
         ("a.parquet", pa.table({"a": [1], "lat": [2]}), "no longitude column among 'a', 'lat'"),
     ],
@@ -125,6 +137,7 @@ def test_a_named_id_column_must_exist(read):
     [
         lambda label: {"id": label, "properties": {"name": "other"}},
         lambda label: {"id": 0, "properties": {"ID": label}},
+        lambda label: {"id": "0", "properties": {"ID": label}},
         lambda label: {"properties": {"name": label}},
     ],
 )
@@ -133,9 +146,17 @@ def test_geojson_ids_come_from_the_feature_or_a_property(read, members):
     assert seen(read(text, "a.geojson")) == (IDS, LOCATIONS, {})
 
 
+@pytest.mark.parametrize("ids", [[0, 1], [7, 7], [2**62 + 1, "007"], ["2024-01-01", "2024-01-02"]])
+def test_the_own_ids_of_features_stay_as_they_are(read, ids):
+    text = collection(*(feature([1, 2], id=own, properties={"name": "other"}) for own in ids))
+    assert read(text, "a.geojson").ids == list(map(str, ids))
+
+
 def test_features_that_are_not_points_are_faults(read):
     line = {"type": "LineString", "coordinates": LOCATIONS}
-    points = read(collection(feature([1, 2]), {"geometry": line}, None, feature([True, 2])), "a.json")
+    points = read(
+        collection(feature([1, 2]), feature(0, geometry=line), feature(0, geometry=None), feature([True, 2])), "a.json"
+    )
     assert points.ids == ["1", "2", "3", "4"]
     assert list(points.faults) == [1, 2, 3]
     assert "LineString" in points.faults[1]
@@ -154,7 +175,7 @@ def test_parquet_has_coordinates_or_a_point_column(read, table):
 
 
 def test_geoparquet_rows_without_a_point_are_faults(read):
-    shapes = [shapely.Point(1, 2).wkb, None, shapely.Point().wkb, shapely.box(0, 0, 1, 1).wkb, b"junk"]
+    shapes = [shapely.Point(1, 2).wkb, None, shapely.Point().wkb, shapely.box(0, 0, 1, 1).boundary.wkb, b"junk"]
     points = read(geoparquet(id=[1.0, 2.0, 3.5, None, -4.0], shape=shapes), "a.parquet")
     assert points.ids == ["1", "2", "3.5", "", "-4"]
     assert list(points.faults) == [1, 2, 3, 4]

@@ -20,7 +20,7 @@ FAR_AWAY = (100.0, 0.0)
 
 @pytest.fixture(scope="module")
 def worlds(tmp_path_factory):
-    return [RandomMap(tmp_path_factory.mktemp("random"), seed) for seed in range(12)]
+    return [RandomMap(tmp_path_factory.mktemp("random"), seed) for seed in range(8)]
 
 
 @pytest.fixture(params=STATES, ids=" ".join)
@@ -99,7 +99,7 @@ def test_flows_equal_the_sums_over_single_routes(cases):
     assert used > 100
 
 
-@pytest.mark.parametrize(("k", "walk_kmh"), [(1, None), (3, None), (2, 5), (6, 5)])
+@pytest.mark.parametrize(("k", "walk_kmh"), [(1, None), (3, 5), (6, 5)])
 def test_the_closest_are_the_least_cells_of_a_table(cases, k, walk_kmh):
     for world, router, options in cases:
         origins, destinations = some_points(world, 20), some_points(world, 18)

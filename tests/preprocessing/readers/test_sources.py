@@ -2,6 +2,7 @@ import osmnx
 import pytest
 
 from roadstar_preprocessing import Progress
+from roadstar_preprocessing.readers.selection import Selection
 from roadstar_preprocessing.readers.sources import read_source
 from tests.preprocessing.readers.test_files import as_json, as_pbf
 
@@ -18,5 +19,5 @@ def test_platforms_and_piers_are_read_without_a_highway_tag(draw, tmp_path, monk
         source = osmnx.graph_from_xml(source, simplify=False)
     elif form != "xml":
         source.write_bytes(as_pbf(source) if form == "pbf" else as_json(source))
-    extract = read_source(source, frozenset({"highway", key}), Progress())
+    extract = read_source(source, Selection(frozenset({"highway", key})), Progress())
     assert extract.tag_sets[extract.way_tags[extract.way_id.argmax()]] == {key: value}

@@ -11,10 +11,11 @@ from typing import Any
 
 from roadstar.engine import Engine
 from roadstar_cli.batch.errors import BatchError
-from roadstar_cli.batch.matching.feeding import TraceFiles, Workers, batches_of, spooled
-from roadstar_cli.batch.matching.formats import format_for
-from roadstar_cli.batch.matching.task import MatchTask, Outcome, columns_for, query_with
+from roadstar_cli.batch.formats import format_for
+from roadstar_cli.batch.matching.feeding import TraceFiles, batches_of, spooled
+from roadstar_cli.batch.matching.task import MatchTask, Outcome, layout_for, query_with
 from roadstar_cli.batch.output import replacing
+from roadstar_cli.batch.workers import Workers
 from roadstar_cli.display import progress_display
 
 log = logging.getLogger("roadstar")
@@ -51,7 +52,7 @@ class MatchJob:
 
             tasks = (MatchTask(traces, self.options, output_format) for traces in batches_of(spool))
             with closing(self.workers.compute(engine, tasks, spool.size)) as outcomes:
-                output_format.write(file, columns_for(query), encoded(outcomes))
+                output_format.write(file, layout_for(query), encoded(outcomes))
             if not counts["traces"]:
                 raise BatchError("No trace could be matched.")
 

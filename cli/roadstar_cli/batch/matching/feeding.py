@@ -1,7 +1,7 @@
 """Reading files of traces, and handing them out as tasks."""
 
 import logging
-from collections.abc import Generator, Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryFile
@@ -10,38 +10,19 @@ from typing import NamedTuple
 from rich.progress import Progress
 
 from roadstar.api.traces import MAX_TRACE_POINTS
-from roadstar.core.ordering import on_all_cores
-from roadstar.engine import Engine
 from roadstar_cli.batch.errors import BatchError
 from roadstar_cli.batch.matching.spool import Spool
 from roadstar_cli.batch.matching.task import NamedTrace, failure
 from roadstar_cli.batch.readers.columns import TraceColumns
-from roadstar_cli.batch.tasks import Result, Task, in_processes
 
 log = logging.getLogger("roadstar")
 POINTS_PER_TASK = 10_000
-MIN_POINTS_FOR_PROCESSES = 200_000  # Threads would be done with fewer before processes had started.
 
 
 class TraceFiles(NamedTuple):
     paths: Sequence[Path]
     columns: TraceColumns
     time_format: str | None
-
-
-class Workers(NamedTuple):
-    directory: Path
-    scheduler: str | None
-
-    def compute(self, engine: Engine, tasks: Iterable[Task[Result]], points: int) -> Generator[Result, None, None]:
-        build = engine.graph.manifest.folder
-        if self.scheduler:
-            from roadstar_cli.batch.cluster import on_cluster
-
-            return on_cluster(self.scheduler, self.directory, build, tasks)
-        if points < MIN_POINTS_FOR_PROCESSES:
-            return on_all_cores(lambda task: task.compute(engine), tasks)
-        return in_processes(self.directory, build, tasks)
 
 
 @contextmanager

@@ -3,13 +3,14 @@
 import math
 from bisect import bisect_left
 from collections.abc import Iterator
-from typing import Any, NamedTuple
 
 import numpy as np
+from shapely import LineString
 
 from roadstar.api.results import Match, Matching
 from roadstar.core.arrays import Array
 from roadstar.graph.network import CLASS_FLAGS
+from roadstar_cli.batch.formats import Row
 
 _OF_ALL_ROWS: dict[str, type] = {"trace_id": str, "matching": int, "confidence": float}
 _MEASURES: dict[str, type] = {"distance_m": float, "duration_s": float}
@@ -24,11 +25,6 @@ STRETCH_COLUMNS = (
     _OF_ALL_ROWS | _MEASURES | {"way_id": int, "direction": str, "name": str, "road_class": str, "classes": str}
 )
 _MAX_WARNINGS = 10  # in one cell
-
-
-class Row(NamedTuple):
-    values: tuple[Any, ...]  # in the order of the columns
-    line: Array
 
 
 def matching_rows(label: str, match: Match, times: Array) -> Iterator[Row]:
@@ -50,7 +46,7 @@ def matching_rows(label: str, match: Match, times: Array) -> Iterator[Row]:
             *(None if math.isnan(elapsed_s) else round(elapsed_s, 3), points[0], points[-1], len(points)),
             *(*matching.class_distances_m.values(), " ".join(warnings)),
         )
-        yield Row(values, _line_of(matching))
+        yield Row(values, LineString(_line_of(matching)))
 
 
 def stretch_rows(label: str, match: Match) -> Iterator[Row]:
@@ -61,7 +57,7 @@ def stretch_rows(label: str, match: Match) -> Iterator[Row]:
                 *(label, number, matching.confidence, each.distance_m, each.duration_s),
                 *(each.way_id, each.direction, each.name, each.road_class, " ".join(each.classes)),
             )
-            yield Row(values, line[each.from_index : each.to_index + 1])
+            yield Row(values, LineString(line[each.from_index : each.to_index + 1]))
 
 
 def _line_of(matching: Matching) -> Array:

@@ -13,13 +13,14 @@ from typing import IO
 import numpy as np
 
 from roadstar.core.arrays import Array, grouped
+from roadstar.files.opening import is_layer
 from roadstar_cli.batch.errors import BatchError
 from roadstar_cli.batch.readers.columns import TraceColumns
+from roadstar_cli.batch.readers.errors import reading_a_file
 from roadstar_cli.batch.readers.fixes import FIX, Chunk, TraceKey, fixes_of
 from roadstar_cli.batch.readers.gpx import gpx_chunks
-from roadstar_cli.batch.readers.parquet import PARQUET_SUFFIXES
 from roadstar_cli.batch.readers.times import Basis, TimeReader
-from roadstar_cli.batch.readers.trace_tables import csv_chunks, parquet_chunks
+from roadstar_cli.batch.readers.trace_tables import csv_chunks, layer_chunks
 
 log = logging.getLogger("roadstar")
 _MAX_LOGGED_ROWS = 100  # for each file
@@ -97,15 +98,8 @@ class Spool:
 
 
 def _chunks(path: Path, columns: TraceColumns) -> Iterator[Chunk]:
-    suffix = path.suffix.lower()
-    try:
-        if suffix == ".gpx":
+    with reading_a_file():
+        if path.suffix.lower() == ".gpx":
             yield from gpx_chunks(path)
         else:
-            yield from parquet_chunks(path, columns) if suffix in PARQUET_SUFFIXES else csv_chunks(path, columns)
-    except OSError as error:
-        raise BatchError(f"it cannot be read: {error.strerror or error}.") from error
-    except UnicodeError as error:
-        raise BatchError(
-            'it is compressed, or not text in one encoding. In a spreadsheet, save as "CSV UTF-8".'
-        ) from error
+            yield from layer_chunks(path, columns) if is_layer(path) else csv_chunks(path, columns)

@@ -11,7 +11,7 @@ from roadstar.api.traces import MatchQuery
 from roadstar.core.arrays import Array
 from roadstar.core.errors import InvalidRequestError, RoadstarError
 from roadstar.engine import Engine
-from roadstar_cli.batch.matching.formats import ColumnTypes, Format
+from roadstar_cli.batch.formats import Format, Layout
 from roadstar_cli.batch.matching.rows import MATCHING_COLUMNS, STRETCH_COLUMNS, matching_rows, stretch_rows
 from roadstar_cli.batch.readers.times import Basis
 
@@ -52,15 +52,15 @@ class MatchTask(NamedTuple):
             counts["traces"] += 1
             counts["split"] += len(match.matchings) > 1
             counts["points"] += sum(map(bool, match.tracepoints))
-        return Outcome(self.output_format.encode(columns_for(template), all_rows), failures, counts)
+        return Outcome(self.output_format.encode(layout_for(template), all_rows), failures, counts)
 
 
 def query_with(options: Mapping[str, Any]) -> MatchQuery:
     return parse(MatchQuery, {**options, "points": [(0, 0)] * 2})
 
 
-def columns_for(query: MatchQuery) -> ColumnTypes:
-    return STRETCH_COLUMNS if query.details else MATCHING_COLUMNS
+def layout_for(query: MatchQuery) -> Layout:
+    return Layout(STRETCH_COLUMNS if query.details else MATCHING_COLUMNS)
 
 
 def failure(source: str, label: str, cause: str) -> str:

@@ -1,7 +1,6 @@
-"""CSV as spreadsheets save it. The header is the line that names both coordinates, and settles the delimiter."""
+"""CSV as spreadsheets save it. The header is the line that names where the points are, and settles the delimiter."""
 
 import csv
-import io
 import re
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice, tee
@@ -9,13 +8,14 @@ from typing import Any, NamedTuple, TypeAlias
 
 from roadstar_cli.batch.errors import BatchError
 from roadstar_cli.batch.readers.columns import Columns, Role
-from roadstar_cli.batch.readers.points import Row
+from roadstar_cli.batch.readers.coordinates import is_number
 
 _DELIMITERS = ",;\t|"
 _HEADER_WITHIN_LINES = 50
 _HEAD_LINES = 10_000  # Many may be blank.
 _MAX_CELL_CHARACTERS = 2**31 - 1  # A column of no interest may hold a whole polygon.
 _DECLARED_DELIMITER = re.compile(r'"?sep=([^"\w .\n])', re.IGNORECASE)
+_WKT = re.compile(r"\s*(SRID=|(MULTI)?(POINT|LINESTRING|POLYGON)\b)", re.IGNORECASE)
 _KEPT_AS_TEXT = re.compile(r'="([^"]*)"')  # How exports stop a spreadsheet from dropping leading zeros.
 
 _Row: TypeAlias = tuple[int, str, list[str], str]  # its number, its first line, its cells and its fault
@@ -31,14 +31,6 @@ class Table(NamedTuple):
             return columns.find_optional(role, self.header) if is_optional else columns.find(role, self.header)
         except BatchError as error:
             raise BatchError(f"line {self.header_line}: {error}") from error
-
-
-def csv_rows(text: str, columns: Columns) -> Iterator[Row]:
-    table = csv_table(io.StringIO(text), columns)
-    places = table.find(columns, "id", is_optional=True), table.find(columns, "lon"), table.find(columns, "lat")
-    for line, cells, fault in table.records:
-        label, lon, lat = ("" if place is None else cells[place] for place in places)
-        yield Row(line, plain_text(label), lon, lat, fault)
 
 
 def csv_table(lines: Iterator[str], columns: Columns, max_stray_quotes: int = 0) -> Table:
@@ -67,14 +59,14 @@ def _find_header(lines: list[str], columns: Columns) -> tuple[int, str]:
         if headers and re.search(r"\d", lines[start]):
             break
         for delimiter in declared[1] if declared else _DELIMITERS:
-            names = next(_split(lines[start : start + _HEADER_WITHIN_LINES], delimiter))
-            if columns.candidates("lon", names) and columns.candidates("lat", names):
+            if columns.can_locate(next(_split(lines[start : start + _HEADER_WITHIN_LINES], delimiter))):
                 headers.append((start, delimiter))
     if not headers:
         first = starts[1] if declared and len(starts) > 1 else starts[0]
+        lon, lat = columns.lon or columns.examples[0], columns.lat or columns.examples[1]
         raise BatchError(
-            f"no header names the columns {columns.lon or 'lon'!r} and {columns.lat or 'lat'!r}; line {first + 1} is "
-            f"{lines[first].strip()[:60]!r}. Add a header, or name its columns with --lon-column and --lat-column."
+            f"no header names the columns {lon!r} and {lat!r}; line {first + 1} is {lines[first].strip()[:60]!r}. "
+            "Add a header, or name its columns with --lon-column and --lat-column."
         )
     return headers[-1]
 
@@ -87,10 +79,10 @@ def _rows(lines: Iterator[str], start: int, delimiter: str, max_stray_quotes: in
         number, text = start + lines_read + 1, next(same_lines)
         if reader.line_num > lines_read + 1:
             later = list(islice(same_lines, reader.line_num - lines_read - 1))
-            if not _closes_quotes([text, *later], delimiter):  # A stray one would swallow the rows below it.
-                fault = f"a quote in {text.strip()[:60]!r} is not closed."
+            if _has_stray_quote([text, *later], delimiter):  # It would swallow the rows below it.
+                fault = f"a quote in {text.strip()[:60]!r} is not closed on its line."
                 if not max_stray_quotes:
-                    raise BatchError(f"line {number}: {fault}")
+                    raise BatchError(f"line {number}: {fault} Remove it, or double it inside a quoted cell.")
                 yield number, text, text.replace('"', "").split(delimiter), fault
                 del reader, read_lines  # Or they would hold every line from here on.
                 yield from _rows(chain(later, same_lines), number, delimiter, max_stray_quotes - 1)
@@ -117,12 +109,18 @@ def _records(rows: Iterator[_Row], delimiter: str) -> Iterator[tuple[int, list[s
         yield number, cells, fault
 
 
-def _closes_quotes(lines: list[str], delimiter: str) -> bool:
+def _has_stray_quote(lines: list[str], delimiter: str) -> bool:
+    """A later stray one can close it. Its first line and its last are then each a row by themselves."""
     try:
-        next(_split(lines, delimiter, strict=True))
+        cells = next(_split(lines, delimiter, strict=True))
     except csv.Error:
-        return False
-    return True
+        return True
+    first, last = (line.replace('"', "").split(delimiter) for line in (lines[0], lines[-1]))
+    return min(len(first), len(last)) >= len(cells) and _holds_a_point(first) and _holds_a_point(last)
+
+
+def _holds_a_point(cells: list[str]) -> bool:
+    return sum(map(is_number, cells)) >= 2 or any(map(_WKT.match, cells))
 
 
 def _split(lines: Iterable[str], delimiter: str, *, strict: bool = False) -> Any:

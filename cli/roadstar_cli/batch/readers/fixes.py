@@ -6,8 +6,9 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from roadstar.api.points import on_earth
 from roadstar.core.arrays import Array, record_type
-from roadstar_cli.batch.readers.points import Row, location_of, text_of
+from roadstar_cli.batch.readers.coordinates import location_of, text_of
 from roadstar_cli.batch.readers.times import TimeReader
 
 FIX = record_type(lon=np.float64, lat=np.float64, time=np.float64, accuracy_m=np.float64)  # NaN where unknown
@@ -63,9 +64,10 @@ def fixes_of(chunk: Chunk, times: TimeReader) -> Fixes:
         is_usable &= np.logical_not(list(map(bool, chunk.faults)))
     complaints = []
     for row in np.flatnonzero(~is_usable).tolist():
-        fault = chunk.faults[row] if chunk.faults else ""
         try:
-            rows["lon"][row], rows["lat"][row] = location_of(Row(0, None, chunk.lons[row], chunk.lats[row], fault))
+            if chunk.faults and chunk.faults[row]:
+                raise ValueError(chunk.faults[row])
+            rows["lon"][row], rows["lat"][row] = on_earth(*location_of(chunk.lons[row], chunk.lats[row]))
             is_usable[row] = True
         except ValueError as error:
             complaints.append((row, f"{error} The point is left out."))

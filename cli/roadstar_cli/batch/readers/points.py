@@ -1,30 +1,20 @@
-"""The points of one file. A row that is no use keeps its place, so that the table keeps its shape."""
+"""The points or the pairs of one file. A row that is no use keeps its place, so that the output keeps its shape."""
 
-import math
-import re
-from array import array
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+import shapely
 
-from roadstar.api.points import on_earth
 from roadstar.core.arrays import Array
 from roadstar_cli.batch.errors import BatchError
-
-# No coordinate reaches a thousand, so a lone comma or point can only be the decimal mark.
-_DEGREES = re.compile(r"([-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:E[-+]?\d+)?)\s*°?\s*([NSEW]?)")
-_PLAIN_MARKS = str.maketrans({",": ".", "\N{MINUS SIGN}": "-", "\N{EN DASH}": "-"})
-
-
-class Row(NamedTuple):
-    number: int
-    id: object
-    lon: object = None
-    lat: object = None
-    fault: str = ""
+from roadstar_cli.batch.readers.columns import Columns, DestinationColumns, OriginColumns, PairColumns
+from roadstar_cli.batch.readers.coordinates import Located, from_numbers, from_shapes, shape_in, stated_crs, text_of
+from roadstar_cli.batch.readers.errors import reading_a_file
+from roadstar_cli.batch.readers.sheets import Cells, Sheet, open_sheet
 
 
 @dataclass(frozen=True)
@@ -41,44 +31,111 @@ class PointFile:
     def place(self, index: int) -> str:
         return f"{self.unit} {self.numbers[index]}"
 
+    def row(self, index: int) -> str:
+        return f"{self.path}, {self.place(index)}, id {self.ids[index][:40]!r}"
 
-def collect(path: Path, unit: str, rows: Iterable[Row]) -> PointFile:
-    ids: list[str] = []
-    numbers, coordinates, faults = array("q"), array("d"), {}
-    for index, row in enumerate(rows):
-        ids.append(text_of(row.id))
-        numbers.append(row.number)
-        try:
-            coordinates.extend(location_of(row))
-        except ValueError as error:
-            coordinates.extend((math.nan, math.nan))
-            faults[index] = str(error)
-    if not ids:
+
+class PairFile(NamedTuple):
+    origins: PointFile
+    destinations: PointFile
+    labels: dict[str, list[str]]  # The id of each pair, and those of its two ends if it has them.
+
+
+class _Source(NamedTuple):
+    """The places of the columns that hold a point: a geometry, or x and y."""
+
+    places: tuple[int, ...]
+    line_end: int | None = None  # if the geometry is a line from an origin to a destination
+
+
+def read_points(path: Path, columns: Columns) -> PointFile:
+    with _reading(path):
+        sheet = open_sheet(path, columns)
+        with _in_the_header(sheet):
+            id_place, source = columns.find_optional("id", sheet.names), _source_of_points(sheet, columns)
+        cells = _read(sheet, id_place, *source.places)
+        return _points(path, sheet, cells, _ids(cells, id_place), _located(sheet, cells, source, columns))
+
+
+def read_pairs(path: Path, pair: PairColumns, ends: tuple[OriginColumns, DestinationColumns]) -> PairFile:
+    with _reading(path):
+        sheet = open_sheet(path, ends[0])
+        with _in_the_header(sheet):
+            id_places = {each.id_name: each.find_optional("id", sheet.names) for each in (pair, *ends)}
+            sources = [_source_of_ends(sheet, each, line_end) for each, line_end in zip(ends, (0, -1), strict=True)]
+        cells = _read(sheet, *id_places.values(), *sources[0].places, *sources[1].places)
+        labels = {name: _ids(cells, place) for name, place in id_places.items() if name == "id" or place is not None}
+        origins, destinations = (
+            _points(path, sheet, cells, labels["id"], _located(sheet, cells, source, each))
+            for source, each in zip(sources, ends, strict=True)
+        )
+        return PairFile(origins, destinations, labels)
+
+
+@contextmanager
+def _reading(path: Path) -> Iterator[None]:
+    try:
+        with reading_a_file():
+            yield
+    except BatchError as error:
+        raise BatchError(f"{path}: {error}") from error
+
+
+@contextmanager
+def _in_the_header(sheet: Sheet) -> Iterator[None]:
+    try:
+        yield
+    except BatchError as error:
+        raise BatchError(f"{sheet.header_place}{error}") from error
+
+
+def _source_of_points(sheet: Sheet, columns: Columns) -> _Source:
+    if sheet.crs and not (columns.lon or columns.lat or columns.geometry):
+        return _Source((next(iter(sheet.crs)),))
+    return _Source(columns.find_location(sheet.names))
+
+
+def _source_of_ends(sheet: Sheet, columns: Columns, line_end: int) -> _Source:
+    lines = list(sheet.crs) or Columns().candidates("geometry", sheet.names)
+    if lines and not (columns.lon or columns.lat or columns.geometry or columns.can_locate(sheet.names)):
+        return _Source((lines[0],), line_end)
+    return _Source(columns.find_location(sheet.names))
+
+
+def _read(sheet: Sheet, *places: int | None) -> Cells:
+    cells = sheet.read({place for place in places if place is not None})
+    if not cells.numbers:
         raise BatchError("it holds no points.")
-    if not any(ids):
-        ids = [str(index + 1) for index in range(len(ids))]
-    return PointFile(path, ids, np.array(coordinates).reshape(-1, 2), faults, unit, numbers)
+    return cells
 
 
-def text_of(value: object) -> str:
-    if isinstance(value, float):  # As data frames keep whole numbers in a column with gaps.
-        return "" if math.isnan(value) else str(value).removesuffix(".0")
-    return "" if value is None else value.hex() if isinstance(value, bytes) else str(value)
+def _ids(cells: Cells, place: int | None) -> list[str]:
+    ids = [] if place is None else list(map(text_of, cells.columns[place]))
+    return ids if any(ids) else [str(number + 1) for number in range(len(cells.numbers))]
 
 
-def location_of(row: Row) -> tuple[float, float]:
-    if row.fault:
-        raise ValueError(row.fault)
-    return on_earth(_degrees(row.lon, "longitude", "EW"), _degrees(row.lat, "latitude", "NS"))
+def _located(sheet: Sheet, cells: Cells, source: _Source, columns: Columns) -> Located:
+    """What the file says of its own CRS comes first."""
+    if len(source.places) == 2:
+        return from_numbers(*(cells.columns[place] for place in source.places)).in_degrees(columns.crs)
+
+    (place,), values = source.places, cells.columns[source.places[0]]
+    shapes = np.fromiter(values if place in sheet.crs else map(shape_in, values), object)
+    crs = sheet.crs.get(place) or stated_crs(shapes) or columns.crs
+    faults = {
+        row: f"{text_of(values[row])[:40]!r} is not a geometry in WKT or WKB."
+        for row in np.flatnonzero(shapely.is_missing(shapes)).tolist()
+        if text_of(values[row])
+    }
+    if source.line_end is not None:
+        ends = shapely.get_point(shapely.get_geometry(shapes, source.line_end), source.line_end)
+        no_lines = np.flatnonzero(shapely.is_missing(ends) & ~shapely.is_missing(shapes)).tolist()
+        faults |= dict.fromkeys(no_lines, "its geometry is not a line from the origin to the destination.")
+        shapes = ends
+    located = from_shapes(shapes)
+    return located._replace(faults=located.faults | faults).in_degrees(crs)
 
 
-def _degrees(value: object, axis: str, hemispheres: str) -> float:
-    text = text_of(value).strip()
-    if not text:
-        raise ValueError(f"the {axis} is missing.")
-    match = _DEGREES.fullmatch(text.translate(_PLAIN_MARKS).upper())
-    if not match or match[2] not in hemispheres:
-        raise ValueError(f"{text[:40]!r} is not a {axis} in decimal degrees.")
-    if match[2] and match[1].startswith("-"):
-        raise ValueError(f"the {axis} {text[:40]!r} has both a sign and a hemisphere. Keep one.")
-    return -float(match[1]) if match[2] == hemispheres[1] else float(match[1])
+def _points(path: Path, sheet: Sheet, cells: Cells, ids: list[str], located: Located) -> PointFile:
+    located.locations[list(cells.faults)] = np.nan
+    return PointFile(path, ids, located.locations, located.faults | cells.faults, sheet.unit, cells.numbers)

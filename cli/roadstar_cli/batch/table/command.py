@@ -14,12 +14,10 @@ from roadstar.api.queries import TableQuery
 from roadstar.core.threads import usable_cores
 from roadstar.core.units import TICKS_PER_SECOND
 from roadstar.engine import Engine
-from roadstar_cli.batch.errors import BatchError
-from roadstar_cli.batch.readers import read_points
-from roadstar_cli.batch.readers.columns import Columns
-from roadstar_cli.batch.readers.points import PointFile
+from roadstar_cli.batch.readers.columns import Columns, for_each_side
+from roadstar_cli.batch.readers.points import PointFile, read_points
+from roadstar_cli.batch.screening import screen
 from roadstar_cli.batch.table.job import Job
-from roadstar_cli.batch.table.screening import screen
 from roadstar_cli.display import progress_display
 
 
@@ -31,14 +29,16 @@ def write_table(
     column_names: Mapping[str, Sequence[str]],
     options: Mapping[str, Any],
     scheduler: str | None,
+    strict: bool,
 ) -> None:
     """`inputs` is the origins, and perhaps the destinations. A column has one name for all inputs, or one for each."""
     pa.set_cpu_count(usable_cores())
-    files = [read_points(path, columns) for path, columns in zip(inputs, _columns(column_names, inputs), strict=True)]
+    for_each_file = for_each_side(column_names, len(inputs), "file of points")
+    files = [read_points(path, Columns(**names)) for path, names in zip(inputs, for_each_file, strict=True)]
     engine = Engine.open(directory)
     for name in options.keys() & {"depart_at", "arrive_by"}:
         options = {**options, name: _moment(engine, files, options)}
-    unusable = sum(screen(points, engine, options) for points in files)
+    unusable = sum(screen(points, engine, options, strict=strict) for points in files)
     job = Job(directory, engine, files[0], files[-1], options)
     origins, destinations = job.shape
     total, done = origins * destinations, 0
@@ -62,11 +62,3 @@ def _moment(engine: Engine, files: Sequence[PointFile], options: Mapping[str, An
     ends = origins[:1].tolist() + destinations[-1:].tolist()
     when = engine.when(parse(TableQuery, {**options, "sources": ends or [(0, 0)]}))
     return datetime.fromtimestamp(when.moment / TICKS_PER_SECOND, UTC)
-
-
-def _columns(column_names: Mapping[str, Sequence[str]], inputs: Sequence[Path]) -> list[Columns]:
-    for role, names in column_names.items():
-        if len(names) > len(inputs):
-            raise BatchError(f"Give --{role}-column once, or once for each file of points.")
-    ends = (0, -1)[: len(inputs)]
-    return [Columns(**{role: names[end] for role, names in column_names.items()}) for end in ends]

@@ -8,12 +8,12 @@ from tempfile import TemporaryFile
 from typing import Any
 
 from roadstar.core.arrays import Array
-from roadstar.core.ordering import on_all_cores
 from roadstar.engine import Engine
 from roadstar_cli.batch.output import replacing
 from roadstar_cli.batch.readers.points import PointFile
 from roadstar_cli.batch.table.blocks import Strip, Tiling
 from roadstar_cli.batch.table.writing import writer_for
+from roadstar_cli.batch.workers import Workers
 
 
 @dataclass(frozen=True)
@@ -49,8 +49,4 @@ class Job:
 
     def _computed(self, scheduler: str | None) -> Generator[tuple[Array, Array], None, None]:
         blocks = self.tiling.blocks(self.origins.locations, self.destinations.locations, self.options)
-        if scheduler is None:
-            return on_all_cores(lambda block: block.compute(self.engine), blocks)
-        from roadstar_cli.batch.cluster import on_cluster
-
-        return on_cluster(scheduler, self.directory, self.engine.graph.manifest.folder, blocks)
+        return Workers(self.directory, scheduler).compute(self.engine, blocks)

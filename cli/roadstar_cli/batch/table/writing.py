@@ -11,9 +11,9 @@ import pyarrow.csv
 import pyarrow.parquet as pq
 
 from roadstar.core.ordering import on_all_cores
+from roadstar.files.opening import PARQUET_SUFFIXES
 from roadstar_cli.batch.errors import BatchError
 from roadstar_cli.batch.output import defused
-from roadstar_cli.batch.readers.parquet import PARQUET_SUFFIXES
 from roadstar_cli.batch.table.blocks import Strip
 
 Writer: TypeAlias = Callable[[IO[bytes], list[str], list[str], Iterable[Strip]], None]

@@ -37,7 +37,7 @@ class _Chunk(NamedTuple):
         return found
 
 
-def screen(points: PointFile, engine: Engine, options: Mapping[str, Any]) -> int:
+def screen(points: PointFile, engine: Engine, options: Mapping[str, Any], *, strict: bool) -> int:
     """Log each row that needs attention, and count those that can have no routes."""
     has_road = np.zeros(len(points.locations), bool)
     moved: dict[int, str] = {}
@@ -45,10 +45,12 @@ def screen(points: PointFile, engine: Engine, options: Mapping[str, Any]) -> int
         has_road[chunk.rows] = chunk.has_road
         moved |= _moved(chunk)
 
-    faults = points.faults | _off_road(points.locations, has_road, engine, options)
+    faults = faults_at(np.flatnonzero(~has_road), points, engine, options)
+    if strict and faults:
+        raise BatchError(f"{points.row(min(faults))}: {faults[min(faults)]}")
     warnings = moved | _id_warnings(points) | faults
     for index in sorted(warnings):
-        log.warning("%s, %s, id %r: %s", points.path, points.place(index), points.ids[index][:40], warnings[index])
+        log.warning("%s: %s", points.row(index), warnings[index])
     if len(faults) == len(points.ids):
         raise BatchError(f"No point of {points.path} can be used. At {points.place(0)}, {faults[0]}")
     return len(faults)
@@ -65,16 +67,17 @@ def _id_warnings(points: PointFile) -> dict[int, str]:
     return warnings
 
 
-def _off_road(locations: Array, has_road: Array, engine: Engine, options: Mapping[str, Any]) -> dict[int, str]:
+def faults_at(rows: Array, points: PointFile, engine: Engine, options: Mapping[str, Any]) -> dict[int, str]:
+    """Why each of these rows has no road."""
+    locations = points.locations
     query = parse(TableQuery, {**options, "sources": [(0, 0)]})
     no_road = f"no usable {engine.profile(query.profile).name} road"
     no_road += "" if query.radius_m is None else f" within {query.radius_m:,g} m"
-    lost = np.flatnonzero(~np.isnan(locations[:, 0]) & ~has_road)
-    look_swapped = _snaps(locations[lost, ::-1], engine, options)
+    look_swapped = _snaps(locations[rows, ::-1], engine, options)
     return {
-        index: f"{tuple(locations[index].tolist())} has {no_road}."
-        + (" Longitude and latitude look swapped." if swapped else "")
-        for index, swapped in zip(lost.tolist(), look_swapped, strict=True)
+        row: points.faults.get(row)
+        or f"{tuple(locations[row].tolist())} has {no_road}." + " Longitude and latitude look swapped." * swapped
+        for row, swapped in zip(rows.tolist(), look_swapped.tolist(), strict=True)
     }
 
 

@@ -1,0 +1,153 @@
+"""The formats of an output of lines. Workers encode their own rows, and one process joins the parts."""
+
+import csv
+import io
+import re
+from collections.abc import Callable, Iterable, Mapping
+from itertools import chain
+from pathlib import Path
+from typing import IO, Any, NamedTuple, TypeAlias
+from xml.sax.saxutils import escape
+
+import numpy as np
+import orjson
+import pyarrow as pa
+import pyarrow.parquet as pq
+import shapely
+
+from roadstar.api.geometries import WGS84
+from roadstar.files.opening import PARQUET_SUFFIXES
+from roadstar_cli.batch.errors import BatchError
+from roadstar_cli.batch.output import defused
+
+
+class Row(NamedTuple):
+    values: tuple[Any, ...]  # in the order of the columns
+    line: shapely.LineString | None
+
+
+class Layout(NamedTuple):
+    columns: Mapping[str, type]
+    has_lines: bool = True
+
+
+Tracks: TypeAlias = list[list[Row]]  # the rows of each trace or route
+
+_DECIMALS = 7
+_ARROW_TYPES = {str: pa.string(), int: pa.int64(), float: pa.float64()}
+_GEO_METADATA = {
+    "version": "1.1.0",
+    "primary_column": "geometry",
+    "columns": {"geometry": {"encoding": "WKB", "geometry_types": ["LineString"]}},
+}
+_GPX_START = (
+    b'<?xml version="1.0" encoding="UTF-8"?>\n'
+    b'<gpx version="1.1" creator="Roadstar" xmlns="http://www.topografix.com/GPX/1/1">\n'
+)
+_NOT_IN_XML = re.compile("[^\t\n\r -\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
+
+
+class Format(NamedTuple):
+    encode: Callable[[Layout, Tracks], Any]
+    write: Callable[[IO[bytes], Layout, Iterable[Any]], None]
+
+
+def format_for(output: Path) -> Format:
+    formats = {
+        **dict.fromkeys([".geojson", ".json"], Format(_encode_geojson, _write_geojson)),
+        **dict.fromkeys(PARQUET_SUFFIXES, Format(_encode_parquet, _write_parquet)),
+        ".gpkg": Format(_encode_parquet, _write_geopackage),
+        ".csv": Format(_encode_csv, _write_csv),
+        ".gpx": Format(_encode_gpx, _write_gpx),
+    }
+    if chosen := formats.get(output.suffix.lower()):
+        return chosen
+    raise BatchError(
+        f"The name of the output sets its format: end {output} in .geojson, .parquet, .gpkg, .csv or .gpx."
+    )
+
+
+def _encode_geojson(layout: Layout, tracks: Tracks) -> bytes:
+    features = (
+        {
+            "type": "Feature",
+            "properties": dict(zip(layout.columns, values, strict=True)),
+            "geometry": line and {"type": "LineString", "coordinates": shapely.get_coordinates(line)},
+        }
+        for values, line in chain.from_iterable(tracks)
+    )
+    return b",\n".join(orjson.dumps(feature, option=orjson.OPT_SERIALIZE_NUMPY) for feature in features)
+
+
+def _write_geojson(file: IO[bytes], _layout: Layout, parts: Iterable[bytes]) -> None:
+    file.write(b'{"type":"FeatureCollection","features":[')
+    for number, part in enumerate(filter(None, parts)):
+        file.writelines([b",\n" if number else b"\n", part])
+    file.write(b"\n]}\n")
+
+
+def _encode_parquet(layout: Layout, tracks: Tracks) -> pa.Table:
+    rows = list(chain.from_iterable(tracks))
+    columns = [[row.values[place] for row in rows] for place in range(len(layout.columns))]
+    lines = [shapely.to_wkb(np.fromiter((row.line for row in rows), object))] if layout.has_lines else []
+    return pa.table([*columns, *lines], _schema(layout))
+
+
+def _write_parquet(file: IO[bytes], layout: Layout, parts: Iterable[pa.Table]) -> None:
+    with pq.ParquetWriter(file, _schema(layout), write_statistics=list(layout.columns)) as writer:
+        for part in filter(len, parts):
+            writer.write_table(part)
+
+
+def _write_geopackage(file: IO[bytes], layout: Layout, parts: Iterable[pa.Table]) -> None:
+    """GDAL makes the file anew, under the same name."""
+    import pyogrio
+
+    path = Path(file.name)
+    path.unlink()
+    lines = {"geometry_name": "geometry", "geometry_type": "LineString", "crs": WGS84} if layout.has_lines else {}
+    for part in chain([_schema(layout).empty_table()], filter(len, parts)):
+        try:
+            pyogrio.write_arrow(part, path, driver="GPKG", append=path.exists(), **lines)
+        except (pyogrio.errors.DataSourceError, pyogrio.errors.DataLayerError) as error:
+            raise OSError(str(error)) from error
+
+
+def _schema(layout: Layout) -> pa.Schema:
+    fields = {name: _ARROW_TYPES[kind] for name, kind in layout.columns.items()}
+    if not layout.has_lines:
+        return pa.schema(fields)
+    return pa.schema(fields | {"geometry": pa.binary()}, metadata={"geo": orjson.dumps(_GEO_METADATA)})
+
+
+def _encode_csv(layout: Layout, tracks: Tracks) -> bytes:
+    text = io.StringIO()
+    writer = csv.writer(text, lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC)
+    for values, line in chain.from_iterable(tracks):
+        cells = (defused(value) if isinstance(value, str) else value for value in values)
+        writer.writerow([*cells, shapely.to_wkt(line, _DECIMALS)] if layout.has_lines else cells)
+    return text.getvalue().encode()
+
+
+def _write_csv(file: IO[bytes], layout: Layout, parts: Iterable[bytes]) -> None:
+    file.write(f"{','.join(layout.columns)}{',geometry' * layout.has_lines}\n".encode())
+    file.writelines(parts)
+
+
+def _encode_gpx(_layout: Layout, tracks: Tracks) -> bytes:
+    """A track for each trace or route, with a segment for each row."""
+    lines = []
+    for rows in tracks:
+        name = escape(_NOT_IN_XML.sub("\N{REPLACEMENT CHARACTER}", rows[0].values[0]))
+        lines.append(f"<trk><name>{name}</name>\n")
+        for row in rows:
+            points = (
+                f'<trkpt lat="{lat:.7f}" lon="{lon:.7f}"/>\n' for lon, lat in shapely.get_coordinates(row.line).tolist()
+            )
+            lines += ["<trkseg>\n", *points, "</trkseg>\n"]
+        lines.append("</trk>\n")
+    return "".join(lines).encode()
+
+
+def _write_gpx(file: IO[bytes], _layout: Layout, parts: Iterable[bytes]) -> None:
+    file.writelines(chain([_GPX_START], parts, [b"</gpx>\n"]))

@@ -1,0 +1,1 @@
+"""`roadstar routes`."""

@@ -1,0 +1,39 @@
+"""The arguments and flags that several commands share."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+Accuracy = Annotated[float | None, Option(help="The standard error of a point; by default estimated.")]
+ArriveBy = Annotated[str | None, Option(help="When to arrive, in ISO 8601.", metavar="TIME")]
+Classes = Annotated[list[str] | None, Option(help="toll, motorway, ferry, tunnel or unpaved, with commas.")]
+ColumnName = Annotated[str | None, Option(help="If its name is not a usual one.", metavar="NAME")]
+ColumnNames = Annotated[list[str] | None, Option(help="A second is for the destinations.", metavar="NAME")]
+Crs = Annotated[list[str] | None, Option(help="Where a file states none; such as EPSG:3763.", metavar="CODE")]
+DepartAt = Annotated[str | None, Option(help="`now`, or ISO 8601; local time if it has no offset.", metavar="TIME")]
+ExceptForStops = Annotated[bool, Option("--except-for-stops", help="Enter those classes to serve a point there.")]
+GraphDirectory = Annotated[Path, Argument(metavar="DIR", help="A graph directory.", show_default=False)]
+Layer = Annotated[list[str] | None, Option(help="The layer or sheet, in a file of several.", metavar="NAME")]
+LinesOutput = Annotated[Path, Option("--output", "-o", metavar="OUT", help=".geojson, .parquet, .gpkg, .csv or .gpx.")]
+MaxGap = Annotated[float | None, Option(help="A longer time between two points splits a trace.")]
+Metric = Annotated[str | None, Option(help="time or distance.")]
+ProfileName = Annotated[str | None, Option(help="One of the graph's profiles; by default its first.")]
+Radius = Annotated[float | None, Option(help="How far a point may be from a road; 1000 by default.")]
+Scheduler = Annotated[str | None, Option(help="Compute on this Dask cluster.", metavar="ADDRESS")]
+Strict = Annotated[bool, Option(help="Stop at a point that cannot be used. Otherwise its results are left empty.")]
+TimeFormat = Annotated[str | None, Option(help="As for strptime, such as '%d/%m/%Y %H:%M:%S'.")]
+TraceColumn = Annotated[str | None, Option(help="The one that names each row's trace.", metavar="NAME")]
+Traces = Annotated[list[Path], Argument(metavar="TRACES...", help="GPX, or CSV or Parquet with a row a point.")]
+WalkKmh = Annotated[float | None, Option(help="Count the walk between each point and its road, at this speed.")]
+
+
+def avoiding(classes: list[str] | None, except_for_stops: bool) -> dict[str, Any] | None:
+    if not classes:
+        return None
+    return {"classes": ",".join(classes).replace(",", " ").split(), "except_for_stops": except_for_stops}
+
+
+def given(arguments: dict[str, Any], *others: str) -> dict[str, Any]:
+    """The options that were set, so that the engine's own defaults hold for the rest."""
+    return {name: value for name, value in arguments.items() if value is not None and name not in others}

@@ -1,0 +1,1 @@
+"""Reading the tables and geometries of GIS files, for the command line and for preprocessing."""

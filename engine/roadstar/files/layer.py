@@ -1,0 +1,16 @@
+"""A *layer* is a table, which may have columns of geometries."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, NamedTuple
+
+
+class Layer(NamedTuple):
+    unit: str  # what its rows are called
+    names: list[str]
+    crs: dict[str, Any]  # of each column of geometries, the main one first; None where the file states none
+    # Some columns, a run of rows at a time. Each is a Series, or an array of Shapely's geometries.
+    read: Callable[[Sequence[str]], Iterator[dict[str, Any]]]
+
+    @property
+    def geometry(self) -> str | None:
+        return next(iter(self.crs), None)
