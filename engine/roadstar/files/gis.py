@@ -1,10 +1,12 @@
 """GeoPackage, Shapefile, GeoJSON and the other formats that GDAL reads, through pyogrio."""
 
+import posixpath
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
+from zipfile import BadZipFile, ZipFile
 
 import numpy as np
 import orjson
@@ -19,11 +21,12 @@ _MAX_LISTED_LAYERS = 12
 
 def gis_layer(path: Path, name: str | None) -> Layer:
     with _reading():
-        name = _chosen_layer(path, name)
-        about = pyogrio.read_info(path.absolute(), name)
+        source = _source(path)
+        name = _chosen_layer(source, name)
+        about = pyogrio.read_info(source, name)
         options = {"DATE_AS_STRING": True} if about["driver"] == "GeoJSON" else {}
-        frame = pyogrio.read_dataframe(path.absolute(), name, fid_as_index=True, on_invalid="ignore", **options)
-    if about["driver"] == "GeoJSON":
+        frame = pyogrio.read_dataframe(source, name, fid_as_index=True, on_invalid="ignore", **options)
+    if about["driver"] == "GeoJSON" and path.suffix.lower() != ".zip":
         frame = _with_own_ids(frame, path)
     if about["fid_column"] and about["fid_column"] not in frame:  # A table's primary key may well be its id.
         frame[about["fid_column"]] = frame.index
@@ -39,9 +42,8 @@ def gis_layer(path: Path, name: str | None) -> Layer:
 def sheet_as_csv(path: Path, name: str | None) -> str:
     """Every cell of a spreadsheet as it stands, since titles may precede its header."""
     with _reading():
-        cells = pyogrio.read_dataframe(
-            path.absolute(), _chosen_layer(path, name), HEADERS="DISABLE", FIELD_TYPES="STRING"
-        )
+        source = _source(path)
+        cells = pyogrio.read_dataframe(source, _chosen_layer(source, name), HEADERS="DISABLE", FIELD_TYPES="STRING")
     return str(cells.to_csv(header=False, index=False))
 
 
@@ -50,17 +52,27 @@ def _reading() -> Iterator[None]:
     try:
         with warnings.catch_warnings(action="ignore"):  # They speak of GDAL's own ids, and of heights.
             yield
-    except (DataSourceError, DataLayerError, UnicodeError) as error:
+    except (DataSourceError, DataLayerError, UnicodeError, BadZipFile) as error:
         cause = str(error).partition("; It might help")[0]
         raise InvalidRequestError(f"it cannot be read: {cause}") from error
 
 
-def _chosen_layer(path: Path, name: str | None) -> str:
-    layers = dict(pyogrio.list_layers(path.absolute()).tolist())
+def _source(path: Path) -> str:
+    """GDAL looks only at the top of an archive, and people zip the folder that holds their Shapefiles."""
+    if path.suffix.lower() == ".zip":
+        with ZipFile(path) as archive:
+            shapefiles = [name for name in archive.namelist() if name.lower().endswith(".shp")]
+        if len(folders := {posixpath.dirname(name) for name in shapefiles if not name.startswith("__MACOSX")}) == 1:
+            return f"/vsizip/{path.absolute()}/{folders.pop()}"
+    return str(path.absolute())
+
+
+def _chosen_layer(source: str, name: str | None) -> str:
+    layers = dict(pyogrio.list_layers(source).tolist())
     if name in layers:
         return str(name)
     # Empty layers do not count, and nor do the tables of styles and the like that stand beside geometries.
-    filled = [each for each in layers if len(layers) == 1 or _has_features(path, each)]
+    filled = [each for each in layers if len(layers) == 1 or _has_features(source, each)]
     likely = [each for each in filled if layers[each]] or filled
     if len(likely) == 1 and (name is None or len(layers) == 1):
         return str(likely[0])
@@ -70,8 +82,8 @@ def _chosen_layer(path: Path, name: str | None) -> str:
     raise InvalidRequestError(f"it has the layers {names}{f', but no {quoted(name)}' if name else ''}. Choose one.")
 
 
-def _has_features(path: Path, layer: str) -> bool:
-    return bool(pyogrio.read_info(path.absolute(), layer, force_feature_count=True)["features"])
+def _has_features(source: str, layer: str) -> bool:
+    return bool(pyogrio.read_info(source, layer, force_feature_count=True)["features"])
 
 
 def _with_own_ids(frame: Any, path: Path) -> Any:

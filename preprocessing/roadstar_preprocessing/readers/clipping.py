@@ -4,9 +4,10 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from roadstar.core.arrays import distinct, offsets, owners
+from roadstar.core.arrays import Array, distinct, offsets, owners
+from roadstar.core.sphere import metres_between
 from roadstar.core.units import DEGREE
-from roadstar_preprocessing.readers.extract import Extract
+from roadstar_preprocessing.readers.extract import Extract, Member, Relation
 
 if TYPE_CHECKING:
     from roadstar_preprocessing.readers.region import Region
@@ -27,7 +28,10 @@ def clipped(extract: Extract, region: "Region") -> Extract:
     nowhere = len(extract.node_id) - 1  # The last node belongs to no way.
     way_nodes = np.where(is_kept, extract.way_nodes, nowhere)[has_part[way]]
     nodes = distinct(np.append(way_nodes, nowhere))
-    way_ids, speeds = set(extract.way_id[has_part].tolist()), extract.own_speeds
+    ids_inside = {"w": extract.way_id[has_part], "n": extract.node_id[extract.way_nodes[is_inside]]}
+    speeds = extract.own_speeds
+    if speeds and speeds.attribute == "travel_time":
+        speeds = speeds._replace(values=speeds.values * _shares_kept(extract, is_kept)[:, None])
     return extract._replace(
         way_id=extract.way_id[has_part],
         way_first_node=offsets(np.diff(extract.way_first_node)[has_part]),
@@ -38,11 +42,29 @@ def clipped(extract: Extract, region: "Region") -> Extract:
         node_id=extract.node_id[nodes],
         node_location=extract.node_location[nodes],
         node_tags=extract.node_tags[nodes],
-        restrictions=[
-            relation
-            for relation in extract.restrictions
-            if any(member.kind == "w" and member.id in way_ids for member in relation.members)
-        ],
+        restrictions=_about(extract.restrictions, ids_inside),
         notes=[*extract.notes, f"Clipped to a region within {region}."],
         own_speeds=speeds and speeds._replace(values=speeds.values[has_part]),
     )
+
+
+def _about(restrictions: list[Relation], ids: dict[str, Array]) -> list[Relation]:
+    """Those that turn at one of these nodes or ways. The others would each be reported as broken."""
+    inside = {(kind, each) for kind in ids for each in ids[kind].tolist()}
+    return [
+        relation
+        for relation in restrictions
+        if any(member[:2] in inside for member in _members(relation, "via") or relation.members)
+    ]
+
+
+def _members(relation: Relation, role: str) -> list[Member]:
+    return [member for member in relation.members if member.role == role]
+
+
+def _shares_kept(extract: Extract, is_kept: Array) -> Array:
+    """Of each way's length."""
+    way, locations = owners(extract.way_first_node), extract.node_location[extract.way_nodes] / DEGREE
+    metres = metres_between(*locations[:-1].T, *locations[1:].T) * (way[1:] == way[:-1])
+    kept, whole = (np.bincount(way[1:], each) for each in (metres * is_kept[1:] * is_kept[:-1], metres))
+    return np.divide(kept, whole, out=np.ones(len(whole)), where=whole > 0)

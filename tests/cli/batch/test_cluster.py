@@ -13,6 +13,7 @@ import pytest
 from roadstar_cli.batch import cluster
 from roadstar_cli.batch.errors import BatchError
 from roadstar_cli.batch.matching import feeding
+from roadstar_cli.batch.routes import command as routes
 from roadstar_cli.batch.table.blocks import Tiling
 from tests.support.traces import sampled
 from tests.support.trips import town_points
@@ -103,6 +104,22 @@ def test_traces_are_matched_as_on_this_machine(dask, run_command, town, tmp_path
     assert run_command("match", "in.csv", "-o", "cluster.parquet", "--scheduler", dask.address)[0] == 0
     assert run_command("match", "in.csv", "-o", "local.parquet")[0] == 0
     assert (tmp_path / "cluster.parquet").read_bytes() == (tmp_path / "local.parquet").read_bytes()
+
+
+def test_pairs_are_routed_as_on_this_machine(dask, run_command, town, tmp_path, monkeypatch):
+    monkeypatch.setattr(routes, "PAIRS_PER_TASK", 3)
+    points = town_points(12)
+    rows = (",".join(map(str, [*origin, *destination])) for origin, destination in pairwise([*points, (0, 0)]))
+    (tmp_path / "in.csv").write_text("\n".join(["lon1,lat1,lon2,lat2", *rows]))
+    dask.start_workers("only")
+    on_cluster = run_command("routes", "in.csv", "-o", "out.csv", "--scheduler", dask.address)
+    written = (tmp_path / "out.csv").read_text()
+    assert on_cluster[0] == 0 and on_cluster[1][-1].startswith("Wrote 11 routes")
+    assert run_command("routes", "in.csv", "-o", "out.csv") == on_cluster
+    assert (tmp_path / "out.csv").read_text() == written
+
+    with dask.client() as client:  # A router goes to the workers as any other argument does.
+        assert client.submit(town.route, points[:2]).result().duration_s == town.route(points[:2]).duration_s
 
 
 def test_each_fault_of_a_cluster_is_named(dask, job, draw, tmp_path, monkeypatch):

@@ -79,7 +79,7 @@ def test_each_file_can_have_its_own_column_names(roadstar, scatter, tmp_path):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        ("absent.csv -o out.csv", "absent.csv cannot be read: No such file"),
+        ("absent.csv -o out.csv", "absent.csv: it cannot be read: No such file"),
         ("p.csv -o out.xlsx", "in .csv or .parquet"),
         ("p.csv -o p.csv", "is an input"),
         ("p.csv -o absent/out.csv", "cannot be written: No such file"),

@@ -42,7 +42,7 @@ def test_each_format_reads_in_its_own_crs(tmp_path, depots, suffix, zones):
 @pytest.mark.parametrize("zones", [False, True])
 def test_geoparquet_in_another_datum_is_shifted(tmp_path, depots, encoding, zones):
     depots = depots.to_crs(ED50)
-    assert np.abs(depots.get_coordinates() - LOCATIONS).min(axis=None) > 1e-3
+    assert np.abs(depots.get_coordinates().to_numpy() - LOCATIONS).min() > 1e-3
     if zones:
         depots.geometry = shapely.buffer(np.asarray(depots.geometry), 1e-3, cap_style="square")
     depots.to_parquet(tmp_path / "a.parquet", geometry_encoding=encoding)
@@ -93,6 +93,7 @@ def test_a_zipped_shapefile_in_windows_1252(tmp_path, depots):
     with zipfile.ZipFile(tmp_path / "a.zip", "w") as archive:
         for suffix in "shp", "shx", "dbf", "prj":
             archive.write(tmp_path / f"a.{suffix}", f"depots/a.{suffix}")
+            archive.writestr(f"__MACOSX/depots/._a.{suffix}", "")
     assert_are_depots(tmp_path / "a.zip")
 
 

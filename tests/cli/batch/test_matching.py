@@ -173,7 +173,7 @@ def test_bad_rows_traces_and_files_are_reported_and_stop_nothing(match, fixes, e
         "in.csv: traces by 'trace_id'; times from 'time'.",
         "in.csv, line 4, trace 'lone': 'soon' is not a time.",
         "in.csv, line 5, trace '007': 'n/a' is not a longitude",
-        "in.csv, line 6, trace '007': a quote in '007,\",-30,40' is not closed.",
+        "in.csv, line 6, trace '007': a quote in '007,\",-30,40' is not closed on its line.",
         "page.gpx is left out: it is not well-formed XML",
         "in.csv, trace 'long' is not matched. It has 201 points, and the limit is 200.",
         "in.csv, trace 'sea' is not matched. No point of the trace is near a road.",

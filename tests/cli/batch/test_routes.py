@@ -60,7 +60,7 @@ def test_pairs_read_alike_in_any_form(run_command, expected):
     assert durations("pairs.csv", *names.split()) == expected.duration_s.tolist()
 
     origins, destinations = (gpd.GeoSeries(shapely.points(side), crs=4326) for side in (ORIGINS, DESTINATIONS))
-    pd.DataFrame({"from": origins.to_wkt(9), "to": destinations.to_wkt(9)}).to_csv("wkt.csv", index=False)
+    pd.DataFrame({"from": origins.map(str), "to": destinations.map(str)}).to_csv("wkt.csv", index=False)
     gpd.GeoDataFrame({"origin": origins, "destination": destinations.to_crs(3857)}, geometry="origin").to_parquet(
         "a.pq"
     )

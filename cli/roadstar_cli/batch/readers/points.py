@@ -63,7 +63,10 @@ def read_pairs(path: Path, pair: PairColumns, ends: tuple[OriginColumns, Destina
         with _in_the_header(sheet):
             id_places = {each.id_name: each.find_optional("id", sheet.names) for each in (pair, *ends)}
             sources = [_source_of_ends(sheet, each, line_end) for each, line_end in zip(ends, (0, -1), strict=True)]
-        cells = _read(sheet, *id_places.values(), *sources[0].places, *sources[1].places)
+        point_places = [place for source in sources for place in source.places]
+        # A column called `origin` may hold an id or a point.
+        id_places = {name: None if place in point_places else place for name, place in id_places.items()}
+        cells = _read(sheet, *id_places.values(), *point_places)
         labels = {name: _ids(cells, place) for name, place in id_places.items() if name == "id" or place is not None}
         origins, destinations = (
             _points(path, sheet, cells, labels["id"], _located(sheet, cells, source, each))
