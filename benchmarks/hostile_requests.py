@@ -184,6 +184,8 @@ def _tables(points: Points) -> Iterator[Hostile]:
     many = points * 200
     yield _post("ten million cells", "table", sources=many[:3162])
     yield _post("100 x 99,900 cells", "table", sources=many[:100], destinations=many[:99_900])
+    at_sea = [(0.0, 0.0)] * 99_900
+    yield _post("99,900 points with no road", "table", sources=many[:100], destinations=at_sea, strict=False)
     yield _osrm("OSRM, ten million cells", "table", many[:3162], "annotations=duration,distance&fallback_speed=9")
     yield _osrm("OSRM, 1 x 90,000 cells", "table", many[:90_000], "sources=0")
 

@@ -4,6 +4,7 @@ from functools import partial
 from importlib.util import find_spec
 
 import numpy as np
+from networkx import MultiDiGraph
 
 from benchmarks.measure import seconds_each, side_by_side
 from benchmarks.peers import osrm
@@ -25,13 +26,17 @@ FAST_REPORTS = 5
 LARGEST_FOR_OSMNX = 200_000  # junctions
 
 
+def nearest_nodes(graph: MultiDiGraph, points: list[tuple[float, float]]) -> list[int]:
+    nodes, places = list(graph), np.array([(data["x"], data["y"]) for _, data in graph.nodes(data=True)])
+    return [nodes[np.hypot(*(places - point).T).argmin()] for point in points]
+
+
 def osmnx_seconds(router: Router, trips: list[list[tuple[float, float]]]) -> float:
     """On the same roads and travel times, between nodes that were looked up beforehand."""
     import osmnx
 
     graph = router.to_networkx()
-    nodes, places = list(graph), np.array([(data["x"], data["y"]) for _, data in graph.nodes(data=True)])
-    pairs = [[nodes[np.hypot(*(places - point).T).argmin()] for point in trip] for trip in trips]
+    pairs = [nearest_nodes(graph, trip) for trip in trips]
     return seconds_each(lambda pair: osmnx.shortest_path(graph, *pair, weight="travel_time"), pairs)
 
 

@@ -57,15 +57,15 @@ def _names_within(name, value):
     if not inspect.isclass(value):
         return
     if issubclass(value, Exception):
-        yield f"{name}.code = {value.code}"
+        yield f"{name}.code = {getattr(value, 'code', None)}"
         yield from (f"{name} is a {base.__name__}" for base in value.__mro__[1:-3])
-    elif value is not roadstar.Router:  # Users open one, and do not construct it.
+    elif value not in (roadstar.Router, roadstar.Isochrone):  # Users do not construct these.
         yield from _parameters(name, value)
-    for member in {*vars(value), *getattr(value, "__annotations__", ())}:
+    own_classes = [each for each in value.__mro__ if each.__module__.startswith("roadstar")]
+    members = {member: getattr(value, member, None) for each in own_classes for member in vars(each)}
+    for member in {*members, *getattr(value, "__annotations__", ())}:
         if not member.startswith("_"):
-            yield from _names_within(
-                f"{name}.{member}", getattr(value, member, None) if member in vars(value) else None
-            )
+            yield from _names_within(f"{name}.{member}", members.get(member))
 
 
 def _parameters(name, function):

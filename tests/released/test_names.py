@@ -33,5 +33,5 @@ def test_every_released_name_is_still_there(todays_names, release):
 
 def test_public_classes_are_still_in_the_modules_that_defined_them():
     for name in roadstar.__all__:
-        module = "router" if name == "Router" else "errors" if name.endswith("Error") else "results"
+        module = "router" if name == "Router" else "errors" if name.endswith(("Error", "Warning")) else "results"
         assert getattr(import_module(f"roadstar.{module}"), name) is getattr(roadstar, name)

@@ -112,11 +112,10 @@ def test_pairs_are_routed_as_on_this_machine(dask, run_command, town, tmp_path, 
     rows = (",".join(map(str, [*origin, *destination])) for origin, destination in pairwise([*points, (0, 0)]))
     (tmp_path / "in.csv").write_text("\n".join(["lon1,lat1,lon2,lat2", *rows]))
     dask.start_workers("only")
-    on_cluster = run_command("routes", "in.csv", "-o", "out.csv", "--scheduler", dask.address)
-    written = (tmp_path / "out.csv").read_text()
-    assert on_cluster[0] == 0 and on_cluster[1][-1].startswith("Wrote 11 routes")
-    assert run_command("routes", "in.csv", "-o", "out.csv") == on_cluster
-    assert (tmp_path / "out.csv").read_text() == written
+    status, said = run_command("routes", "in.csv", "-o", "cluster.csv", "--scheduler", dask.address)
+    assert status == 0 and said[0].startswith("in.csv, line 13") and said[1].startswith("Wrote 11 routes")
+    assert run_command("routes", "in.csv", "-o", "local.csv")[0] == 0
+    assert (tmp_path / "cluster.csv").read_bytes() == (tmp_path / "local.csv").read_bytes()
 
     with dask.client() as client:  # A router goes to the workers as any other argument does.
         assert client.submit(town.route, points[:2]).result().duration_s == town.route(points[:2]).duration_s

@@ -49,6 +49,18 @@ def test_replies_match_their_schemas(server):
     )
 
 
+def test_a_table_that_is_not_strict_has_null_for_a_point_with_no_road(server, town):
+    query = {"sources": [ACROSS_TOWN[0], [0, 0]], "destinations": ACROSS_TOWN[1:], "walk_kmh": 4}
+    assert server.post("/v1/table", json=query).json()["code"] == "no_road_nearby"
+    reply = server.post("/v1/table", json=query | {"strict": False}).json()
+    schema.TableReply.model_validate(reply)
+    driven = town.route(ACROSS_TOWN)
+    walked_s = sum(waypoint.distance_m for waypoint in driven.waypoints) / (4 / 3.6)
+    assert reply["durations_s"] == [[pytest.approx(driven.duration_s + walked_s, abs=0.1)], [None]]
+    assert reply["sources"][1] is None
+    assert [(each["code"], each["index"]) for each in reply["warnings"]] == [("no_road_nearby", 1)]
+
+
 def test_a_large_table_arrives_whole_with_null_where_there_is_no_route(server, town):
     query = {"sources": town_points(260), "destinations": town_points(250, 1), "avoid": {"classes": ["ferry"]}}
     query["avoid"]["areas"] = [
