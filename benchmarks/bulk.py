@@ -2,6 +2,7 @@
 
 import sys
 import time
+import warnings
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
@@ -15,7 +16,7 @@ from benchmarks.measure import run_measured, side_by_side
 from benchmarks.reporting import report, report_race
 from benchmarks.searches import LARGEST_FOR_OSMNX, nearest_nodes
 from benchmarks.setting import each_map, graph_of, random_points
-from roadstar import NoRouteError, Router
+from roadstar import NoRouteError, RoadstarWarning, Router
 from roadstar.storage.manifest import read_manifest
 
 PAIRS, HOMES, FACILITIES = 10_000, 20_000, 1_000
@@ -88,10 +89,11 @@ def measure_memory(graph: Path, points_file: Path) -> None:
         some, all_of_them = (run_measured(*command, str(each), points_file) for each in (count // 4, count))
         growth = (all_of_them.peak_private_bytes - some.peak_private_bytes) / (count - count // 4)
         note = f"{all_of_them.peak_private_bytes / 1e6:,.0f} MB in all for {count:,}"
-        report(f"{name}: peak private bytes for each further origin", growth, note=note)
+        report(f"{name}: bytes for each further origin", growth, note=note)
 
 
 if __name__ == "__main__":
+    warnings.simplefilter("ignore", RoadstarWarning)  # A few random pairs have no route.
     for path, work in each_map(__doc__):
         folder = graph_of(path, work)
         opened, sample = Router.open(folder), random_points(folder, HOMES + FACILITIES)

@@ -69,7 +69,11 @@ def _rows_of(best: Array) -> CellRows:
 
 
 class _Block:
-    """Some destinations. Buckets hold those that stay where they snap; whatever is unusual is left to a table."""
+    """Some destinations, in buckets. Whatever is unusual is left to a table.
+
+    One that is cut off counts where it snaps for some origins, and where it moves to for others. The buckets hold it
+    at both places, which can only make it seem nearer. So a table is needed just where it is among the nearest.
+    """
 
     def __init__(self, call: Call[ClosestQuery], context: Callable[[], Context], positions: Array) -> None:
         self._points, self._context, self._positions = call.points, context, positions
@@ -81,39 +85,44 @@ class _Block:
             return
 
         destinations, moves = self._labelled(positions, DOWN)
-        self._moving, self.without_road = positions[moves], positions[destinations.snaps["edge"] == NO_EDGE]
+        self.without_road = positions[destinations.snaps["edge"] == NO_EDGE]
         if moves.any():
-            destinations, _ = self._labelled(positions[~moves], DOWN)
-        numbers, ranks = positions[~moves] - call.points.origins.size, context().graph.profile.metadata.vertices
+            self._moving = positions[moves] - call.points.origins.size
+            positions = np.concatenate([positions, positions[moves]])
+            destinations, _ = self._labelled(positions, DOWN, moved=np.arange(len(positions)) >= len(moves))
+        numbers, ranks = positions - call.points.origins.size, context().graph.profile.metadata.vertices
         self._buckets = fill_buckets(destinations, numbers, ranks, by_distance=self._by_distance)
 
     def nearest_to(self, positions: Array) -> _Found:
         if self._buckets is None:
-            return self._by_table(positions, self._positions)
+            return self._by_table(positions)
         origins, moves = self._labelled(positions, UP)
         candidates = nearest_in(self._buckets, origins, self._k, self._context().workspace.rank_row)
-        if len(self._moving):
-            candidates = merged(candidates, self._by_table(positions, self._moving).candidates)
-        if moves.any():
-            candidates[moves] = self._by_table(positions[moves], self._positions).candidates
+        is_unusual = moves | np.isin(candidates["key"] & DESTINATION_MASK, self._moving).any(axis=1)
+        if is_unusual.any():
+            candidates[is_unusual] = self._by_table(positions[is_unusual]).candidates
         return _Found(candidates, positions[origins.snaps["edge"] == NO_EDGE])
 
-    def _by_table(self, origins: Array, destinations: Array) -> _Found:
+    def _by_table(self, origins: Array) -> _Found:
+        destinations = self._positions
         table = plan_table(self._context(), self._query.with_fields(**self._points.table_fields(origins, destinations)))
         numbers = destinations - self._points.origins.size
         lost = [warning.index for warning in table.warnings if warning.code == "no_road_nearby"]
         candidates = candidates_in(table, numbers, self._k, by_distance=self._by_distance)
         return _Found(candidates, np.concatenate([origins, destinations])[lost])
 
-    def _labelled(self, positions: Array, direction: int) -> tuple[LabelledPoints, Array]:
+    def _labelled(self, positions: Array, direction: int, moved: Array | None = None) -> tuple[LabelledPoints, Array]:
         """Some origins (UP) or destinations, and whether each is cut off and would move."""
         context, query = self._context(), self._query.with_fields(**self._points.table_fields(positions, _NO_POINTS))
         snapped = SnappedPoints(context, query, strict=False)
+        role = Role.LEAVES if direction == UP else Role.ARRIVES
+        if moved is not None:
+            snapped = relocated(context, snapped, role * moved)
         ends = snapped.ends_of(np.arange(len(positions)), direction)
         search_ends = seeds_of(context, ends) if direction == UP else goals_of(context, ends)
         labels = label_points(context.graph.measured_hierarchy, search_ends, context.workspace.label_scratch)
 
-        roles = (Role.LEAVES if direction == UP else Role.ARRIVES) * _may_be_in_pocket(context, labels, direction)
+        roles = role * _may_be_in_pocket(context, labels, direction)
         moves = np.isin(np.arange(len(positions)), list(relocated(context, snapped, roles).relocations))
         snaps = snapped.records.copy()  # The workspace may hold them, until its next snapping.
         walks = walks_to(snaps, query.walk_kmh)
