@@ -1,6 +1,5 @@
 """The formats of an output of lines. Workers encode their own rows, and one process joins the parts."""
 
-import csv
 import io
 import re
 from collections.abc import Callable, Iterable, Mapping
@@ -12,10 +11,12 @@ from xml.sax.saxutils import escape
 import numpy as np
 import orjson
 import pyarrow as pa
+import pyarrow.csv
 import pyarrow.parquet as pq
 import shapely
 
 from roadstar.api.geometries import WGS84
+from roadstar.core.arrays import Array
 from roadstar.files.opening import PARQUET_SUFFIXES
 from roadstar_cli.batch.errors import BatchError
 from roadstar_cli.batch.output import defused
@@ -34,6 +35,7 @@ class Layout(NamedTuple):
 Tracks: TypeAlias = list[list[Row]]  # the rows of each trace or route
 
 _DECIMALS = 7
+_NO_HEADER = pyarrow.csv.WriteOptions(include_header=False)
 _ARROW_TYPES = {str: pa.string(), int: pa.int64(), float: pa.float64()}
 _GEO_METADATA = {
     "version": "1.1.0",
@@ -88,9 +90,16 @@ def _write_geojson(file: IO[bytes], _layout: Layout, parts: Iterable[bytes]) -> 
 
 def _encode_parquet(layout: Layout, tracks: Tracks) -> pa.Table:
     rows = list(chain.from_iterable(tracks))
-    columns = [[row.values[place] for row in rows] for place in range(len(layout.columns))]
-    lines = [shapely.to_wkb(np.fromiter((row.line for row in rows), object))] if layout.has_lines else []
-    return pa.table([*columns, *lines], _schema(layout))
+    lines = [shapely.to_wkb(_lines(rows))] if layout.has_lines else []
+    return pa.table([*_columns(layout, rows), *lines], _schema(layout))
+
+
+def _columns(layout: Layout, rows: list[Row]) -> list[list[Any]]:
+    return [[row.values[place] for row in rows] for place in range(len(layout.columns))]
+
+
+def _lines(rows: list[Row]) -> Array:
+    return np.fromiter((row.line for row in rows), object)
 
 
 def _write_parquet(file: IO[bytes], layout: Layout, parts: Iterable[pa.Table]) -> None:
@@ -121,12 +130,15 @@ def _schema(layout: Layout) -> pa.Schema:
 
 
 def _encode_csv(layout: Layout, tracks: Tracks) -> bytes:
-    text = io.StringIO()
-    writer = csv.writer(text, lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC)
-    for values, line in chain.from_iterable(tracks):
-        cells = (defused(value) if isinstance(value, str) else value for value in values)
-        writer.writerow([*cells, shapely.to_wkt(line, _DECIMALS)] if layout.has_lines else cells)
-    return text.getvalue().encode()
+    rows = list(chain.from_iterable(tracks))
+    columns = [
+        [defused(value) if isinstance(value, str) else value for value in column] for column in _columns(layout, rows)
+    ]
+    if layout.has_lines:
+        columns.append(shapely.to_wkt(_lines(rows), _DECIMALS).tolist())
+    text = io.BytesIO()
+    pyarrow.csv.write_csv(pa.table(columns, _schema(layout).names), text, _NO_HEADER)
+    return text.getvalue()
 
 
 def _write_csv(file: IO[bytes], layout: Layout, parts: Iterable[bytes]) -> None:

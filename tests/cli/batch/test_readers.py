@@ -23,6 +23,7 @@ SAVED_FORMS = {
     "blank rows": "\n;;\nid;lon;lat\n\n007;-8,61;41,15\n;;\n  \n# checked\nid;lon;lat\nSé;-8,5;41,125;;\n\n",
     "quotes": '"id","note","lon","lat"\n"007","a, ""b""\nc","-8,61","41,15"\nSé,,"-8,5","41,125"\n',
     "spaces": ' id , LON , Lat \n 007 , "-8.61" ,\xa041.15\nSé , -8.5 , 41.125 \n',
+    "full-width digits": "id,lon,lat\n007,-\N{FULLWIDTH DIGIT EIGHT}.61,41.15\nSé,-8.5,41.125\n",
     "typography": 'id,Longitude (deg),lat\n="007",\N{MINUS SIGN}8.61°,+41.15\nSé,8.5° W,4.1125e1 N\n',
     "GTFS": "stop_name,stop_id,stop_lat,stop_lon\nx,007,41.15,-8.61\ny,Sé,41.125,-8.5\n",
     "likeliest names": "name,id,x,y,lon,lat\nx,007,1,2,-8.61,41.15\ny,Sé,3,4,-8.5,41.125\n",

@@ -82,7 +82,7 @@ def test_rows_at_fault_keep_their_places_and_ids_stay_text(run_command):
     written = Path("out.csv").read_text()
     found = pd.read_csv("out.csv", dtype=str)
     assert found.iloc[:, :3].to_numpy().tolist() == [["'=a", "007", "x"], ["b", "008", "y"], ["c", "009", "z"]]
-    assert found.iloc[1:, 3:].isna().all(axis=None)
+    assert written.endswith('"b","008","y",,,\n"c","009","z",,,\n')
 
     status, said = run_command("routes", "pairs.csv", "-o", "out.csv", "--strict")
     assert status == 1 and said[-1].startswith("roadstar: pairs.csv, line 3")

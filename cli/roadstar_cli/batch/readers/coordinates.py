@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
@@ -91,14 +92,18 @@ def location_of(x: object, y: object) -> tuple[float, float]:
 
 
 def is_number(text: str) -> bool:
-    return bool(_NUMBER.fullmatch(text.strip().translate(_PLAIN_MARKS).upper()))
+    return bool(_as_number(text.strip()))
+
+
+def _as_number(text: str) -> re.Match[str] | None:
+    return _NUMBER.fullmatch(unicodedata.normalize("NFKC", text).translate(_PLAIN_MARKS).upper())
 
 
 def _coordinate(value: object, axis: str, hemispheres: str) -> float:
     text = text_of(value).strip()
     if not text:
         raise ValueError(f"the {axis} is missing.")
-    match = _NUMBER.fullmatch(text.translate(_PLAIN_MARKS).upper())
+    match = _as_number(text)
     if not match or match[2] not in hemispheres:
         raise ValueError(f"{text[:40]!r} is not a {axis} in decimal degrees.")
     if match[2] and match[1].startswith("-"):
