@@ -86,14 +86,14 @@ class BulkRouter:
     ) -> "GeoDataFrame":
         """The roads that the routes of these pairs use: `u`, `v` and `key` as in `to_networkx`, `flow` and a line.
 
-        A trip adds 1 to the flow, or its weight. `weights` may also name a column of `origins`.
+        A trip adds 1 to the flow, or its weight. `weights` may also name a column of either side.
         """
         from roadstar.bulk.flows import flows_frame
 
         fields = fields_of(defaults_of(BulkRouter.flows), locals())
         fields.pop("weights", None)
         call = Call(self._engine, PairsQuery, fields)
-        frame = flows_frame(call, weights, origins)
+        frame = flows_frame(call, weights, (origins, destinations))
         call.losses.warn()
         return frame
 

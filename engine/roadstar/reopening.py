@@ -17,7 +17,7 @@ _opening = threading.Lock()
 
 
 class EngineAddress(NamedTuple):
-    """All that it takes to make an engine again, in a few bytes and those of its traffic reports."""
+    """All that it takes to make an engine again, which is little more than its traffic reports."""
 
     directory: Path
     build: str

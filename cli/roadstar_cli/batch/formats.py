@@ -3,6 +3,7 @@
 import io
 import re
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from itertools import chain
 from pathlib import Path
 from typing import IO, Any, NamedTuple, TypeAlias
@@ -62,11 +63,21 @@ def format_for(output: Path) -> Format:
         ".csv": Format(_encode_csv, _write_csv),
         ".gpx": Format(_encode_gpx, _write_gpx),
     }
+    if output.suffix.lower() == ".gpkg" and output.is_file():
+        _check_for_other_layers(output)
     if chosen := formats.get(output.suffix.lower()):
         return chosen
     raise BatchError(
         f"The name of the output sets its format: end {output} in .geojson, .parquet, .gpkg, .csv or .gpx."
     )
+
+
+def _check_for_other_layers(output: Path) -> None:
+    import pyogrio
+
+    with suppress(pyogrio.errors.DataSourceError):
+        if others := [name for name, _ in pyogrio.list_layers(output) if name != output.stem]:
+            raise BatchError(f"{output} would be replaced, and its layer {others[0]!r} lost. Choose another name.")
 
 
 def _encode_geojson(layout: Layout, tracks: Tracks) -> bytes:

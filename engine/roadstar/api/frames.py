@@ -41,4 +41,5 @@ def _labelled(labels: Any, positions: Array) -> Any:
     if positions.min(initial=0) != NO_POINT:
         return flat.take(positions)
     # Whole numbers would turn into floats to make room for the gaps, and long ids would change.
-    return (flat.astype("Int64") if flat.dtype.kind == "i" else flat).array.take(positions, allow_fill=True)
+    is_whole = isinstance(flat.dtype, np.dtype) and flat.dtype.kind in "iu"
+    return (pd.array(np.asarray(flat)) if is_whole else flat.array).take(positions, allow_fill=True)

@@ -11,14 +11,13 @@ from roadstar.core.arrays import Array
 
 WGS84 = "EPSG:4326"
 _POINTS = (GeometryType.POINT, GeometryType.MULTIPOINT)
-_AREAS = (GeometryType.POLYGON, GeometryType.MULTIPOLYGON)
 
 
 def locations_of(shapes: Array) -> Array:
     """The x and y of each, where an area stands for a point inside it. NaN for one that `fault_of` can explain."""
     kinds = shapely.get_type_id(shapes)
     is_point = np.isin(kinds, _POINTS) & (shapely.get_num_coordinates(shapes) == 1)
-    is_area = np.isin(kinds, _AREAS)
+    is_area = shapely.get_dimensions(shapes) == 2
     points = np.full(len(shapes), None)
     points[is_point] = shapes[is_point]
     points[is_area] = shapely.point_on_surface(shapes[is_area])

@@ -84,7 +84,9 @@ def _coordinates_in(frame: Any) -> Array:
     columns = {str(column).strip().lower(): column for column in frame.columns}
     for lon, lat in _COORDINATE_COLUMNS:
         if lon in columns and lat in columns:
-            return np.asarray(frame[[columns[lon], columns[lat]]])
+            pairs = frame[[columns[lon], columns[lat]]]
+            is_numeric = all(dtype.kind in "fiu" for dtype in pairs.dtypes)
+            return np.asarray(pairs.to_numpy(float if is_numeric else object, na_value=np.nan))
     if "geometry" not in columns:
         raise ValueError("a frame needs a geometry, or the columns lon and lat")
     return np.asarray(frame[columns["geometry"]])

@@ -1,5 +1,6 @@
 """The k nearest destinations of each origin: the least cells of its row in a table."""
 
+import math
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -28,7 +29,8 @@ from roadstar.tables.matrix import goals_of, seeds_of
 from roadstar.tables.planning import plan_table
 
 _ORIGINS_AT_ONCE = 512
-_DESTINATIONS_AT_ONCE = 4096
+_DESTINATIONS_AT_ONCE = 16_384  # Each has a label of some 12 kB. The origins are labelled again for each block.
+_COLUMNS_AT_ONCE = 4096  # of a table
 _MAX_K_BY_BUCKETS = 64  # To join so many destinations one by one takes as long as a row of a table.
 _NO_POINTS = np.empty(0, np.int64)
 
@@ -104,12 +106,14 @@ class _Block:
         return _Found(candidates, positions[origins.snaps["edge"] == NO_EDGE])
 
     def _by_table(self, origins: Array) -> _Found:
-        destinations = self._positions
-        table = plan_table(self._context(), self._query.with_fields(**self._points.table_fields(origins, destinations)))
-        numbers = destinations - self._points.origins.size
-        lost = [warning.index for warning in table.warnings if warning.code == "no_road_nearby"]
-        candidates = candidates_in(table, numbers, self._k, by_distance=self._by_distance)
-        return _Found(candidates, np.concatenate([origins, destinations])[lost])
+        candidates, without_road = no_candidates(len(origins), self._k), [_NO_POINTS]
+        for destinations in np.array_split(self._positions, math.ceil(len(self._positions) / _COLUMNS_AT_ONCE)):
+            query = self._query.with_fields(**self._points.table_fields(origins, destinations))
+            table, numbers = plan_table(self._context(), query), destinations - self._points.origins.size
+            candidates = merged(candidates, candidates_in(table, numbers, self._k, by_distance=self._by_distance))
+            lost = [warning.index for warning in table.warnings if warning.code == "no_road_nearby"]
+            without_road.append(np.concatenate([origins, destinations])[lost])
+        return _Found(candidates, np.concatenate(without_road))
 
     def _labelled(self, positions: Array, direction: int, moved: Array | None = None) -> tuple[LabelledPoints, Array]:
         """Some origins (UP) or destinations, and whether each is cut off and would move."""

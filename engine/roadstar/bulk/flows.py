@@ -16,12 +16,12 @@ from roadstar.graph.edge_keys import keys_of
 from roadstar.graph.lines import dart_lines
 
 
-def flows_frame(call: Call[PairsQuery], weights: Any, origins: Any) -> GeoDataFrame:
-    """`weights` may name a column of `origins`, which are as they were given."""
+def flows_frame(call: Call[PairsQuery], weights: Any, sides: tuple[Any, Any]) -> GeoDataFrame:
+    """`weights` may name a column of the origins or the destinations, which `sides` has as they were given."""
     pairs = Pairs(call.engine, call.query, call.points)
     roads, network = call.engine.graph.roads, pairs.network
     if isinstance(weights, str):
-        weights = _column(origins, weights)
+        weights = _column(sides, weights)
     weights = _read_weights(1 if weights is None else weights, pairs.count)
 
     flows = np.zeros(len(network.edges.dart_point))
@@ -39,10 +39,13 @@ def flows_frame(call: Call[PairsQuery], weights: Any, origins: Any) -> GeoDataFr
     return GeoDataFrame(columns, geometry=dart_lines(roads.points, network.edges, used), crs=WGS84)
 
 
-def _column(origins: Any, name: str) -> Any:
-    if name not in getattr(origins, "columns", ()):
-        raise InvalidRequestError(f"weights: the origins have no column {quoted(name)}")
-    return origins[name]
+def _column(sides: tuple[Any, Any], name: str) -> Any:
+    """That of the origins, unless a single one goes with many destinations."""
+    columns = [side[name] for side in sides if name in getattr(side, "columns", ())]
+    if not columns:
+        raise InvalidRequestError(f"weights: the origins have no column {quoted(name)}, and nor have the destinations")
+    column = max(columns, key=len)
+    return column.item() if len(column) == 1 else column
 
 
 def _read_weights(given: Any, count: int) -> Array:

@@ -1,6 +1,7 @@
-"""GeoPackage, Shapefile, GeoJSON and the other formats that GDAL reads, through pyogrio."""
+"""GeoPackage, Shapefile and the other formats that GDAL reads, through pyogrio."""
 
 import posixpath
+import re
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -9,14 +10,14 @@ from typing import Any
 from zipfile import BadZipFile, ZipFile
 
 import numpy as np
-import orjson
 import pyogrio
 from pyogrio.errors import DataLayerError, DataSourceError
 
 from roadstar.core.errors import InvalidRequestError, quoted
-from roadstar.files.layer import Layer
+from roadstar.files.layer import Layer, WhichLayerError
 
 _MAX_LISTED_LAYERS = 12
+_ADVICE_ON_GDAL = re.compile(r"(; It might help| Set SHAPE_RESTORE_SHX).*")
 
 
 def gis_layer(path: Path, name: str | None) -> Layer:
@@ -24,19 +25,24 @@ def gis_layer(path: Path, name: str | None) -> Layer:
         source = _source(path)
         name = _chosen_layer(source, name)
         about = pyogrio.read_info(source, name)
-        options = {"DATE_AS_STRING": True} if about["driver"] == "GeoJSON" else {}
-        frame = pyogrio.read_dataframe(source, name, fid_as_index=True, on_invalid="ignore", **options)
-    if about["driver"] == "GeoJSON" and path.suffix.lower() != ".zip":
-        frame = _with_own_ids(frame, path)
-    if about["fid_column"] and about["fid_column"] not in frame:  # A table's primary key may well be its id.
-        frame[about["fid_column"]] = frame.index
+        frame = pyogrio.read_dataframe(source, name, fid_as_index=True, on_invalid="ignore")
+        # Whole numbers come as floats if one is missing, and long ids would change.
+        if with_gaps := [each for each in about["fields"][about["dtypes"] == "int64"] if frame[each].hasnans]:
+            _, exact = pyogrio.read_arrow(source, name, columns=with_gaps, read_geometry=False)
+            frame = frame.assign(**{each: np.array(exact[each].to_pylist(), object) for each in with_gaps})
+    if len(frame) < about["features"] and about["driver"] == "FlatGeobuf":
+        raise InvalidRequestError(f"it is cut short, with {len(frame):,} of its {about['features']:,} features.")
+    if about["driver"].endswith("KML") and frame["Name"].any():  # A placemark's id is its writer's own.
+        frame = frame.drop(columns="id", errors="ignore")
+    if (key := about["fid_column"] or None) and key not in frame:
+        frame[key] = frame.index
     frame = frame.reset_index(drop=True)
     crs = {"geometry": frame.crs} if hasattr(frame, "crs") else {}
 
     def read(names: Sequence[str]) -> Iterator[dict[str, Any]]:
         yield {each: np.asarray(frame[each]) if each in crs else frame[each] for each in names}
 
-    return Layer("feature", list(frame.columns), crs, read)
+    return Layer("feature", list(frame.columns), crs, read, key)
 
 
 def sheet_as_csv(path: Path, name: str | None) -> str:
@@ -53,7 +59,7 @@ def _reading() -> Iterator[None]:
         with warnings.catch_warnings(action="ignore"):  # They speak of GDAL's own ids, and of heights.
             yield
     except (DataSourceError, DataLayerError, UnicodeError, BadZipFile) as error:
-        cause = str(error).partition("; It might help")[0]
+        cause = _ADVICE_ON_GDAL.sub("", str(error))
         raise InvalidRequestError(f"it cannot be read: {cause}") from error
 
 
@@ -79,27 +85,8 @@ def _chosen_layer(source: str, name: str | None) -> str:
     if not likely:
         raise InvalidRequestError("it is empty.")
     names = ", ".join(map(quoted, list(layers if name else likely)[:_MAX_LISTED_LAYERS]))
-    raise InvalidRequestError(f"it has the layers {names}{f', but no {quoted(name)}' if name else ''}. Choose one.")
+    raise WhichLayerError(f"it has the layers {names}{f', but no {quoted(name)}' if name else ''}.")
 
 
 def _has_features(source: str, layer: str) -> bool:
     return bool(pyogrio.read_info(source, layer, force_feature_count=True)["features"])
-
-
-def _with_own_ids(frame: Any, path: Path) -> Any:
-    """GDAL mixes the ids of GeoJSON's features with its own numbers, and passes over what is not a feature."""
-    try:
-        document = orjson.loads(path.read_text("utf-8-sig"))
-    except ValueError as error:
-        raise InvalidRequestError(f"it is not valid JSON: {error}.") from error
-    features = document.get("features", [document])
-    if len(features) != len(frame):
-        raise InvalidRequestError(f"only {len(frame):,} of its {len(features):,} features have the type Feature.")
-    own_ids = [feature.get("id") for feature in features]
-    id_properties = {name for feature in features for name in feature.get("properties") or () if name.lower() == "id"}
-    if "id" not in id_properties:
-        frame = frame.drop(columns="id", errors="ignore")
-    # A property comes first, because exporters fill a feature's own id with a row number.
-    if not id_properties and any(own is not None for own in own_ids):
-        frame["id"] = np.fromiter(own_ids, object)
-    return frame

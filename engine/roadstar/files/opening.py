@@ -5,25 +5,12 @@ from pathlib import Path
 from roadstar.files.layer import Layer
 
 PARQUET_SUFFIXES = (".parquet", ".geoparquet", ".pq")
-_GIS_SUFFIXES = [
-    ".geojson",
-    ".json",
-    ".geojsonl",
-    ".gpkg",
-    ".shp",
-    ".zip",
-    ".fgb",
-    ".gdb",
-    ".sqlite",
-    ".kml",
-    ".kmz",
-    ".gml",
-    ".gpx",
-]
+GEOJSON_SUFFIXES = (".geojson", ".json", ".geojsonl")
+_GIS_SUFFIXES = (".gpkg", ".shp", ".dbf", ".zip", ".fgb", ".gdb", ".sqlite", ".kml", ".kmz", ".gml", ".gpx")
 
 
 def is_layer(path: Path) -> bool:
-    return path.suffix.lower() in (*PARQUET_SUFFIXES, *_GIS_SUFFIXES)
+    return path.suffix.lower() in (*PARQUET_SUFFIXES, *GEOJSON_SUFFIXES, *_GIS_SUFFIXES)
 
 
 def open_layer(path: Path, name: str | None = None) -> Layer:
@@ -33,6 +20,10 @@ def open_layer(path: Path, name: str | None = None) -> Layer:
         from roadstar.files.parquet import parquet_layer
 
         return parquet_layer(path)
+    if path.suffix.lower() in GEOJSON_SUFFIXES:
+        from roadstar.files.geojson import geojson_layer
+
+        return geojson_layer(path)
     from roadstar.files.gis import gis_layer
 
     return gis_layer(path, name)

@@ -7,7 +7,9 @@ from typing import Any
 
 import numpy as np
 import orjson
+import pandas as pd
 import pyarrow as pa
+import pyarrow.compute
 import pyarrow.parquet as pq
 import shapely
 
@@ -43,7 +45,8 @@ def _opened(path: Path) -> Iterator[pq.ParquetFile]:
 def _geometry_columns(schema: pa.Schema) -> dict[str, Any]:
     try:
         geo = orjson.loads(schema.metadata[b"geo"])
-        columns = {geo["primary_column"]: {}} | geo.get("columns", {})
+        primary = schema.field(geo["primary_column"]).name
+        columns = {primary: {}} | geo.get("columns", {})
     except (TypeError, KeyError, orjson.JSONDecodeError):
         return {}
     return {name: column.get("crs") for name, column in columns.items() if name in schema.names}
@@ -51,7 +54,7 @@ def _geometry_columns(schema: pa.Schema) -> dict[str, Any]:
 
 def _values(batch: pa.RecordBatch, name: str) -> Any:
     if pa.types.is_nested(batch[name].type):
-        raise InvalidRequestError(f"the column {name!r} holds lists or records. Give each point a row of its own.")
+        return pd.Series(batch[name].to_pylist(), dtype=object)
     return batch[name].to_pandas(integer_object_nulls=True)  # As floats, long ids would change.
 
 
@@ -59,7 +62,8 @@ def _shapes(batch: pa.RecordBatch, name: str) -> Array:
     """They are WKB, or else points as records of x and y, or other geometries as lists of those."""
     column = getattr(batch[name], "storage", batch[name])
     if pa.types.is_struct(column.type):
-        return np.asarray(shapely.points(*(axis.to_numpy(zero_copy_only=False) for axis in column.flatten()[:2])))
+        x, y = (pyarrow.compute.struct_field(column, axis).to_numpy(zero_copy_only=False) for axis in "xy")
+        return np.asarray(shapely.points(x, y))
     if not pa.types.is_nested(column.type):
         return np.asarray(shapely.from_wkb(column.to_numpy(zero_copy_only=False), on_invalid="ignore"))
     from geopandas import GeoDataFrame

@@ -29,7 +29,7 @@ def read_frame(roads: Roads, network: Network, given: Any) -> Update:
         return read_speeds(fields.to_dict("records"))
 
     row, darts = _darts_of(roads, network, frame)
-    kmh = _speeds(network, frame.iloc[row], darts)
+    kmh = _speeds(network, frame.iloc[row].set_axis(row), darts)
     darts, kmh = darts[~np.isnan(kmh)], kmh[~np.isnan(kmh)]
     first, points = dart_points(network.edges, darts)
     starts = np.delete(np.arange(len(points)), first[1:] - 1)
@@ -80,7 +80,10 @@ def _speeds(network: Network, frame: Any, darts: Array) -> Array:
         raise InvalidRequestError(f"speeds: the columns {' and '.join(speed_columns)} could each be the speed")
     stated = _numbers(frame, speed_columns[0]) if speed_columns else np.full(len(frame), np.nan)
     seconds = _numbers(frame, _TIME_COLUMN) if _TIME_COLUMN in frame else np.full(len(frame), np.nan)
-    seconds[seconds == network.vertices.duration[vertices] / TICKS_PER_SECOND] = np.nan  # It is as built.
+    # It may have been rounded. A row with no key has that of just one of its darts.
+    change_s = np.abs(seconds - network.vertices.duration[vertices] / TICKS_PER_SECOND)
+    is_as_built = pd.Series(change_s <= np.where(np.isnan(stated), 0, _TIME_TOLERANCE_S), frame.index)
+    seconds[is_as_built.groupby(level=0).transform("any")] = np.nan
 
     with np.errstate(divide="ignore", invalid="ignore"):
         kmh = np.where(np.isnan(stated), metres / seconds * KMH_PER_MPS, stated)

@@ -1,4 +1,4 @@
-"""Clipping an extract to a region. A segment is kept if either of its nodes lies inside."""
+"""Clipping an extract to a region. A way keeps its nodes inside, and those next to them."""
 
 from typing import TYPE_CHECKING
 

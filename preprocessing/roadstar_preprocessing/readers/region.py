@@ -7,13 +7,16 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pyproj
 import shapely
+import shapely.affinity
 
 from roadstar.api.areas import Areas, polygons_of
 from roadstar.api.geometries import in_degrees
 from roadstar.api.parsing import Options, parse
 from roadstar.core.arrays import Array
 from roadstar.core.errors import InvalidRequestError, quoted
+from roadstar.files.layer import WhichLayerError
 from roadstar.files.opening import open_layer
 
 _NUMBERS = re.compile(r"[-+\d.,;\s()\[\]]+")
@@ -28,15 +31,9 @@ class _GeoJson(Options):
 class Region:
     def __init__(self, clip: Any) -> None:
         try:
-            self._area = shapely.union_all(
-                shapely.make_valid(_polygons(clip), method="structure", keep_collapsed=False)
-            )
+            self._area = _on_the_earth(_polygons(clip))
         except ValueError as error:
             raise InvalidRequestError(f"clip: {error}") from error
-        if self._area.is_empty:
-            raise InvalidRequestError("clip: it holds no polygon.")
-        if (np.abs(self._area.bounds) > (180, 90, 180, 90)).any():
-            raise InvalidRequestError("clip: it is not in degrees, and states no CRS.")
         boxes = shapely.envelope(shapely.get_parts(self._area))
         self._surroundings = shapely.union_all(shapely.buffer(boxes, _OVERHANG_DEGREES, join_style="mitre"))
         shapely.prepare([self._area, self._surroundings])
@@ -58,15 +55,28 @@ def _holds(area: Any, lon: Array, lat: Array) -> Array:
     return is_inside
 
 
+def _on_the_earth(polygons: Array) -> Any:
+    """Their union, with what runs on past the antimeridian moved to its other side."""
+    if not (np.abs(shapely.get_coordinates(polygons)) <= (360, 90)).all():
+        raise ValueError("it is not in degrees, and states no CRS that would explain it.")
+    area = shapely.union_all(shapely.make_valid(polygons, method="structure", keep_collapsed=False))
+    if area.is_empty:
+        raise ValueError("it holds no polygon.")
+    copies = [shapely.affinity.translate(area, turn) for turn in (-360, 0, 360)]
+    parts = shapely.get_parts(shapely.intersection(copies, shapely.box(-180, -90, 180, 90)))
+    return shapely.union_all(parts[shapely.area(parts) > 0])
+
+
 def _polygons(clip: Any) -> Array:
     if isinstance(clip, str) and _NUMBERS.fullmatch(clip):
         return _box(re.findall(r"[-+\d.]+", clip))
     if isinstance(clip, str | PathLike):
         return _in_file(Path(clip))
     if hasattr(clip, "crs"):
-        return _in_degrees(np.asarray(clip.geometry), clip.crs)
-    if isinstance(clip, shapely.Geometry):
-        return _in_degrees(np.array([clip]), crs=None)
+        return _in_degrees(np.asarray(getattr(clip, "geometry", clip)), clip.crs)
+    shapes = getattr(clip, "geometry", clip)  # It may be a frame's row.
+    if isinstance(shapes, shapely.Geometry | list | tuple | np.ndarray) and np.all(shapely.is_geometry(shapes)):
+        return _in_degrees(np.array(shapes, object, ndmin=1), crs=None)
     if isinstance(clip, Mapping) or hasattr(clip, "__geo_interface__"):
         polygons = polygons_of(parse(_GeoJson, {"area": [clip]}).area)
         return np.array([shapely.Polygon(shell, holes) for shell, *holes in polygons], object)
@@ -96,6 +106,8 @@ def _in_file(path: Path) -> Array:
         return _in_degrees(np.fromiter(shapes, object), layer.crs[geometry])
     except OSError as error:
         raise ValueError(f"{quoted(path)} is neither W,S,E,N nor a file that can be read: {error.strerror}.") from error
+    except WhichLayerError as error:
+        raise ValueError(f"{path}: {error} Save one of them by itself.") from error
     except ValueError as error:
         raise ValueError(f"{path}: {error}") from error
 
@@ -104,6 +116,13 @@ def _in_degrees(shapes: Array, crs: Any) -> Array:
     """Just the polygons: a place that is geocoded may come with its centre."""
     parts = shapely.get_parts(shapely.get_parts(shapes))
     polygons = parts[(shapely.get_type_id(parts) == shapely.GeometryType.POLYGON) & (shapely.length(parts) > 0)]
-    if crs is not None:
-        polygons = shapely.segmentize(polygons, shapely.length(polygons) / (4 * _POINTS_PER_SIDE))
-    return np.asarray(shapely.transform(polygons, lambda locations: in_degrees(locations, crs)))
+    if crs is None:
+        return np.asarray(polygons)
+
+    def unbroken(locations: Array) -> Array:
+        """A projection's longitudes would jump back at the antimeridian."""
+        lon, lat = in_degrees(locations, crs).T
+        return np.column_stack([np.unwrap(lon, period=360) if pyproj.CRS(crs).is_projected else lon, lat])
+
+    polygons = shapely.segmentize(polygons, shapely.length(polygons) / (4 * _POINTS_PER_SIDE))
+    return np.array([shapely.transform(polygon, unbroken) for polygon in polygons], object)

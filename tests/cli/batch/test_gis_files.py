@@ -29,13 +29,14 @@ def assert_are_depots(path, ids=IDS, **columns):
 
 
 @pytest.mark.parametrize("zones", [False, True])
-@pytest.mark.parametrize("suffix", [".gpkg", ".shp", ".shp.zip", ".geojson", ".kml", ".gml", ".parquet"])
+@pytest.mark.parametrize("suffix", [".gpkg", ".shp", ".shp.zip", ".geojson", ".geojsonl", ".kml", ".gml", ".parquet"])
 def test_each_format_reads_in_its_own_crs(tmp_path, depots, suffix, zones):
     depots, path = depots.to_crs(PORTUGAL), tmp_path / f"depots{suffix}"
     if zones:
         depots.geometry = depots.buffer(1, cap_style="square")
     depots.to_parquet(path) if suffix == ".parquet" else depots.to_file(path)
-    assert_are_depots(path, id="name")
+    assert_are_depots(path, id="name" if suffix == ".gml" else None)
+    assert_are_depots(path, id="name", lon="another file's", lat="another file's")
 
 
 @pytest.mark.parametrize("encoding", ["WKB", "geoarrow"])
@@ -86,6 +87,26 @@ def test_of_several_layers_one_must_be_chosen(tmp_path, depots):
 def test_a_primary_key_may_be_the_id(tmp_path, depots):
     depots.assign(id=[30, 31]).to_file(tmp_path / "a.gpkg", FID="id")
     assert_are_depots(tmp_path / "a.gpkg", ids=["30", "31"])
+
+
+def test_a_file_with_no_ids_has_those_of_its_key(tmp_path, depots):
+    depots.drop(columns="name").assign(fid=[10, 20]).to_file(tmp_path / "a.gpkg")
+    assert_are_depots(tmp_path / "a.gpkg", ids=["10", "20"])
+
+
+def test_long_ids_stay_whole_beside_a_missing_one(tmp_path, depots):
+    depots.assign(id=pd.array([2**53 + 1, None], "Int64")).to_file(tmp_path / "a.gpkg")
+    assert_are_depots(tmp_path / "a.gpkg", ids=[str(2**53 + 1), ""])
+
+
+def test_a_flatgeobuf_that_is_cut_short_is_refused(tmp_path, depots):
+    path = tmp_path / "a.fgb"
+    pd.concat([depots] * 150).to_file(path)
+    whole = path.read_bytes()
+    for lost_bytes in range(3000, 3100, 4):  # GDAL notices only some cuts.
+        path.write_bytes(whole[:-lost_bytes])
+        with pytest.raises(BatchError, match=r"cut short|cannot be read"):
+            read_points(path, Columns())
 
 
 def test_a_zipped_shapefile_in_windows_1252(tmp_path, depots):

@@ -31,6 +31,8 @@ SAVED_FORMS = {
     "UTF-16": "id\tlon\tlat\r\n007\t-8.61\t41.15\r\nSé\t-8.5\t41.125\r\n".encode("utf-16"),
     "WKT": 'WKT;id\nPOINT (-8.61 41.15);007\n"POLYGON ((-9 41,-8 41,-8 41.25,-9 41.25,-9 41))";Sé\n',
     "PostGIS": f"id,geom\n007,SRID=4326;Point Z(-8.61 41.15 9)\nSé,{shapely.Point(-8.5, 41.125).wkb_hex}\n",
+    "psql": "id,st_astext\n007,POINT(-8.61 41.15)\nSé,POINT(-8.5 41.125)\n",
+    "bytea": f"id,geom\n007,POINT(-8.61 41.15)\nSé,\\x{shapely.Point(-8.5, 41.125).wkb_hex}\n",
     "ArcGIS": "id,POINT_X,POINT_Y,Shape\n007,-8.61,41.15,Point\nSé,-8.5,41.125,Point\n",
     "an address on two lines": 'id,address,lon,lat\n007,"Rua A, 3\n4000, Porto",-8.61,41.15\nSé,,-8.5,41.125\n',
     "huge cell": f"id,lon,lat,shape\n007,-8.61,41.15,{'x' * 200_000}\nSé,-8.5,41.125,\n",
@@ -116,8 +118,11 @@ def test_a_bad_row_keeps_its_place_and_its_line_number(read, row, fault):
         ("a.csv", 'id,wkt\n"a,POINT (1 2)\nb",POINT (3 4)\n', "line 2: a quote .* is not closed"),
         ("a.csv", "wkt\nSRID=3763;POINT (1 2)\nSRID=4326;POINT (3 4)\n", "several systems"),
         ("a.csv", gzip.compress(bytes(range(256)), mtime=0), "compressed, or not text"),
-        ("a.geojson", '{\n"type": }', "cannot be read"),
-        ("a.geojson", collection(feature([1, 2]), None), "only 1 of its 2 features"),
+        ("a.csv", "id,coords\na,POINT(1 2)\nb,POINT(3 4)\n", "no header .* --geometry-column"),
+        ("a.xls", b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1\0\0\0", "not text"),
+        ("a.geojson", '{\n"type": }', "line 2 is not valid JSON"),
+        ("a.geojson", "[1, 2]", "not a GeoJSON FeatureCollection"),
+        ("a.geojsonl", json.dumps(feature([1, 2])) + '\n{"type": "Fea', "line 2 is not valid JSON"),
         ("a.gpkg", "id,lon,lat\n", "cannot be read"),
         ("a.parquet", "id,lon,lat\n", "cannot be read as Parquet"),
         ("a.parquet", pa.table({"a": [1], "lat": [2]}), "no longitude column among 'a', 'lat'"),
@@ -153,11 +158,26 @@ def test_the_own_ids_of_features_stay_as_they_are(read, ids):
     assert read(text, "a.geojson").ids == list(map(str, ids))
 
 
+def test_loosely_written_geojson_loses_nothing(read):
+    first = feature(["-8,61", "41.15", None], properties={"id": 2**63 + 1, "flags": [True, False], "lon": 1, "lat": 2})
+    second = {"id": 5, "geometry": {"type": "MultiPoint", "coordinates": LOCATIONS[1:]}}
+    text = json.dumps({"note": "x" * 20_000, "crs": {"type": "link"}, "features": [first, second]})
+    assert seen(read(text, "a!b.json", lon="lon", lat="lat")) == ([str(2**63 + 1), ""], LOCATIONS, {})
+
+
+def test_a_word_under_the_header_is_a_row(read):
+    assert read("name,lon,lat\nLocation\nA,1,2\n").ids == ["Location", "A"]
+
+
+def test_parquet_may_hold_any_kind_of_id_and_its_axes_in_any_order(read):
+    shape = [{"y": lat, "x": lon} for lon, lat in LOCATIONS]
+    assert seen(read(geoparquet(id=[["a"], None], shape=shape), "a.parquet")) == (["['a']", ""], LOCATIONS, {})
+    assert read(geoparquet(id=pa.array([0, None], pa.timestamp("s")), shape=shape), "a.parquet").ids[1] == ""
+
+
 def test_features_that_are_not_points_are_faults(read):
     line = {"type": "LineString", "coordinates": LOCATIONS}
-    points = read(
-        collection(feature([1, 2]), feature(0, geometry=line), feature(0, geometry=None), feature([True, 2])), "a.json"
-    )
+    points = read(collection(feature([1, 2]), {"geometry": line}, None, feature([True, 2])), "a.json")
     assert points.ids == ["1", "2", "3", "4"]
     assert list(points.faults) == [1, 2, 3]
     assert "LineString" in points.faults[1]

@@ -92,6 +92,24 @@ def test_rows_at_fault_keep_their_places_and_ids_stay_text(run_command):
         assert gpd.read_file(name).geometry.isna().tolist() == [False, True, True]
 
 
+@pytest.mark.parametrize("suffix", [".csv", ".parquet", ".gpkg"])
+def test_routes_that_were_written_are_read_as_pairs(run_command, suffix):
+    Path("pairs.csv").write_text("from_id,to_id,lon1,lat1,lon2,lat2\nx,y,-30,40,-30.01,40\n")
+    for source, output in ("pairs.csv", f"out{suffix}"), (f"out{suffix}", "again.csv"):
+        assert run_command("routes", source, "-o", output)[0] == 0
+    (row,) = pd.read_csv("again.csv").itertuples()
+    assert (row.origin, row.destination) == ("x", "y") and row.distance_m > 850
+
+
+def test_a_geopackage_is_replaced_only_if_no_other_layer_would_be_lost(run_command, expected):
+    write_pairs()
+    assert [run_command("routes", "pairs.csv", "-o", "out.gpkg")[0] for _ in range(2)] == [0, 0]
+    expected.to_file("out.gpkg", layer="mine")
+    status, said = run_command("routes", "pairs.csv", "-o", "out.gpkg")
+    assert status == 1 and "layer 'mine' lost" in said[-1]
+    assert gpd.list_layers("out.gpkg").name.tolist() == ["out", "mine"]
+
+
 def test_options_reach_the_routes(run_command, town):
     write_pairs()
     flags = "--profile bike --metric distance --walk-kmh 4 --depart-at 2027-03-01T08:00 --avoid tunnel"

@@ -41,6 +41,8 @@ def test_weights_come_in_any_form(town, homes):
     expected = town.flows(homes, (-30, 40), [1, 2, 3, 4, 5])
     for weights in "people", homes.people, iter(range(1, 6)):
         assert town.flows(homes, (-30, 40), weights).equals(expected)
+    depot = homes[:1].assign(people=9)
+    assert town.flows(depot, homes, "people").equals(town.flows(depot, homes, [1, 2, 3, 4, 5]))
     assert (town.flows(homes, (-30, 40), 2).flow == 2 * town.flows(homes, (-30, 40)).flow).all()
 
 
@@ -83,8 +85,10 @@ def test_the_closest_is_the_quickest_though_its_route_costs_more(draw):
     assert city.router.closest(city["c"], ends).destination.tolist() == [1]
 
 
-def test_missing_destinations_leave_gaps_and_long_ids_whole(town, homes, shops):
+@pytest.mark.parametrize("kind", ["int64", "uint64", "Int64"])
+def test_missing_destinations_leave_gaps_and_long_ids_whole(town, homes, shops, kind):
     shops[7] = shapely.Point(0, 0)
+    shops.index = shops.index.astype(kind)
     with pytest.warns(RoadstarWarning, match=r"destinations\[1\] \(index '7'\)"):
         found = town.closest(homes, shops, k=10, strict=False)
     assert len(found) == 15

@@ -31,6 +31,7 @@ def cases(request, worlds, monkeypatch):
     monkeypatch.setattr(lines, "_USUAL_POINTS_PER_VERTEX", 0)
     monkeypatch.setattr(closest, "_ORIGINS_AT_ONCE", 9)
     monkeypatch.setattr(closest, "_DESTINATIONS_AT_ONCE", 11)
+    monkeypatch.setattr(closest, "_COLUMNS_AT_ONCE", 6)
     monkeypatch.setattr(closest, "_MAX_K_BY_BUCKETS", 4)
     metric, state = request.param
 

@@ -63,6 +63,8 @@ def test_a_polygon_stands_for_a_point_inside_it(draw):
     outer, gap = (shapely.geometry.shape(city.box("c", *sides)) for sides in [(0, -110, 100, 110), (-1, -90, 101, 90)])
     assert city.router.nearest((outer - gap).centroid)[0].way_id == city.way_ids["cd"]
     assert city.router.nearest(outer - gap)[0].way_id != city.way_ids["cd"]
+    mended = shapely.GeometryCollection([outer - gap, gap.boundary])  # as `make_valid` may leave it
+    assert city.router.nearest(mended)[0].way_id != city.way_ids["cd"]
 
 
 def test_an_avoided_area_may_be_a_projected_frame(town, homes):
@@ -140,6 +142,7 @@ def test_a_missing_point_is_on_no_road_however_wide_the_radius(town):
         (lambda homes: homes.shortest_line(shapely.Point(0, 0)), "it is a LineString"),
         (lambda homes: homes[["people"]], "needs a geometry, or the columns lon and lat"),
         (lambda homes: [(-30, 40), "here"], r"origins\[1\]: a point is two numbers"),
+        (lambda homes: pd.DataFrame({"lon": [None], "lat": [40]}, dtype="Float64"), "it has no coordinates"),
         (lambda homes: (40, -130), "look swapped"),
         (lambda homes: homes[:2], "there are 2 of the one and 3 of the other"),
     ],

@@ -51,6 +51,12 @@ def test_without_a_key_a_row_stands_for_all_parallel_edges(city, north):
     assert city.spell(slowed) == "abecd" and slowed.duration_s > 500
 
 
+def test_a_travel_time_as_built_never_contradicts_a_speed(city, edges):
+    expected = route(city, edges.assign(speed_kph=25)).duration_s
+    for frame in edges.round(1), edges.reset_index().drop(columns="key"):
+        assert route(city, frame.assign(speed_kph=25)).duration_s == expected
+
+
 def test_a_frame_may_also_name_ways(city):
     speeds = pd.DataFrame({"way": [city.way_ids["bec"]], "kmh": [1.0], "direction": [None], "note": ["works"]})
     assert city.spell(route(city, speeds)) == city.spell(route(city, speeds.set_index("way").kmh)) == "abfcd"

@@ -55,7 +55,9 @@ def test_a_region_comes_in_any_form(city, middle, tmp_path):
     frame.to_file(tmp_path / "city.gpkg")
     frame.to_parquet(tmp_path / "city.parquet")
     box = ",".join(map(str, middle.bounds))
-    for clip in box, middle, middle.__geo_interface__, frame, tmp_path / "city.gpkg", str(tmp_path / "city.parquet"):
+    (tmp_path / "city.geojson").write_text(shapely.to_geojson(middle))
+    files = tmp_path / "city.gpkg", tmp_path / "city.geojson", str(tmp_path / "city.parquet")
+    for clip in box, middle, [middle], middle.__geo_interface__, frame, frame.geometry.array, *files:
         assert nodes_in(build(city.file, tmp_path / "clipped", clip=clip, landmarks=0), city) == "abcdgh"
 
 
@@ -74,11 +76,13 @@ def test_a_long_segment_does_not_stretch_the_graph(draw, tmp_path, source):
     assert nodes_in(build(source(city), tmp_path / "clipped", clip=clip), city) == "ab"
 
 
-def test_a_box_may_cross_the_antimeridian(draw, tmp_path):
+def test_a_region_may_cross_the_antimeridian(draw, tmp_path):
     city = draw("a---b---c---d---e---f", ["abcdef"], origin=(179.9976, -17))
     clip = (city.at("c", -10)[0], -18, city.at("d", 10)[0], -16)
     assert clip[0] > 0 > clip[2]
-    assert nodes_in(build(city.file, tmp_path / "clipped", clip=clip), city) == "bcde"
+    polygon = gpd.GeoSeries([shapely.box(clip[0], -17.01, clip[2] + 360, -16.99)], crs=4326)
+    for each in clip, polygon, polygon.to_crs(3460):
+        assert nodes_in(build(city.file, tmp_path / "clipped", clip=each), city) == "bcde"
 
 
 def test_a_clipped_edge_of_osmnx_keeps_its_speed(city, middle, tmp_path):

@@ -38,7 +38,11 @@ class Columns:
         "id": ("id", r"\w+[ _-]id", "name", "code", "label", r"\w+[ _-]name"),
         "lon": (_LON, rf"\w+[ _-]({_LON})", "x", r"(point|coord|utm)[ _-]?x|x[ _-]?coord\w*|easting"),
         "lat": (_LAT, rf"\w+[ _-]({_LAT})", "y", r"(point|coord|utm)[ _-]?y|y[ _-]?coord\w*|northing"),
-        "geometry": ("wkt|geometry|geom|the_geom", r"\w+[ _-](wkt|geometry|geom)", "shape|point|location"),
+        "geometry": (
+            "wkt|geometry|geom|the_geom|st_as(text|ewkt|binary)",
+            r"\w+[ _-](wkt|geometry|geom)",
+            "shape|point|location",
+        ),
     }
 
     def candidates(self, role: Role, names: Sequence[str]) -> list[int]:
@@ -69,16 +73,16 @@ class Columns:
         return self.find(role, names) if getattr(self, role) or self.candidates(role, names) else None
 
     def can_locate(self, names: Sequence[str]) -> bool:
-        return self._has_coordinates(names) or bool(self.candidates("geometry", names))
+        return self.has_coordinates(names) or bool(self.candidates("geometry", names))
 
     def find_location(self, names: Sequence[str]) -> tuple[int, ...]:
         """The places of x and y, or that of a geometry."""
-        wants_coordinates = self.lon or self.lat or self._has_coordinates(names)
+        wants_coordinates = self.lon or self.lat or self.has_coordinates(names)
         if self.geometry or (self.candidates("geometry", names) and not wants_coordinates):
             return (self.find("geometry", names),)
         return self.find("lon", names), self.find("lat", names)
 
-    def _has_coordinates(self, names: Sequence[str]) -> bool:
+    def has_coordinates(self, names: Sequence[str]) -> bool:
         return bool(self.candidates("lon", names) and self.candidates("lat", names))
 
 

@@ -18,7 +18,7 @@ from roadstar_cli.batch.errors import BatchError
 _NUMBER = re.compile(r"([-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:E[-+]?\d+)?)\s*°?\s*([NSEW]?)")
 _PLAIN_MARKS = str.maketrans({",": ".", "\N{MINUS SIGN}": "-", "\N{EN DASH}": "-"})
 _SRID = re.compile(r"\s*SRID=(\d+);", re.IGNORECASE)
-_HEXADECIMAL = re.compile(r"0[01][0-9A-Fa-f]{8,}")
+_HEXADECIMAL = re.compile(r"(\\x)?0[01][0-9A-Fa-f]{8,}")
 
 
 class Located(NamedTuple):
@@ -64,10 +64,12 @@ def from_shapes(shapes: Array) -> Located:
 
 def shape_in(cell: object) -> Any:
     """WKT or WKB, also with an SRID as PostGIS writes them. None if it is neither."""
-    if isinstance(cell, bytes) or (isinstance(cell, str) and _HEXADECIMAL.fullmatch(cell)):
+    if isinstance(cell, bytes):
         return shapely.from_wkb(cell, on_invalid="ignore")
     if not isinstance(cell, str):
         return None
+    if _HEXADECIMAL.fullmatch(cell):
+        return shapely.from_wkb(cell.removeprefix("\\x"), on_invalid="ignore")
     srid = _SRID.match(cell)
     shape = shapely.from_wkt(cell[srid.end() :] if srid else cell, on_invalid="ignore")
     return shapely.set_srid(shape, int(srid[1])) if srid else shape
@@ -82,9 +84,11 @@ def stated_crs(shapes: Array) -> int | None:
 
 
 def text_of(value: object) -> str:
+    if value is None or (isinstance(value, float) and math.isnan(value)):
+        return ""
     if isinstance(value, float):  # As data frames keep whole numbers in a column with gaps.
-        return "" if math.isnan(value) else str(value).removesuffix(".0")
-    return "" if value is None else value.hex() if isinstance(value, bytes) else str(value)
+        return str(value).removesuffix(".0")
+    return value.hex() if isinstance(value, bytes) else str(value)
 
 
 def location_of(x: object, y: object) -> tuple[float, float]:

@@ -15,7 +15,7 @@ _HEADER_WITHIN_LINES = 50
 _HEAD_LINES = 10_000  # Many may be blank.
 _MAX_CELL_CHARACTERS = 2**31 - 1  # A column of no interest may hold a whole polygon.
 _DECLARED_DELIMITER = re.compile(r'"?sep=([^"\w .\n])', re.IGNORECASE)
-_WKT = re.compile(r"\s*(SRID=|(MULTI)?(POINT|LINESTRING|POLYGON)\b)", re.IGNORECASE)
+_WKT = re.compile(r"\s*(SRID=|(MULTI)?(POINT|LINESTRING|POLYGON)[ ZM]*\([-( ]*\d)", re.IGNORECASE)
 _KEPT_AS_TEXT = re.compile(r'="([^"]*)"')  # How exports stop a spreadsheet from dropping leading zeros.
 
 _Row: TypeAlias = tuple[int, str, list[str], str]  # its number, its first line, its cells and its fault
@@ -53,22 +53,26 @@ def _find_header(lines: list[str], columns: Columns) -> tuple[int, str]:
     starts = list(islice(filled, _HEADER_WITHIN_LINES))
     if not starts:
         raise BatchError("it holds no points.")
-    headers: list[tuple[int, str]] = []
+    headers: list[tuple[bool, int, str]] = []
     for start in starts:
         # A title such as "Depot latitude, longitude" can pass for a header, so look on until the numbers begin.
         if headers and re.search(r"\d", lines[start]):
             break
         for delimiter in declared[1] if declared else _DELIMITERS:
-            if columns.can_locate(next(_split(lines[start : start + _HEADER_WITHIN_LINES], delimiter))):
-                headers.append((start, delimiter))
+            names = next(_split(lines[start : start + _HEADER_WITHIN_LINES], delimiter))
+            if columns.can_locate(names) and not any(map(_WKT.match, names)):
+                headers.append((columns.has_coordinates(names), start, delimiter))
     if not headers:
+        if "\0" in lines[starts[0]]:
+            raise BatchError("it is not text. Save a spreadsheet as .xlsx or as CSV.")
         first = starts[1] if declared and len(starts) > 1 else starts[0]
         lon, lat = columns.lon or columns.examples[0], columns.lat or columns.examples[1]
         raise BatchError(
             f"no header names the columns {lon!r} and {lat!r}; line {first + 1} is {lines[first].strip()[:60]!r}. "
-            "Add a header, or name its columns with --lon-column and --lat-column."
+            "Add a header, or name its columns with --lon-column and --lat-column, or with --geometry-column."
         )
-    return headers[-1]
+    # The last, unless it is a mere word such as "Location" under one with coordinates.
+    return max(reversed(headers), key=lambda header: header[0])[1:]
 
 
 def _rows(lines: Iterator[str], start: int, delimiter: str, max_stray_quotes: int) -> Iterator[_Row]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,6 +10,7 @@ import numpy as np
 import shapely
 
 from roadstar.core.arrays import Array
+from roadstar.files.opening import GEOJSON_SUFFIXES
 from roadstar_cli.batch.errors import BatchError
 from roadstar_cli.batch.readers.columns import Columns, DestinationColumns, OriginColumns, PairColumns
 from roadstar_cli.batch.readers.coordinates import Located, from_numbers, from_shapes, shape_in, stated_crs, text_of
@@ -49,10 +50,13 @@ class _Source(NamedTuple):
 
 
 def read_points(path: Path, columns: Columns) -> PointFile:
+    if path.suffix.lower() in GEOJSON_SUFFIXES:  # These flags are then for the other file.
+        columns = replace(columns, lon=None, lat=None)
     with _reading(path):
         sheet = open_sheet(path, columns)
         with _in_the_header(sheet):
             id_place, source = columns.find_optional("id", sheet.names), _source_of_points(sheet, columns)
+        id_place = sheet.key_place if id_place is None else id_place
         cells = _read(sheet, id_place, *source.places)
         return _points(path, sheet, cells, _ids(cells, id_place), _located(sheet, cells, source, columns))
 
@@ -78,7 +82,7 @@ def read_pairs(path: Path, pair: PairColumns, ends: tuple[OriginColumns, Destina
 @contextmanager
 def _reading(path: Path) -> Iterator[None]:
     try:
-        with reading_a_file():
+        with reading_a_file("Choose one with --layer."):
             yield
     except BatchError as error:
         raise BatchError(f"{path}: {error}") from error
@@ -93,14 +97,18 @@ def _in_the_header(sheet: Sheet) -> Iterator[None]:
 
 
 def _source_of_points(sheet: Sheet, columns: Columns) -> _Source:
-    if sheet.crs and not (columns.lon or columns.lat or columns.geometry):
+    """A flag that is given once may be meant for the other file."""
+    names_coordinates = (columns.lon or columns.lat) and columns.has_coordinates(sheet.names)
+    if sheet.crs and not (names_coordinates or columns.geometry):
         return _Source((next(iter(sheet.crs)),))
     return _Source(columns.find_location(sheet.names))
 
 
 def _source_of_ends(sheet: Sheet, columns: Columns, line_end: int) -> _Source:
     lines = list(sheet.crs) or Columns().candidates("geometry", sheet.names)
-    if lines and not (columns.lon or columns.lat or columns.geometry or columns.can_locate(sheet.names)):
+    ids = set(columns.candidates("id", sheet.names)) - set(sheet.crs)  # `origin` beside a line is an id.
+    has_points = columns.has_coordinates(sheet.names) or set(columns.candidates("geometry", sheet.names)) - ids
+    if lines and not (columns.lon or columns.lat or columns.geometry or has_points):
         return _Source((lines[0],), line_end)
     return _Source(columns.find_location(sheet.names))
 

@@ -6,6 +6,9 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import numpy as np
+import pandas as pd
+
 from roadstar.files.opening import is_layer, open_layer
 from roadstar_cli.batch.readers.columns import Columns
 from roadstar_cli.batch.readers.delimited import csv_table, plain_text
@@ -26,6 +29,7 @@ class Sheet(NamedTuple):
     crs: dict[int, Any]  # by the place of each column of geometries, the main one first
     read: Callable[[set[int]], Cells]
     header_place: str = ""  # for messages
+    key_place: int | None = None  # of its primary key
 
 
 def open_sheet(path: Path, columns: Columns) -> Sheet:
@@ -46,10 +50,16 @@ def _of_layer(path: Path, name: str | None) -> Sheet:
         columns: dict[int, list[Any]] = {place: [] for place in places}
         for run in layer.read([layer.names[place] for place in places]):
             for place, values in columns.items():
-                values += run[layer.names[place]].tolist()
+                values += _plain(run[layer.names[place]])
         return Cells(columns, range(1, 1 + max(map(len, columns.values()))), faults={})
 
-    return Sheet(layer.unit, layer.names, {layer.names.index(each): crs for each, crs in layer.crs.items()}, read)
+    crs = {layer.names.index(each): crs for each, crs in layer.crs.items()}
+    return Sheet(layer.unit, layer.names, crs, read, key_place=layer.names.index(layer.key) if layer.key else None)
+
+
+def _plain(values: Any) -> list[Any]:
+    """With None for each kind of missing value that pandas has."""
+    return list(np.where(pd.isna(values), None, values.astype(object)))
 
 
 def _of_text(text: str, unit: str, columns: Columns) -> Sheet:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from roadstar.files.opening import open_layer
+from roadstar_cli.batch.errors import BatchError
 from roadstar_cli.batch.readers.columns import Role, TraceColumns
 from roadstar_cli.batch.readers.coordinates import from_shapes
 from roadstar_cli.batch.readers.delimited import csv_table, plain_text
@@ -47,6 +48,9 @@ def layer_chunks(path: Path, columns: TraceColumns) -> Iterator[Chunk]:
     count = 0
     for run in layer.read([*named.values(), geometry] if geometry else list(named.values())):
         values = {role: run[name] for role, name in named.items()}
+        for name in named.values():
+            if any(isinstance(value, list | dict) for value in run[name].dropna()[:1]):
+                raise BatchError(f"the column {name!r} holds lists or records. Give each point a row of its own.")
         if geometry:
             values["lon"], values["lat"] = from_shapes(run[geometry]).in_degrees(layer.crs[geometry]).locations.T
         numbers = range(count + 1, count + len(values["lon"]) + 1)
