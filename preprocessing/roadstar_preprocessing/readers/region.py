@@ -119,10 +119,14 @@ def _in_degrees(shapes: Array, crs: Any) -> Array:
     if crs is None:
         return np.asarray(polygons)
 
-    def unbroken(locations: Array) -> Array:
-        """A projection's longitudes would jump back at the antimeridian."""
-        lon, lat = in_degrees(locations, crs).T
-        return np.column_stack([np.unwrap(lon, period=360) if pyproj.CRS(crs).is_projected else lon, lat])
-
     polygons = shapely.segmentize(polygons, shapely.length(polygons) / (4 * _POINTS_PER_SIDE))
-    return np.array([shapely.transform(polygon, unbroken) for polygon in polygons], object)
+    polygons = shapely.transform(polygons, lambda locations: in_degrees(locations, crs))
+    if pyproj.CRS(crs).is_projected:
+        return np.array([shapely.transform(polygon, _unwrapped) for polygon in polygons], object)
+    return np.asarray(polygons)
+
+
+def _unwrapped(locations: Array) -> Array:
+    """A projection's longitudes jump back at the antimeridian."""
+    lon, lat = locations.T
+    return np.column_stack([np.unwrap(lon, period=360), lat])
