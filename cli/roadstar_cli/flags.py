@@ -34,6 +34,14 @@ def avoiding(classes: list[str] | None, except_for_stops: bool) -> dict[str, Any
     return {"classes": ",".join(classes).replace(",", " ").split(), "except_for_stops": except_for_stops}
 
 
+def travel_options(arguments: dict[str, Any]) -> dict[str, Any]:
+    """Those that `table` and `routes` share, from the command's `locals()`."""
+    options = {
+        name: arguments[name] for name in ("profile", "metric", "depart_at", "arrive_by", "radius_m", "walk_kmh")
+    }
+    return given(options | {"avoid": avoiding(arguments["avoid"], arguments["except_for_stops"])})
+
+
 def given(arguments: dict[str, Any], *others: str) -> dict[str, Any]:
     """The options that were set, so that the engine's own defaults hold for the rest."""
     return {name: value for name, value in arguments.items() if value is not None and name not in others}

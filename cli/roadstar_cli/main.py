@@ -6,7 +6,7 @@ import signal
 import sys
 from importlib.metadata import version
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import orjson
 import typer
@@ -37,6 +37,7 @@ from roadstar_cli.flags import (
     WalkKmh,
     avoiding,
     given,
+    travel_options,
 )
 
 app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
@@ -217,15 +218,14 @@ def table(
     from roadstar_cli.batch.table.command import write_table
 
     _clean_up_when_stopped()
-    options: dict[str, Any] = {"profile": profile, "metric": metric, "depart_at": depart_at, "arrive_by": arrive_by}
-    options |= {"radius_m": radius_m, "avoid": avoiding(avoid, except_for_stops), "walk_kmh": walk_kmh}
+    options = travel_options(locals())
     columns = {"id": id_column, "lon": lon_column, "lat": lat_column, "geometry": geometry_column}
     write_table(
         directory,
         [origins] if destinations is None else [origins, destinations],
         output,
         column_names=given(columns | {"crs": crs, "layer": layer}),
-        options=given(options),
+        options=options,
         scheduler=scheduler,
         strict=strict,
     )
@@ -259,11 +259,10 @@ def routes(
     from roadstar_cli.batch.workers import Workers
 
     _clean_up_when_stopped()
-    options: dict[str, Any] = {"profile": profile, "metric": metric, "depart_at": depart_at, "arrive_by": arrive_by}
-    options |= {"radius_m": radius_m, "avoid": avoiding(avoid, except_for_stops), "walk_kmh": walk_kmh}
+    options = travel_options(locals())
     columns = {"lon": lon_column, "lat": lat_column, "geometry": geometry_column, "crs": crs, "layer": layer}
     pair_file = read_pair_file(pairs, id_column, given(columns))
-    RoutesJob(Workers(directory, scheduler), pair_file, output, given(options | {"geometry": geometry}), strict).run()
+    RoutesJob(Workers(directory, scheduler), pair_file, output, options | {"geometry": geometry}, strict).run()
 
 
 @app.command()

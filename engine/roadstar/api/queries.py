@@ -97,12 +97,15 @@ class Query(Options):
         return self
 
     def _check_point_options(self) -> None:
-        if self.approaches is not None and len(self.approaches) == 1:
-            self.approaches *= len(self.all_points)
-        self._check_one_for_each_point(*POINT_OPTIONS)
+        self.fit_point_options(len(self.all_points))
 
-    def _check_one_for_each_point(self, *names: str) -> None:
-        count = len(self.all_points)
+    def fit_point_options(self, count: int) -> None:
+        """A single approach holds for all points. Otherwise each of these options has a value for each."""
+        if self.approaches is not None and len(self.approaches) == 1:
+            self.approaches = self.approaches * count
+        self._check_one_for_each_point(count, *POINT_OPTIONS)
+
+    def _check_one_for_each_point(self, count: int, *names: str) -> None:
         for name in names:
             values = getattr(self, name)
             if values is not None and len(values) != count:

@@ -70,9 +70,9 @@ class MatchQuery(PathQuery):
 
     def _check(self) -> None:
         super()._check()
-        self._check_one_for_each_point("times")
+        self._check_one_for_each_point(len(self.points), "times")
         if self.accuracy_m is not None and len(self.accuracy_m) != 1:
-            self._check_one_for_each_point("accuracy_m")
+            self._check_one_for_each_point(len(self.points), "accuracy_m")
         if self.stops and max(self.stops) >= len(self.points):
             raise ValueError(f"stops: there are only {len(self.points)} points")
         _check_order(self.times or [])

@@ -19,6 +19,7 @@ Kmh: TypeAlias = Annotated[float, Field(ge=0, le=MAX_KMH)]
 Lifetime: TypeAlias = Annotated[float, Field(gt=0, le=1e9)]
 Profiles: TypeAlias = str | Annotated[Items[str], Field(min_length=1)] | None
 
+SPEED_NAMES = ("kmh", "speed", "speed_kmh", "speed_kph")
 _NO_ID = -(2**63)  # OsmId excludes it.
 
 
@@ -35,7 +36,7 @@ class Speed(TypedDict):
     """Along the way's order of nodes, against it, or by default both."""
     from_node: NotRequired[Annotated[OsmId | None, _named("from_node", "from", "u")]]
     to_node: NotRequired[Annotated[OsmId | None, _named("to_node", "to", "v")]]
-    kmh: Annotated[Annotated[Kmh, Field(strict=True)] | None, _named("kmh", "speed", "speed_kmh", "speed_kph")]
+    kmh: Annotated[Annotated[Kmh, Field(strict=True)] | None, _named(*SPEED_NAMES)]
     """0 closes the road, and null withdraws earlier reports on it."""
     ttl_s: NotRequired[Lifetime | None]
     """How long the report holds; by default, until it is replaced."""

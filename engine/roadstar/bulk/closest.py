@@ -86,19 +86,25 @@ class _Block:
         if context().entering or self._k > _MAX_K_BY_BUCKETS:
             return
 
-        destinations, moves = self._labelled(positions, DOWN)
+        snapped = self._snapped(positions)
+        destinations = self._labelled(snapped, positions, DOWN)
+        moves = _would_move(context(), snapped, destinations.labels, DOWN)
         self.without_road = positions[destinations.snaps["edge"] == NO_EDGE]
         if moves.any():
             self._moving = positions[moves] - call.points.origins.size
             positions = np.concatenate([positions, positions[moves]])
-            destinations, _ = self._labelled(positions, DOWN, moved=np.arange(len(positions)) >= len(moves))
+            is_copy = np.arange(len(positions)) >= len(moves)
+            snapped = relocated(context(), self._snapped(positions), Role.ARRIVES * is_copy)
+            destinations = self._labelled(snapped, positions, DOWN)
         numbers, ranks = positions - call.points.origins.size, context().graph.profile.metadata.vertices
         self._buckets = fill_buckets(destinations, numbers, ranks, by_distance=self._by_distance)
 
     def nearest_to(self, positions: Array) -> _Found:
         if self._buckets is None:
             return self._by_table(positions)
-        origins, moves = self._labelled(positions, UP)
+        snapped = self._snapped(positions)
+        origins = self._labelled(snapped, positions, UP)
+        moves = _would_move(self._context(), snapped, origins.labels, UP)
         candidates = nearest_in(self._buckets, origins, self._k, self._context().workspace.rank_row)
         is_unusual = moves | np.isin(candidates["key"] & DESTINATION_MASK, self._moving).any(axis=1)
         if is_unusual.any():
@@ -115,22 +121,24 @@ class _Block:
             without_road.append(np.concatenate([origins, destinations])[lost])
         return _Found(candidates, np.concatenate(without_road))
 
-    def _labelled(self, positions: Array, direction: int, moved: Array | None = None) -> tuple[LabelledPoints, Array]:
-        """Some origins (UP) or destinations, and whether each is cut off and would move."""
-        context, query = self._context(), self._query.with_fields(**self._points.table_fields(positions, _NO_POINTS))
-        snapped = SnappedPoints(context, query, strict=False)
-        role = Role.LEAVES if direction == UP else Role.ARRIVES
-        if moved is not None:
-            snapped = relocated(context, snapped, role * moved)
-        ends = snapped.ends_of(np.arange(len(positions)), direction)
+    def _snapped(self, positions: Array) -> SnappedPoints:
+        query = self._query.with_fields(**self._points.table_fields(positions, _NO_POINTS))
+        return SnappedPoints(self._context(), query, strict=False)
+
+    def _labelled(self, snapped: SnappedPoints, positions: Array, direction: int) -> LabelledPoints:
+        """Some origins (UP) or destinations."""
+        context, ends = self._context(), snapped.ends_of(np.arange(len(positions)), direction)
         search_ends = seeds_of(context, ends) if direction == UP else goals_of(context, ends)
         labels = label_points(context.graph.measured_hierarchy, search_ends, context.workspace.label_scratch)
-
-        roles = role * _may_be_in_pocket(context, labels, direction)
-        moves = np.isin(np.arange(len(positions)), list(relocated(context, snapped, roles).relocations))
         snaps = snapped.records.copy()  # The workspace may hold them, until its next snapping.
-        walks = walks_to(snaps, query.walk_kmh)
-        return LabelledPoints(labels, ends, snaps, self._points.locations[positions], walks), moves
+        walks = walks_to(snaps, self._query.walk_kmh)
+        return LabelledPoints(labels, ends, snaps, self._points.locations[positions], walks)
+
+
+def _would_move(context: Context, snapped: SnappedPoints, labels: HubLabels, direction: int) -> Array:
+    """Whether each point is cut off, and has somewhere to go."""
+    roles = (Role.LEAVES if direction == UP else Role.ARRIVES) * _may_be_in_pocket(context, labels, direction)
+    return np.isin(np.arange(len(roles)), list(relocated(context, snapped, roles).relocations))
 
 
 def _may_be_in_pocket(context: Context, labels: HubLabels, direction: int) -> Array:

@@ -18,14 +18,12 @@ class CallPoints:
         self.origins, self.destinations = origins, destinations or origins
         self.sets = [origins, destinations] if destinations else [origins]
         self.locations = np.concatenate([points.locations for points in self.sets])
+        query = query.with_fields()  # The caller's stays as it is.
+        try:
+            query.fit_point_options(self.size)
+        except ValueError as error:
+            raise InvalidRequestError(str(error)) from None
         self._options = {name: values for name in POINT_OPTIONS if (values := getattr(query, name)) is not None}
-        if len(self._options.get("approaches", ())) == 1:
-            self._options["approaches"] = self._options["approaches"] * self.size
-        for name, values in self._options.items():
-            if len(values) != self.size:
-                raise InvalidRequestError(
-                    f"{name}: give one value for each of the {self.size} points, not {len(values)}"
-                )
 
     @property
     def size(self) -> int:

@@ -12,7 +12,7 @@ import shapely
 from roadstar.core.errors import InvalidRequestError
 from roadstar.files.layer import Layer
 
-SEQUENCE_SUFFIX = ".geojsonl"  # a feature on each line
+_SEQUENCE_SUFFIX = ".geojsonl"  # a feature on each line
 
 
 def geojson_layer(path: Path) -> Layer:
@@ -39,7 +39,7 @@ def geojson_layer(path: Path) -> Layer:
 
 def _document(path: Path) -> dict[str, Any]:
     text = path.read_text("utf-8-sig")
-    if path.suffix.lower() == SEQUENCE_SUFFIX:
+    if path.suffix.lower() == _SEQUENCE_SUFFIX:
         lines = (line.strip("\x1e ") for line in text.split("\n"))
         return {"features": [_parsed(line, number) for number, line in enumerate(lines) if line]}
     match document := _parsed(text):

@@ -39,10 +39,12 @@ class Outline(NamedTuple):
     def shape(self) -> "MultiPolygon":
         import shapely
 
+        from roadstar.spatial.world import cut_to_the_world
+
         offsets = self.first_point.astype(np.int64), self.first_ring.astype(np.int64)
         polygons = shapely.from_ragged_array(shapely.GeometryType.POLYGON, self.degrees, offsets)
         whole = cast("MultiPolygon", shapely.multipolygons(polygons)) if len(polygons) else shapely.MultiPolygon()
-        return whole if are_on_earth(self.degrees).all() else _cut_to_the_world(whole)
+        return whole if are_on_earth(self.degrees).all() else cut_to_the_world(whole)
 
 
 NOTHING_WITHIN = Outline(np.empty((0, 2)), np.zeros(1, np.int64), np.zeros(1, np.int64))
@@ -65,13 +67,3 @@ def trace_outline(raster: Raster, limit: float) -> Outline:
 
     locations = corners[is_needed] * (raster.cell_width, raster.cell_height) + (raster.west, raster.south)
     return Outline((locations / DEGREE).round(_DECIMALS), first_point, first_ring)
-
-
-def _cut_to_the_world(whole: "MultiPolygon") -> "MultiPolygon":
-    """At the poles, and as GeoJSON asks at the antimeridian, so that each part has the longitudes of its points."""
-    import shapely
-    from shapely.affinity import translate
-
-    world = shapely.box(-180, -90, 180, 90)
-    parts = shapely.get_parts([translate(whole, east).intersection(world) for east in (-360, 0, 360)])
-    return shapely.orient_polygons(shapely.MultiPolygon([part for part in parts if part.area]))

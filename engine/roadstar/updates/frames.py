@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from roadstar.api.traffic import SPEED_NAMES
 from roadstar.core.arrays import Array, owners
 from roadstar.core.errors import InvalidRequestError, quoted
 from roadstar.core.units import CM_PER_METRE, KMH_PER_MPS, TICKS_PER_SECOND
@@ -16,7 +17,6 @@ from roadstar.traffic.reports import MAX_KMH, REPORT, SEGMENT
 from roadstar.updates.reading import Update, read_speeds
 
 _KEYS = ("u", "v", "key")
-_SPEED_COLUMNS = ("kmh", "speed", "speed_kmh", "speed_kph")
 _TIME_COLUMN = "travel_time"
 _OTHER_COLUMNS = ("way", "way_id", "osmid", "direction", "from_node", "to_node", "from", "to", "ttl_s")
 _TIME_TOLERANCE_S = 0.1  # OSMnx has rounded its own to that.
@@ -25,7 +25,7 @@ _TIME_TOLERANCE_S = 0.1  # OSMnx has rounded its own to that.
 def read_frame(roads: Roads, network: Network, given: Any) -> Update:
     frame = _with_keys_as_columns(given)
     if "u" not in frame or "v" not in frame:
-        fields = frame[[name for name in (*_SPEED_COLUMNS, *_OTHER_COLUMNS) if name in frame]].convert_dtypes()
+        fields = frame[[name for name in (*SPEED_NAMES, *_OTHER_COLUMNS) if name in frame]].convert_dtypes()
         return read_speeds(fields.to_dict("records"))
 
     row, darts = _darts_of(roads, network, frame)
@@ -49,7 +49,7 @@ def _with_keys_as_columns(given: Any) -> Any:
     if len(levels) in (2, 3) and not any(levels) and "u" not in frame:  # as from a dictionary of edges
         frame = frame.rename_axis(_KEYS[: len(levels)])
     frame = frame.reset_index([name for name in frame.index.names if name and name not in frame] or None)
-    if not frame.columns.isin([*_SPEED_COLUMNS, _TIME_COLUMN]).any():
+    if not frame.columns.isin([*SPEED_NAMES, _TIME_COLUMN]).any():
         raise InvalidRequestError("speeds: name a column, or the series, speed_kph (km/h) or travel_time (seconds)")
     return frame
 
@@ -75,7 +75,7 @@ def _speeds(network: Network, frame: Any, darts: Array) -> Array:
     """In km/h, or NaN. All edges have a travel time from the start, so a speed beside it is what counts."""
     vertices = network.edges.dart_first_vertex[darts]
     metres = network.vertices.length[vertices] / CM_PER_METRE
-    speed_columns = [name for name in _SPEED_COLUMNS if name in frame]
+    speed_columns = [name for name in SPEED_NAMES if name in frame]
     if len(speed_columns) > 1:
         raise InvalidRequestError(f"speeds: the columns {' and '.join(speed_columns)} could each be the speed")
     stated = _numbers(frame, speed_columns[0]) if speed_columns else np.full(len(frame), np.nan)

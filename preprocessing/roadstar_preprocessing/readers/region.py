@@ -9,7 +9,6 @@ from typing import Any
 import numpy as np
 import pyproj
 import shapely
-import shapely.affinity
 
 from roadstar.api.areas import Areas, polygons_of
 from roadstar.api.geometries import in_degrees
@@ -18,6 +17,7 @@ from roadstar.core.arrays import Array
 from roadstar.core.errors import InvalidRequestError, quoted
 from roadstar.files.layer import WhichLayerError
 from roadstar.files.opening import open_layer
+from roadstar.spatial.world import cut_to_the_world
 
 _NUMBERS = re.compile(r"[-+\d.,;\s()\[\]]+")
 _OVERHANG_DEGREES = 0.02  # About 2 km. No road is kept further than this past the box round a polygon.
@@ -62,9 +62,7 @@ def _on_the_earth(polygons: Array) -> Any:
     area = shapely.union_all(shapely.make_valid(polygons, method="structure", keep_collapsed=False))
     if area.is_empty:
         raise ValueError("it holds no polygon.")
-    copies = [shapely.affinity.translate(area, turn) for turn in (-360, 0, 360)]
-    parts = shapely.get_parts(shapely.intersection(copies, shapely.box(-180, -90, 180, 90)))
-    return shapely.union_all(parts[shapely.area(parts) > 0])
+    return shapely.union_all(shapely.get_parts(cut_to_the_world(area)))  # Its parts may now overlap.
 
 
 def _polygons(clip: Any) -> Array:

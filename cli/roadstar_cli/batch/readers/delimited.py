@@ -26,9 +26,9 @@ class Table(NamedTuple):
     header: list[str]
     records: Iterator[tuple[int, list[str], str]]  # the line of each, as many cells as the header has, and its fault
 
-    def find(self, columns: Columns, role: Role, *, is_optional: bool = False) -> int | None:
+    def find(self, columns: Columns, role: Role) -> int:
         try:
-            return columns.find_optional(role, self.header) if is_optional else columns.find(role, self.header)
+            return columns.find(role, self.header)
         except BatchError as error:
             raise BatchError(f"line {self.header_line}: {error}") from error
 

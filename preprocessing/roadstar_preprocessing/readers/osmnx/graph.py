@@ -109,17 +109,16 @@ def _own_speeds(streets: list[Street], speeds_from: str | None, builder: Extract
 
 
 def _in_degrees(nodes: Any, crs: object) -> Any:
-    import pyproj
+    from roadstar.api.geometries import WGS84, in_degrees
 
     # Early versions of OSMnx saved a dictionary, such as "{'init': 'epsg:4326'}".
     if isinstance(crs, str) and crs.startswith("{"):
         crs = ast.literal_eval(crs)
         crs = crs.get("init", crs) if isinstance(crs, dict) else crs
     try:
-        to_degrees = pyproj.Transformer.from_crs(crs or "EPSG:4326", "EPSG:4326", always_xy=True)
-    except pyproj.exceptions.ProjError as error:
+        nodes["lon"], nodes["lat"] = in_degrees(np.column_stack([nodes["lon"], nodes["lat"]]), crs or WGS84).T
+    except ValueError as error:
         raise MapError(f"The graph's coordinate system, {crs!r}, is unknown.") from error
-    nodes["lon"], nodes["lat"] = to_degrees.transform(nodes["lon"], nodes["lat"])
     if (np.abs(nodes["lat"]) > 90).any():
         raise MapError("The graph's coordinates are not degrees, and its `crs` does not say what they are.")
     return nodes
