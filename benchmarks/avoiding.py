@@ -1,4 +1,4 @@
-"""Avoidances and isochrones through `Router`, beside Valhalla's Python binding."""
+"""Avoidances, preferences and isochrones through `Router`, beside Valhalla's Python binding."""
 
 import math
 from contextlib import suppress
@@ -17,15 +17,19 @@ from roadstar import NoRouteError, Router
 HALF_KM_IN_DEGREES = 0.5 / 111.195
 
 
+def square_round(lon: float, lat: float) -> list[Any]:
+    east = HALF_KM_IN_DEGREES / math.cos(math.radians(lat))
+    square = shapely.box(lon - east, lat - HALF_KM_IN_DEGREES, lon + east, lat + HALF_KM_IN_DEGREES)
+    return list(shapely.get_coordinates(square).tolist())
+
+
 def blocked_trips(router: Router, peer: Valhalla, trips: list[Any]) -> list[Any]:
     """Trips with a 1 km square on the middle of their best path, which both routers can get round."""
     blocked = []
     for trip in trips:
         line = shapely.LineString(router.route(trip).coordinates)
-        lon, lat = line.interpolate(0.5, normalized=True).coords[0]
-        east = HALF_KM_IN_DEGREES / math.cos(math.radians(lat))
-        square = shapely.box(lon - east, lat - HALF_KM_IN_DEGREES, lon + east, lat + HALF_KM_IN_DEGREES)
-        ring = shapely.get_coordinates(square).tolist()
+        ring = square_round(*line.interpolate(0.5, normalized=True).coords[0])
+        square = shapely.Polygon(ring)
         with suppress(NoRouteError):
             if not square.intersects(shapely.MultiPoint(trip)) and peer.route(trip, exclude_polygons=[ring]):
                 router.route(trip, avoid={"areas": [square]})
@@ -62,9 +66,26 @@ def compare(router: Router, peer: Valhalla, trips: list[Any]) -> None:
             return router.route(trip, geometry="polyline6", avoid={"classes": ["motorway", "toll"]}).geometry
         return None
 
+    def through_or_around(case: Any) -> object:
+        trip, ring = case
+        zone = {"area": {"type": "Polygon", "coordinates": [ring]}, "factor": 3}
+        return router.route(trip, geometry="polyline6", discourage={"areas": [zone]}).geometry
+
+    def discouraging(trip: Any) -> object:
+        return router.route(trip, geometry="polyline6", discourage={"classes": {"motorway": 2, "toll": 3}}).geometry
+
+    def slowly(trip: Any) -> object:
+        return router.route(trip, geometry="polyline6", vehicle={"top_speed_kmh": 60}).geometry
+
     their_small_roads = partial(peer.route, costing_options={"auto": {"use_highways": 0, "use_tolls": 0}})
     isochrone, centres = partial(router.isochrone, limits_s=[900]), [start for start, _ in trips[:20]]
-    race("around a 1 km area", around, their_around, blocked_trips(router, peer, trips), 10)
+    blocked, into_zones = blocked_trips(router, peer, trips), [(trip, square_round(*trip[1])) for trip in trips]
+    their_discouraging = partial(peer.route, costing_options={"auto": {"use_highways": 0.2, "use_tolls": 0.1}})
+    race("around a 1 km area", around, their_around, blocked, 10)
+    race("discouraging that area", through_or_around, their_around, blocked, 10)
+    race("discouraging 1 km round the end", through_or_around, lambda case: peer.route(case[0]), into_zones, 10)
+    race("discouraging motorways and tolls", discouraging, their_discouraging, trips, 10)
+    race("at 60 km/h", slowly, partial(peer.route, costing_options={"auto": {"top_speed": 60}}), trips, 10)
     race("without motorways and tolls", on_small_roads, their_small_roads, trips, 20)
     race("15-minute isochrone", isochrone, lambda centre: peer.isochrone(centre, 15), centres, 3)
 

@@ -21,6 +21,7 @@ from roadstar_cli.flags import (
     ColumnNames,
     Crs,
     DepartAt,
+    Discouraged,
     ExceptForStops,
     GraphDirectory,
     Layer,
@@ -32,10 +33,12 @@ from roadstar_cli.flags import (
     Scheduler,
     Strict,
     TimeFormat,
+    TopSpeed,
     TraceColumn,
     Traces,
     WalkKmh,
     avoiding,
+    discouraging,
     given,
     travel_options,
 )
@@ -156,6 +159,8 @@ def route(
     radius_m: Radius = None,
     avoid: Classes = None,
     except_for_stops: ExceptForStops = False,
+    discourage: Discouraged = None,
+    top_speed_kmh: TopSpeed = None,
     height_m: float | None = None,
     width_m: float | None = None,
     length_m: float | None = None,
@@ -178,13 +183,14 @@ def route(
     if unknown := [point for point in points if point.startswith("--")]:
         raise InvalidRequestError(f"No such option: {unknown[0]}")
 
-    from roadstar.graph.network import SIZE_NAMES
+    from roadstar.api.avoidance import Vehicle
     from roadstar.router import Router
     from roadstar_service.native.documents import route_document
     from roadstar_service.rendering.json_text import to_json
 
-    options["vehicle"] = {size: options.pop(size, None) for size in SIZE_NAMES}
+    options["vehicle"] = {name: options.pop(name, None) for name in Vehicle.model_fields}
     options["avoid"] = avoiding(avoid, except_for_stops)
+    options["discourage"] = discouraging(discourage)
     found = Router.open(directory).route(**options)
     typer.echo(found.to_gpx().encode() if gpx else to_json(route_document(found)))  # Both are UTF-8 in any locale.
 
@@ -204,6 +210,8 @@ def table(
     radius_m: Radius = None,
     avoid: Classes = None,
     except_for_stops: ExceptForStops = False,
+    discourage: Discouraged = None,
+    top_speed_kmh: TopSpeed = None,
     walk_kmh: WalkKmh = None,
     strict: Strict = False,
     id_column: ColumnNames = None,
@@ -243,6 +251,8 @@ def routes(
     radius_m: Radius = None,
     avoid: Classes = None,
     except_for_stops: ExceptForStops = False,
+    discourage: Discouraged = None,
+    top_speed_kmh: TopSpeed = None,
     walk_kmh: WalkKmh = None,
     strict: Strict = False,
     geometry: Annotated[bool, Option(help="Whether to write each route's line.")] = True,

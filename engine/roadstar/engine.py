@@ -2,7 +2,6 @@
 
 import threading
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
 from copy import copy
 from dataclasses import replace
 from functools import partial
@@ -28,15 +27,18 @@ from roadstar.isochrones.planning import plan_isochrones
 from roadstar.matching.planning import plan_match
 from roadstar.nearest.planning import plan_nearest
 from roadstar.query.allowance import AllowanceSpentError
+from roadstar.query.areas import AreaSearch
 from roadstar.query.avoidance import find_avoided
 from roadstar.query.budget import UNLIMITED, Budget
 from roadstar.query.clockwork import Clockwork
 from roadstar.query.conditions import Conditions
-from roadstar.query.context import NO_AVOIDANCE, Context
+from roadstar.query.context import NO_AVOIDANCE, Context, laid_over
+from roadstar.query.discouragement import NO_DISCOURAGEMENT, factor_ceiling, find_discouraged
 from roadstar.query.graph import QueryGraph, as_built, with_live_durations
 from roadstar.query.metric_provider import Baseline, MetricProvider
 from roadstar.query.moments import likely_span, when_of
 from roadstar.query.periods import MAX_DAYS, Periods
+from roadstar.query.recipe import Recipe
 from roadstar.query.slow_cache import SlowCache
 from roadstar.query.timing import OutlastedError, Timing, When
 from roadstar.query.workspace import Workspace
@@ -101,7 +103,10 @@ class Engine:
     def route(self, query: RouteQuery, budget: Budget = UNLIMITED) -> Route:
         if query.depart_at or query.arrive_by:
             return self.by_the_clock(plan_route, self.when(query, budget), budget, query)
-        return plan_route(self.context(query, budget), query)
+        try:
+            return plan_route(self.context(query, budget), query)
+        except AllowanceSpentError:
+            return self.route(query, budget)
 
     def trip(self, query: TripQuery, budget: Budget = UNLIMITED) -> Trip:
         if query.depart_at or query.arrive_by:
@@ -186,31 +191,39 @@ class Engine:
         """Plan a route in ever longer periods, until one holds all of it."""
         profile = self.profile(query.profile)
         for provider, timing in self._periods[profile.name].for_route(query, when, likely_span(query, profile), budget):
-            with suppress(OutlastedError):
+            try:
                 return plan(self._context(provider, query, budget, timing), query)
+            except OutlastedError:
+                continue
+            except AllowanceSpentError:
+                return self.by_the_clock(plan, when, budget, query)
         raise TooLargeError(f"A route with a time may take {MAX_DAYS} days at most.")
 
     def _context(self, provider: MetricProvider, query: Query, budget: Budget, timing: Timing | None = None) -> Context:
         profile = provider.usual.profile
         workspace = self._workspace(profile)
-        if query.avoid is None and query.vehicle is None and provider.plain:
+        if query.avoid is None and query.discourage is None and query.vehicle is None and provider.plain:
             workspace.set_overlay(None)
             return Context(provider.plain, workspace, budget, NO_AVOIDANCE, None, None, timing)
 
         roads, avoid = self.graph.roads, query.avoid or Avoid()
-        search = RangeSearch(roads.points, profile.rtree, workspace.edge_marks)
-        avoidance = find_avoided(avoid, roads.ways, profile.network.edges, search, budget.settled)
+        range_search = RangeSearch(roads.points, profile.rtree, workspace.edge_marks)
+        search = AreaSearch(profile.network.edges, range_search, budget.settled)
+        avoidance, discouragement = find_avoided(avoid, roads.ways, search), NO_DISCOURAGEMENT
+        if query.discourage and not isinstance(query, NearestQuery | MatchQuery):  # Those do not choose a route.
+            ceiling = factor_ceiling(self.graph.manifest, profile.name, query.metric)
+            discouragement = find_discouraged(query.discourage, roads.ways, search, ceiling)
+        recipe = provider.recipe(query, avoidance, discouragement)
 
-        def context(*, may_enter: bool) -> Context:
-            graph = provider.query_graph(query, avoidance, budget, may_enter=may_enter)
-            workspace.set_overlay(graph.overlay)
+        def context(recipe: Recipe) -> Context:
+            graph = laid_over(provider.query_graph(query, recipe, budget), workspace)
             return Context(graph, workspace, budget, avoidance, query.vehicle, timing=timing)
 
         if not avoid.except_for_stops:
-            return context(may_enter=False)
+            return context(recipe)
         if isinstance(query, PointQuery | MatchQuery):  # Any road that it finds could be a stop.
-            return context(may_enter=True)
-        return replace(context(may_enter=False), entering=partial(context, may_enter=True))
+            return context(recipe.entering())
+        return replace(context(recipe), entering=partial(context, recipe.entering()))
 
     def _names_in(self, choice: str | Sequence[str]) -> list[str]:
         names: list[str] = []

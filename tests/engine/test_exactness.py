@@ -1,4 +1,4 @@
-"""Every exact search, and every table, against an independent Dijkstra on random maps, avoidances and traffic."""
+"""Every exact search, and every table, against an independent Dijkstra on random maps, preferences and traffic."""
 
 import math
 import random
@@ -16,7 +16,7 @@ from roadstar import NoRouteError
 from roadstar.api.queries import RouteQuery, TableQuery
 from roadstar.cch import hub_labels
 from roadstar.core.sphere import metres_between
-from roadstar.query import metric_provider, path_finder
+from roadstar.query import allowance, metric_provider, path_finder
 from roadstar.query.snapped_points import SnappedPoints, snap
 from roadstar.routes.alternatives import find_alternatives
 from roadstar.routes.connecting import connect
@@ -40,7 +40,7 @@ EXACT_SEARCHES = [
 
 
 SEEDS = range(16)
-STATES = list(product(["time", "distance"], ["as built", "changed"]))
+STATES = list(product(["time", "distance"], ["as built", "changed", "preferring"]))
 
 
 @pytest.fixture(scope="module")
@@ -62,11 +62,15 @@ def make_case(request, monkeypatch):
         world = copy(world)
         world.random = random.Random(request.node.name + str(world.seed))  # The same whichever tests ran before.
         options, speeds = {"metric": metric, "radius_m": None}, []
-        if state == "changed":
+        if state != "as built":
             speeds = world.random_speeds()
             options |= world.random_avoidance()
             monkeypatch.setattr(metric_provider, "_MAX_OVERLAY_VERTICES", world.random.choice([0, 10_000]))
             monkeypatch.setattr(path_finder, "_MAX_ONE_SIDED", world.random.choice([3, 10_000]))
+        if state == "preferring":
+            preferences = world.random_preferences()
+            options |= preferences | {"vehicle": options["vehicle"] | preferences["vehicle"]}
+            monkeypatch.setattr(allowance, "_MIN_ALLOWANCE", 10**9)
         world.router = world.router.with_traffic(speeds) if speeds else world.router
         world.engine = world.router._engine
         return world, options, Oracle(world.engine.profile(None).network, expected_costs(world, options, speeds))

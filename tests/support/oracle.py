@@ -31,16 +31,24 @@ class Road(NamedTuple):
     closed: list  # pairs of distances, as are the dear parts
     dear: list
     surcharge: tuple
+    factors: list  # for each part, its start, its stop and its factor
 
     def is_open(self, start, stop):
         return not any(start < high - _SLACK_CM and low + _SLACK_CM < stop for low, high in self.closed)
 
-    def cost_to(self, along):
+    def time_to(self, along):
         (start, before), (stop, after) = next(pair for pair in pairwise(self.progress) if along <= pair[1][0])
-        elapsed = before + (along - start) * (after - before) // (stop - start)
+        return before + (along - start) * (after - before) // (stop - start)
+
+    def cost_to(self, along):
         per_cm, per_entry = self.surcharge
         dear = sum(per_cm * (min(high, along) - low) + per_entry * (low > 0) for low, high in self.dear if low < along)
-        return self.cost * elapsed // self.progress[-1][1] + dear
+        excess = sum(
+            (factor - 1) * (self.time_to(min(high, along)) - self.time_to(min(low, along)))
+            for low, high, factor in self.factors
+        )
+        whole = self.progress[-1][1]
+        return self.cost * self.time_to(along) // whole + int(self.cost * excess / whole) + dear
 
 
 class Costs(NamedTuple):
@@ -88,12 +96,38 @@ def _road(world, vertex, options, speeds, may_enter):
     times = list(accumulate(np.diff(distances) * paces))
     duration = max(1, math.ceil(times[-1] - 1e-4))
     changes = [(distances[n + 1], int(times[n] + 1e-4)) for n in range(len(kmh) - 1) if kmh[n] or kmh[n + 1]]
+    if (top_kmh := options.get("vehicle", {}).get("top_speed_kmh")) and "route" not in world.way_tags[way]:
+        *changes, (_, duration) = _no_faster_than(top_kmh, [(0, 0), *changes, (length, duration)])
     cost, progress = length, [(0, 0), (length, length)]
     if options["metric"] == "time":
         cost = max(1, math.ceil(duration * vertices.preference.item(vertex)))
         progress = [(0, 0), *changes, (length, duration)] if changes else progress
     dear = avoided if may_enter else []
-    return Road(length, cost, progress, closed + ([] if may_enter else avoided), dear, _SURCHARGES[options["metric"]])
+    closed += [] if may_enter else avoided
+    factors = factors_along(world, dart, options.get("discourage", {}))
+    return Road(length, cost, progress, closed, dear, _SURCHARGES[options["metric"]], factors)
+
+
+def _no_faster_than(kmh, progress):
+    elapsed = 0
+    for (start, before), (stop, after) in pairwise(progress):
+        elapsed += max(after - before, math.ceil((stop - start) * 3.6 / kmh - 1e-4))
+        yield stop, elapsed
+
+
+def factors_along(world, dart, discourage):
+    """Parts that cover the dart, each with the product of its factors."""
+    way, (_, distances, line) = _way_of(world, dart), line_of(world, dart)
+    listed = [({"classes": [name]}, factor) for name, factor in discourage.get("classes", {}).items()]
+    listed += [({"areas": [each["area"]]}, each["factor"]) for each in discourage.get("areas", [])]
+    tags = world.way_tags[way]
+    parts = [(*part, factor) for named, factor in listed for part in _avoided_parts(tags, distances, line, named)]
+    parts += [(0, distances[-1], each["factor"]) for each in discourage.get("ways", []) if each["way"] == way]
+    cuts = sorted({0, distances[-1], *(end for part in parts for end in part[:2])})
+    return [
+        (start, stop, math.prod(factor for low, high, factor in parts if low <= start < high))
+        for start, stop in pairwise(cuts)
+    ]
 
 
 def line_of(world, dart):
@@ -134,7 +168,7 @@ def _tags_where_it_starts(world, dart):
 
 
 def _fits(tags, options):
-    return options.get("vehicle", {"height_m": 1.7})["height_m"] <= float(tags.get("maxheight", math.inf))
+    return options.get("vehicle", {}).get("height_m", 1.7) <= float(tags.get("maxheight", math.inf))
 
 
 def _reported_kmh(world, dart, speeds):

@@ -88,14 +88,33 @@ class RandomMap:
 
     def random_avoidance(self):
         chance, ways = self.random, sorted(self.ways.values())[1:]
-        middle = self.area_middle = [chance.uniform(150, 100 * self.side) for _ in "xy"]
-        corners = [self.sketch.location(*(step + chance.uniform(-40, 140) for step in middle)) for _ in range(3)]
+        area = self._random_area()
         avoid = {
             "classes": chance.sample(["toll", "motorway", "ferry", "tunnel", "unpaved"], chance.choice([0, 0, 1, 3])),
             "ways": chance.sample(ways, len(ways) // 15),
-            "areas": [{"type": "Polygon", "coordinates": [self.unwrapped(corners)]}] * chance.randint(0, 1),
+            "areas": [area] * chance.randint(0, 1),
         }
         return {"avoid": avoid, "vehicle": {"height_m": chance.choice([1.2, 1.7, 2.8, 4])}}
+
+    def random_preferences(self):
+        """Factors that multiply exactly, and that stay below the ceiling."""
+        chance, factors = self.random, [1, 1.5, 2, 3]
+        classes = chance.sample(["toll", "motorway", "ferry", "tunnel", "unpaved"], chance.choice([0, 0, 2]))
+        ways = chance.choices(sorted(self.ways.values()), k=len(self.ways) // 6)
+        discourage = {
+            "classes": {name: chance.choice(factors) for name in classes},
+            "ways": [{"way": way, "factor": chance.choice(factors)} for way in ways],
+            "areas": [{"area": self._random_area(3), "factor": chance.choice(factors)} for _ in range(2)],
+        }
+        return {"discourage": discourage, "vehicle": {"top_speed_kmh": chance.choice([None, None, 8, 35])}}
+
+    def _random_area(self, size=1):
+        chance = self.random
+        middle = self.area_middle = [chance.uniform(150, 100 * self.side) for _ in "xy"]
+        corners = [
+            self.sketch.location(*(step + chance.uniform(140 - 180 * size, 140) for step in middle)) for _ in range(3)
+        ]
+        return {"type": "Polygon", "coordinates": [self.unwrapped(corners)]}
 
     def unwrapped(self, points):
         """With longitudes that count on past 180, for the map that straddles it."""

@@ -10,7 +10,7 @@ from itertools import chain, pairwise
 from typing import NamedTuple
 
 from roadstar.graph.network import CLOSED
-from tests.support.oracle import line_of
+from tests.support.oracle import factors_along, line_of
 from tests.support.random_map import RandomMap
 
 EIGHT = datetime(2027, 3, 1, 8)  # A Monday. Times below are seconds from then.
@@ -75,12 +75,14 @@ class Live(NamedTuple):
 
 
 class TimedOracle:
-    def __init__(self, world, live, *, by_time=True, height_m=1.7):
+    def __init__(self, world, live, *, by_time=True, height_m=1.7, discourage=None, top_speed_kmh=None):
         self._world, self._live, self._by_time, self._height_m = world, live, by_time, height_m
         network = world.engine.profile(None).network
         self._vertices, turns = network.vertices, network.turns
         darts = network.vertices.dart.tolist()
         self._lines = [line_of(world, dart)[:2] for dart in darts]
+        self._factors = [factors_along(world, dart, discourage or {}) for dart in darts]
+        self._top_kmh = top_speed_kmh or math.inf
         self._ways = world.engine.graph.roads.ways.id[network.edges.way[network.vertices.dart // 2]].tolist()
         self._has_history = [network.edges.dart_first_vertex[dart] != vertex for vertex, dart in enumerate(darts)]
         self._turns = {1: [[] for _ in darts], -1: [[] for _ in darts]}
@@ -154,7 +156,8 @@ class TimedOracle:
         )
 
     def _may_turn(self, tail, head, seconds):
-        if (tail, head) in self._spare_u_turns and self._has_way_on(tail, head, seconds):
+        is_only_turn = len(self._turns[1][tail]) == 1  # A ban via ways took the rest, so the clock has no say.
+        if (tail, head) in self._spare_u_turns and (is_only_turn or self._has_way_on(tail, head, seconds)):
             return False
         ways, gate = (self._ways[tail], self._ways[head]), self._world.node_tags[self._lines[head][0][0]]
         is_banned = _holds(self._world.timed_bans.get(ways, {}), "restriction:conditional", seconds)
@@ -187,7 +190,10 @@ class TimedOracle:
         duration = abs(moment - seconds) + whole * share_left
         if not self._is_open(vertex, seconds if direction == 1 else seconds - duration):
             return None
-        return duration * self._vertices.preference.item(vertex) if self._by_time else (stop - start) / 100, duration
+        cost = duration * self._vertices.preference.item(vertex) if self._by_time else (stop - start) / 100
+        parts = self._factors[vertex]
+        weighted = sum(factor * max(0, min(high, stop) - max(low, start)) for low, high, factor in parts)
+        return cost * weighted / max(stop - start, 1), duration
 
     def _seconds_for(self, vertex, start, stop, seconds):
         (nodes, distances), way, typical = self._lines[vertex], self._ways[vertex], self._world.typical_kmh
@@ -196,9 +202,9 @@ class TimedOracle:
             built_kmh *= 10 / 50
         hour, total = 8 + seconds // 3600, 0
         for pair, (low, high) in zip(pairwise(nodes), pairwise(distances), strict=True):
-            kmh = typical.get((pair, hour), typical.get((way, hour), built_kmh))
+            kmh = min(typical.get((pair, hour), typical.get((way, hour), built_kmh)), self._top_kmh)
             total += max(0, min(high, stop) - max(low, start)) * 0.036 / kmh
         if way in self._live.kmh:
             weight = min(max(5 - abs(seconds // 900 - PRESENT_S // 900), 0), 4) / 4
-            total += weight * ((stop - start) * 0.036 / self._live.kmh[way] - total)
+            total += weight * ((stop - start) * 0.036 / min(self._live.kmh[way], self._top_kmh) - total)
         return total

@@ -1,15 +1,16 @@
-"""The options that close roads to one request."""
+"""The options that close roads to one request, or make them dearer or slower."""
 
 from typing import Annotated
 
 from pydantic import Field
 
-from roadstar.api.areas import Areas
+from roadstar.api.areas import Area, Areas
 from roadstar.api.parsing import Items, Options
-from roadstar.graph.network import AvoidableClass
+from roadstar.graph.network import CLASS_FLAGS, AvoidableClass
 
 OsmId = Annotated[int, Field(ge=1 - 2**63, le=2**63 - 1)]
 Size = Annotated[float, Field(gt=0, le=1000)]
+Factor = Annotated[float, Field(ge=1)]
 
 
 class Avoid(Options):
@@ -22,9 +23,26 @@ class Avoid(Options):
     """Enter the areas and classes, as little as possible, to serve a point that lies in them or that they cut off."""
 
 
-class Vehicle(Options):
-    """Sizes that are left out are those of the profile's own vehicle."""
+class DiscouragedArea(Options):
+    area: Area
+    """A GeoJSON polygon. The factor holds for the parts of roads that lie in it."""
+    factor: Factor
 
+
+class DiscouragedWay(Options):
+    way: OsmId
+    factor: Factor
+
+
+class Discourage(Options):
+    """Factors on the cost of roads, which never show in a duration. Where several meet, they multiply."""
+
+    classes: dict[AvoidableClass, Factor] = Field(default={}, max_length=len(CLASS_FLAGS))
+    areas: Items[DiscouragedArea] = Field(default=[])
+    ways: Items[DiscouragedWay] = Field(default=[])
+
+
+class VehicleSizes(Options):
     height_m: Size | None = None
     width_m: Size | None = None
     length_m: Size | None = None
@@ -33,3 +51,15 @@ class Vehicle(Options):
     """On the heaviest axle. If the profile has none either, two thirds of the weight, up to 11.5 t."""
     hazmat: bool | None = None
     """Whether it carries hazardous goods."""
+
+
+class Vehicle(VehicleSizes):
+    """Sizes that are left out are those of the profile's own vehicle."""
+
+    top_speed_kmh: Annotated[float, Field(ge=0.5, le=1000)] | None = None
+    """No road but a ferry is travelled faster. For a walker or a cyclist, it is their pace."""
+
+    @property
+    def sizes(self) -> dict[str, float]:
+        """Those that were given."""
+        return self.model_dump(exclude_none=True, exclude={"top_speed_kmh"})

@@ -37,6 +37,22 @@ class AvoidOptions(TypedDict, total=False):
     except_for_stops: bool
 
 
+class DiscouragedAreaOptions(TypedDict):
+    area: Mapping[str, Any] | GeoShape
+    factor: float
+
+
+class DiscouragedWayOptions(TypedDict):
+    way: int
+    factor: float
+
+
+class DiscourageOptions(TypedDict, total=False):
+    classes: Mapping[AvoidableClass, float]
+    areas: Sequence[DiscouragedAreaOptions]
+    ways: Sequence[DiscouragedWayOptions]
+
+
 class VehicleOptions(TypedDict, total=False):
     height_m: float | None
     width_m: float | None
@@ -44,3 +60,4 @@ class VehicleOptions(TypedDict, total=False):
     weight_t: float | None
     axle_load_t: float | None
     hazmat: bool | None
+    top_speed_kmh: float | None

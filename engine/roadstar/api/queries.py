@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
-from roadstar.api.avoidance import Avoid, Vehicle
+from roadstar.api.avoidance import Avoid, Discourage, Vehicle
 from roadstar.api.parsing import Items, Options, one_or_each
 from roadstar.api.points import Point
 from roadstar.api.times import Moment
@@ -43,6 +43,7 @@ class Query(Options):
     metric: MetricName = "time"
     """What to minimise."""
     avoid: Avoid | None = None
+    discourage: Discourage | None = None
     vehicle: Vehicle | None = None
     radius_m: Radius = DEFAULT_RADIUS_M
     """How far a point may be from a road; null is any distance."""

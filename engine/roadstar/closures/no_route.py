@@ -37,7 +37,9 @@ def no_route(context: Context, query: Query, snapped: SnappedPoints, leg: tuple[
         return NoRouteError(f"No road joins {origin} to {destination}: they lie on separate networks.")
     if causes is None:
         return NoRouteError(f"One-ways or banned turns leave no route {trip}.")
-    limit = "runs too far inside what is avoided" if context.graph.surcharges else "is longer than a route can be"
+    limit = "is longer than a route can be"
+    if context.graph.surcharges or context.graph.factors:
+        limit = f"runs too far inside what is {'avoided' if context.graph.surcharges else 'discouraged'}"
     return NoRouteError(f"The way {trip} would turn round at a `pass_through` point, or {limit}.")
 
 

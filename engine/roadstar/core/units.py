@@ -7,6 +7,8 @@ HOURS_PER_DAY = 24
 HOURS_PER_WEEK = 168
 CM_PER_METRE = 100
 KMH_PER_MPS = 3.6
+TICK_TOLERANCE = 1e-4  # So that a whole number of ticks, computed inexactly, is not rounded the wrong way.
+
 # Both metrics count hundredths, so one divisor turns any cost into seconds or metres.
 COST_SCALE = 100
 # Coordinates are fixed point, at OpenStreetMap's own precision.

@@ -7,8 +7,8 @@ from roadstar.core.compiling.decorators import inline, subroutine
 from roadstar.core.units import CM_PER_METRE
 from roadstar.graph.network import CLASS_FLAGS, Vertices
 
-ClassDistances: TypeAlias = tuple[int, int, int, int, int]  # centimetres, in the order of CLASS_FLAGS
-NO_CLASS_DISTANCES: ClassDistances = (0, 0, 0, 0, 0)
+ClassDistances: TypeAlias = tuple[int, int, int, int, int, int]  # centimetres, in the order of CLASS_FLAGS
+NO_CLASS_DISTANCES: ClassDistances = (0, 0, 0, 0, 0, 0)
 _FLAGS = tuple(CLASS_FLAGS.values())
 
 
@@ -29,7 +29,7 @@ def class_distances(vertices: Vertices, edge_flags: Array, path: Travelled) -> C
     def on(flag: int) -> int:
         return _distance_on(flag, vertices, edge_flags, path) if met & flag else 0
 
-    return on(_FLAGS[0]), on(_FLAGS[1]), on(_FLAGS[2]), on(_FLAGS[3]), on(_FLAGS[4])
+    return on(_FLAGS[0]), on(_FLAGS[1]), on(_FLAGS[2]), on(_FLAGS[3]), on(_FLAGS[4]), on(_FLAGS[5])
 
 
 @inline
@@ -49,11 +49,12 @@ def summed(several: list[ClassDistances]) -> ClassDistances:
 
 
 def in_metres(distances: ClassDistances) -> dict[str, float]:
-    toll, motorway, ferry, tunnel, unpaved = distances  # Every route pays for this, so it has no loop.
+    toll, motorway, ferry, tunnel, unpaved, steps = distances  # Every route pays for this, so it has no loop.
     return {
         "toll": toll / CM_PER_METRE,
         "motorway": motorway / CM_PER_METRE,
         "ferry": ferry / CM_PER_METRE,
         "tunnel": tunnel / CM_PER_METRE,
         "unpaved": unpaved / CM_PER_METRE,
+        "steps": steps / CM_PER_METRE,
     }

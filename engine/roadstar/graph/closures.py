@@ -10,7 +10,7 @@ import numpy as np
 
 from roadstar.core.arrays import Array, distinct, frozen, members
 from roadstar.core.units import INFINITY
-from roadstar.graph.metric import Metric
+from roadstar.graph.metric import ArcCosts, Metric
 from roadstar.graph.network import Network
 from roadstar.graph.sections import NO_SECTIONS, united
 
@@ -44,10 +44,11 @@ def combined(*closures: Closure) -> Closure:
 
 
 class Overlay(NamedTuple):
-    """A closure for one request, on top of a shared metric."""
+    """What one request closes or makes dearer, on top of a shared metric."""
 
     closure: Closure
     exits: Array  # the arcs that leave its vertices, and those of its sections
+    dearer: ArcCosts | None = None  # what they cost more
 
 
 def overlay_of(network: Network, closure: Closure) -> Overlay:

@@ -4,7 +4,7 @@ from typing import Literal, NamedTuple, get_args
 
 import numpy as np
 
-from roadstar.core.arrays import Array, frozen
+from roadstar.core.arrays import Array, frozen, members
 from roadstar.core.units import INFINITY
 from roadstar.graph.network import Network, Turns, Vertices
 
@@ -39,6 +39,11 @@ class WeightedGraph(NamedTuple):
     metric: Metric
 
 
+class ArcCosts(NamedTuple):
+    arcs: Array
+    costs: Array
+
+
 def time_costs(durations: Array, preferences: Array) -> Array:
     costs: Array = np.ceil(durations * preferences.astype(np.float64))
     return costs.clip(1, INFINITY)
@@ -56,6 +61,27 @@ def build_metric(network: Network, name: MetricName, durations: Array) -> Metric
         arc_cost[penalties.arc] += penalties.distance
     arc_cost = np.minimum(arc_cost, INFINITY)
     return frozen(Metric(vertex_cost.astype(np.int32), arc_cost.astype(np.int32), durations))
+
+
+def with_durations(network: Network, metric: Metric, vertices: Array, durations: Array) -> Metric:
+    """A writable copy of a time metric, in which these vertices take so long. What is closed stays closed."""
+    changed = Metric._make(array.copy() for array in metric)
+    changed.vertex_duration[vertices] = durations
+
+    old_cost = metric.vertex_cost[vertices]
+    new_cost = time_costs(durations, network.vertices.preference[vertices])
+    changed.vertex_cost[vertices] = np.where(old_cost < INFINITY, new_cost, INFINITY)
+
+    exits, change = on_exits(network.turns, vertices, new_cost - old_cost)
+    exit_cost = np.minimum(metric.arc_cost[exits] + change, INFINITY)
+    changed.arc_cost[exits] = np.where(metric.arc_cost[exits] < INFINITY, exit_cost, INFINITY)
+    return changed
+
+
+def on_exits(turns: Turns, vertices: Array, costs: Array) -> ArcCosts:
+    """The arcs that leave these vertices, each with the cost of its own."""
+    exit_counts = turns.first_out[vertices + 1] - turns.first_out[vertices]
+    return ArcCosts(members(turns.first_out, vertices), costs.repeat(exit_counts))
 
 
 def with_dearer_arcs(metric: Metric, arcs: Array, extra_costs: Array | int) -> Metric:

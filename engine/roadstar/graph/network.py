@@ -26,9 +26,10 @@ BRIDGE = 1 << 7
 RESTRICTED = 1 << 8  # only for trips that start or end there
 PUSHED = 1 << 9
 OTHER_SIDE = 1 << 10  # Traffic keeps to the side that most of the map's does not.
+STEPS = 1 << 11
 
-AvoidableClass = Literal["toll", "motorway", "ferry", "tunnel", "unpaved"]
-CLASS_FLAGS = dict(zip(get_args(AvoidableClass), (TOLL, MOTORWAY, FERRY, TUNNEL, UNPAVED), strict=True))
+AvoidableClass = Literal["toll", "motorway", "ferry", "tunnel", "unpaved", "steps"]
+CLASS_FLAGS = dict(zip(get_args(AvoidableClass), (TOLL, MOTORWAY, FERRY, TUNNEL, UNPAVED, STEPS), strict=True))
 
 # Directions of travel on an edge, as bits. That of a dart is `1 << (dart & 1)`.
 FORWARD, BACKWARD = 1, 2

@@ -34,6 +34,12 @@ def sort_keys(darts: Array, distances: Array | int) -> Array:
     return keys
 
 
+def sections_between(start_keys: Array, stop_keys: Array) -> Array:
+    """The inverse of `sort_keys`."""
+    darts = start_keys >> _DART_SHIFT
+    return sections(darts, start_keys - sort_keys(darts, 0), stop_keys - sort_keys(darts, 0))
+
+
 def united(*lists: Array) -> Array:
     """All that these cover: sorted, and with none touching another. Only such a list can be searched."""
     rows = np.concatenate(lists, dtype=SECTION)

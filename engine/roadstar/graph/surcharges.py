@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from roadstar.core.arrays import Array, members
+from roadstar.core.arrays import Array
 from roadstar.core.units import CM_PER_METRE, INFINITY, TICKS_PER_SECOND
 from roadstar.graph.closures import entries_to, vertices_with
-from roadstar.graph.metric import Metric, MetricName, with_dearer_arcs
+from roadstar.graph.metric import Metric, MetricName, on_exits, with_dearer_arcs
 from roadstar.graph.network import Network
 from roadstar.graph.sections import covers, sort_keys
 
@@ -40,9 +40,7 @@ class Surcharges:
         """`gates` are further arcs that count as entries."""
         vertices = vertices_with(network, self._sections)
         darts, lengths = network.vertices.dart[vertices], network.vertices.length[vertices]
-        exit_counts = network.turns.first_out[vertices + 1] - network.turns.first_out[vertices]
-        exits = members(network.turns.first_out, vertices)
-        metric = with_dearer_arcs(metric, exits, self._along(darts, lengths).repeat(exit_counts))
+        metric = with_dearer_arcs(metric, *on_exits(network.turns, vertices, self._along(darts, lengths)))
 
         start_inside = vertices[covers(self._sections, darts, np.zeros_like(lengths))]
         end_inside = vertices[covers(self._sections, darts, lengths - 1)]

@@ -14,6 +14,7 @@ from roadstar.graph.network import CLASS_FLAGS
 from roadstar.graph.paths import Path
 from roadstar.graph.roads import ROAD_CLASSES
 from roadstar.graph.segment_times import duration_along
+from roadstar.graph.top_speed import ticks_at_top_speed
 from roadstar.query.graph import LineGraph, QueryGraph
 
 _CONGESTION = np.array(get_args(Congestion), object)
@@ -69,9 +70,13 @@ def speed_annotations(graph: QueryGraph, path: Path, shape: Array, timed: Array 
     vertices, vertex = graph.network.vertices, path.vertices[shape["position"][1:]]
     edge, is_backward = divmod(vertices.dart[vertex], 2)
     limits = graph.roads.ways.speed_limit[graph.network.edges.way[edge], is_backward].astype(float)
-    built = np.diff(shape["distance"]) * (vertices.duration[vertex] / vertices.length[vertex])
+    unhindered = vertices.duration[vertex]
+    if graph.top_pace:
+        at_top_speed = ticks_at_top_speed(graph.network, graph.top_pace, vertices.dart[vertex], vertices.length[vertex])
+        unhindered = np.maximum(unhindered, at_top_speed)
+    built = np.diff(shape["distance"]) * (unhindered / vertices.length[vertex])
     actual = np.array(segments.durations_s) * TICKS_PER_SECOND
-    is_known = graph.metric.vertex_duration[vertex] != vertices.duration[vertex]
+    is_known = graph.metric.vertex_duration[vertex] != unhindered
     if timed is not None:
         is_known = (np.abs(actual - built) > _ROUNDING_TICKS) & (timed["speed_limit"] == 0)
         limits = np.where(timed["speed_limit"] > 0, timed["speed_limit"], limits)

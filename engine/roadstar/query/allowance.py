@@ -1,7 +1,7 @@
 """Searching with a loose heuristic spares a request a metric of its own, but only for as long as that is cheaper.
 
-So all small tables that avoid the same roads, or all routes in the same hours, share an allowance of about what the
-metric would cost. Once it is spent, the metric is made.
+So all small tables that avoid the same roads, all routes that discourage the same ones, or all routes in the same
+hours, share an allowance of about what the metric would cost. Once it is spent, the metric is made.
 """
 
 from collections.abc import Callable, Hashable

@@ -103,7 +103,7 @@ class Causes:
     @cached_property
     def _sizes(self) -> list[float]:
         vehicle = self._context.vehicle
-        own = vehicle.model_dump(exclude_none=True) if vehicle else {}
+        own = vehicle.sizes if vehicle else {}
         sizes: list[float] = sizes_of(self._context.graph.profile.vehicle | own).tolist()
         return sizes
 

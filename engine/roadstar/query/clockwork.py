@@ -44,9 +44,10 @@ class Clockwork:
     @cached_property
     def speeds(self) -> Speeds:
         clock, vertices = self.profile.clock_rules, self.profile.network.vertices
+        typical, flags = self.profile.typical_speeds, self.profile.network.edges.flags
         vertex_rule = np.full(len(vertices.dart), NO_RULE, np.int32)
         vertex_rule[clock.vertices.item] = clock.vertices.rule
-        return Speeds(vertices, frozen(vertex_rule), clock.rules, self.profile.typical_speeds, NO_LIVE_SPEEDS)
+        return Speeds(vertices, frozen(vertex_rule), clock.rules, typical, NO_LIVE_SPEEDS, flags)
 
     @cached_property
     def barriers(self) -> Barriers:

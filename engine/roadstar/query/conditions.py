@@ -3,7 +3,7 @@
 import time
 from collections.abc import Hashable, Mapping
 from dataclasses import replace
-from functools import partial
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +11,8 @@ import numpy as np
 from roadstar.api.queries import Query
 from roadstar.core.arrays import Array, frozen
 from roadstar.graph.metric import METRIC_NAMES, MetricName
+from roadstar.graph.network import Network
+from roadstar.graph.top_speed import Durations, slowed, top_pace
 from roadstar.graph.vehicles import sizes_of
 from roadstar.query.baselines import Period, least_costs, snapshot
 from roadstar.query.bounds import Deferred
@@ -19,12 +21,14 @@ from roadstar.query.graph import QueryGraph, under_traffic
 from roadstar.query.metric_provider import Baseline, MetricProvider
 from roadstar.timing.calendar import NEVER, SLOT, SLOT_SECONDS, Calendar
 from roadstar.timing.durations import Clock, Speeds, least_durations
-from roadstar.timing.live import FULL_WEIGHT, NO_LIVE_TRAFFIC, read_reports
+from roadstar.timing.live import FULL_WEIGHT, NO_LIVE_TRAFFIC, LiveSpeeds, LiveTraffic, read_reports
 from roadstar.timing.networks import network_at
 from roadstar.timing.passage import Traveller
 from roadstar.timing.rules import variants_at
 from roadstar.timing.windows import SpeedState, as_arrays, state_in
 from roadstar.traffic.metric import Traffic
+
+_REMEMBERED_TOP_SPEEDS = 4
 
 
 class Instant(NamedTuple):
@@ -45,6 +49,7 @@ class Conditions:
         self.live = Deferred(lambda: NO_LIVE_TRAFFIC, is_quick=True)
         if traffic:
             self.live = Deferred(partial(read_reports, built["time"].roads, profile.network, traffic.reports))
+        self._slowed_live_speeds = lru_cache(_REMEMBERED_TOP_SPEEDS)(partial(_slowed, profile.network, self.live))
 
     @property
     def do_speeds_change(self) -> bool:
@@ -56,11 +61,13 @@ class Conditions:
         return int(time.time()) // SLOT_SECONDS if self.live.get().has_speeds else None
 
     def traveller(self, query: Query, calendar: Calendar) -> Traveller:
-        sizes, barriers = self._own_sizes, self.clockwork.barriers
+        sizes, speeds, barriers = self._own_sizes, self._speeds, self.clockwork.barriers
         if query.vehicle:
-            sizes = frozen(sizes_of(self._profile.vehicle | query.vehicle.model_dump(exclude_none=True)))
+            sizes = frozen(sizes_of(self._profile.vehicle | query.vehicle.sizes))
+            if pace := top_pace(query.vehicle.top_speed_kmh):
+                speeds = speeds._replace(live=self._slowed_live_speeds(pace), top_pace=pace)
         return Traveller(
-            clock=Clock(self._speeds, calendar, self.present_slot or 0),
+            clock=Clock(speeds, calendar, self.present_slot or 0),
             barriers=barriers._replace(expiring=self.live.get().expiring) if self.traffic else barriers,
             sizes=sizes,
             costs_time=query.metric == "time",
@@ -110,3 +117,11 @@ class Conditions:
     def _speeds(self) -> Speeds:
         live = self.live.get()
         return self.clockwork.speeds._replace(live=live.speeds) if live.has_speeds else self.clockwork.speeds
+
+
+def _slowed(network: Network, traffic: Deferred[LiveTraffic], pace: float) -> LiveSpeeds:
+    live = traffic.get()
+    if not live.has_speeds:
+        return live.speeds
+    whole, times = slowed(network, Durations(*live.speeds), pace)
+    return frozen(LiveSpeeds(np.where(live.speeds.duration > 0, whole, 0), times))

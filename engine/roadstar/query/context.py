@@ -1,7 +1,7 @@
 """All that a request works with, apart from its own options."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from roadstar.api.avoidance import Vehicle
 from roadstar.core.arrays import Array
@@ -43,3 +43,14 @@ class Context:
     def path_problem(self, departures: Array, arrivals: Array) -> PathProblem:
         graph, flags, workspace = self.graph.weighted, self.graph.network.edges.flags, self.workspace
         return PathProblem(graph, flags, workspace.closed_arcs, departures, arrivals, workspace.seeds, workspace.path)
+
+
+def laid_over(graph: QueryGraph, workspace: Workspace) -> QueryGraph:
+    """Set the graph's overlay. If that makes arcs dearer, the result reads its costs from the workspace."""
+    workspace.set_overlay(graph.overlay)
+    if not (graph.overlay and (dearer := graph.overlay.dearer)):
+        return graph
+    arc_cost = through_cost = workspace.raised_arc_costs.of(graph.metric.arc_cost, dearer)
+    if graph.through_cost is not graph.metric.arc_cost:
+        through_cost = workspace.raised_through_costs.of(graph.through_cost, dearer)
+    return replace(graph, metric=graph.metric._replace(arc_cost=arc_cost), through_cost=through_cost)

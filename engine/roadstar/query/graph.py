@@ -5,17 +5,21 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache, partial
 from typing import NamedTuple
 
+import numpy as np
+
 from roadstar.cch.measures import MeasuredHierarchy, with_measures
 from roadstar.cch.structure import Hierarchy
-from roadstar.core.arrays import Array
+from roadstar.core.arrays import Array, frozen
 from roadstar.graph.closures import Overlay
-from roadstar.graph.metric import Metric, MetricName, WeightedGraph, build_metric
+from roadstar.graph.factors import Factors
+from roadstar.graph.metric import Metric, MetricName, WeightedGraph, build_metric, with_durations
 from roadstar.graph.network import Edges, Network
 from roadstar.graph.roads import Points, Roads
 from roadstar.graph.sections import NO_SECTIONS
 from roadstar.graph.segment_times import EVEN_SPEEDS, SegmentTimes
 from roadstar.graph.signs import Signs
 from roadstar.graph.surcharges import Surcharges
+from roadstar.graph.top_speed import ANY_PACE, Durations, slowed
 from roadstar.query.allowance import Allowance
 from roadstar.query.bounds import NO_GREAT_CIRCLE, NO_LANDMARKS, Bounds
 from roadstar.search.heuristics import GREAT_CIRCLE, LANDMARKS, Heuristic, LowerBounds
@@ -63,9 +67,11 @@ class QueryGraph:
     traffic: LiveCosts | None = None
     segment_times: SegmentTimes = EVEN_SPEEDS
     surcharges: Surcharges | None = None
-    overlay: Overlay | None = None  # Closed on top of all that. The hierarchy is then only a lower bound.
+    factors: Factors | None = None
+    top_pace: float = ANY_PACE  # Its durations and its costs already heed it.
+    overlay: Overlay | None = None  # On top of all that. The hierarchy is then only a lower bound.
     closed_sections: Array = field(default_factory=lambda: NO_SECTIONS)  # the overlay's too
-    allowance: Allowance | None = None  # for a small table's searches round the overlay
+    allowance: Allowance | None = None  # for searches round an overlay that a metric could replace
 
     def heuristic(self, kind: int, *, may_wait: bool = True) -> Heuristic:
         great_circle = self.bounds.great_circle.get(may_wait=may_wait) if kind == GREAT_CIRCLE else NO_GREAT_CIRCLE
@@ -122,8 +128,20 @@ def as_built(graph: Graph, profile: ProfileGraph, metric_name: MetricName) -> Qu
 
 def with_live_durations(graph: QueryGraph, traffic: Traffic) -> QueryGraph:
     """Its costs stay as they are."""
-    metric = graph.metric._replace(vertex_duration=traffic.costs.metric.vertex_duration)
-    return replace(graph, metric=metric, segment_times=traffic.costs.segment_times)
+    live = Durations(traffic.costs.metric.vertex_duration, traffic.costs.segment_times)
+    whole, times = slowed(graph.network, live, graph.top_pace) if graph.top_pace else live
+    return replace(graph, metric=graph.metric._replace(vertex_duration=whole), segment_times=times)
+
+
+def at_top_speed(graph: QueryGraph, top_pace: float) -> QueryGraph:
+    """Its through costs and its hierarchy are still the old ones."""
+    usual = graph.metric.vertex_duration
+    whole, times = slowed(graph.network, Durations(usual, graph.segment_times), top_pace)
+    metric = graph.metric._replace(vertex_duration=whole)
+    if graph.metric_name == "time":
+        slower = np.flatnonzero(whole != usual)
+        metric = frozen(with_durations(graph.network, graph.metric, slower, whole[slower]))
+    return replace(graph, metric=metric, segment_times=times, top_pace=top_pace)
 
 
 def under_traffic(built: QueryGraph, traffic: Traffic) -> QueryGraph:

@@ -1,7 +1,7 @@
-"""From what a request avoids to the query graph that answers it.
+"""From what a request avoids and discourages to the query graph that answers it.
 
-A few closed roads are an overlay on the usual costs, and A* finds its way round them: the hierarchy
-stays a valid heuristic, because closing only raises costs. Many closed roads would blunt it, and
+A few closed or dearer roads are an overlay on the usual costs, and A* finds its way round them: the hierarchy
+stays a valid heuristic, because both only raise costs. Many such roads would blunt it, and
 large tables cannot use it at all. Those get a metric customised for them. Snapping never needs one.
 """
 
@@ -13,22 +13,36 @@ from typing import NamedTuple
 
 import numpy as np
 
+from roadstar.api.avoidance import Vehicle
 from roadstar.api.queries import NearestQuery, Query
 from roadstar.cch.customisation import customise
 from roadstar.cch.structure import Shortcuts
-from roadstar.core.arrays import Array
-from roadstar.core.errors import InvalidRequestError
-from roadstar.graph.closures import Closure, combined, overlay_of, through_costs, with_closed
+from roadstar.core.arrays import Array, distinct, members
+from roadstar.graph.closures import (
+    NOTHING,
+    Closure,
+    Overlay,
+    combined,
+    overlay_of,
+    through_costs,
+    vertices_with,
+    with_closed,
+)
+from roadstar.graph.factors import Factors, dart_factors, extra_on_exits
+from roadstar.graph.metric import with_dearer_arcs
 from roadstar.graph.network import Network
 from roadstar.graph.sections import sections, united
+from roadstar.graph.segment_times import EVEN_SPEEDS
 from roadstar.graph.surcharges import RATES, Surcharges
-from roadstar.graph.vehicles import Obstacles, obstacles_to, vehicle_metric
+from roadstar.graph.top_speed import ANY_PACE, top_pace
+from roadstar.graph.vehicles import vehicle_metric
 from roadstar.query.allowance import allowances
 from roadstar.query.avoidance import Avoidance, of_classes
 from roadstar.query.budget import Budget
-from roadstar.query.graph import QueryGraph, under_traffic
+from roadstar.query.discouragement import Discouragement
+from roadstar.query.graph import QueryGraph, at_top_speed, under_traffic
+from roadstar.query.recipe import Recipe, compare_with_default
 from roadstar.query.slow_cache import Key, SlowCache
-from roadstar.storage.graph import ProfileGraph
 from roadstar.traffic.metric import Traffic
 
 # An overlay may close this many vertices, or one in so many of the graph's if that is more.
@@ -36,35 +50,8 @@ _MAX_OVERLAY_VERTICES = 10_000
 _MAX_OVERLAY_ONE_IN = 100
 _MAX_SEARCHED_CELLS = 100
 _REMEMBERED_VEHICLES = 64
-_REMEMBERED_CLASS_CLOSURES = 4
-_SIZES_SINCE_FORMAT_2 = ("axle_load_t", "hazmat")
-
-
-class _VehicleObstacles(NamedTuple):
-    """What a vehicle's sizes close, set against the profile's own vehicle."""
-
-    obstacles: Obstacles
-    replaces_default: bool = False  # It does more than add closures to the default's, so these are all that it meets.
-
-    @property
-    def closure(self) -> Closure:
-        return Closure(self.obstacles.vertices, self.obstacles.arcs)
-
-
-class _Recipe(NamedTuple):
-    """What sets a customised metric apart from the usual one."""
-
-    vehicle: _VehicleObstacles
-    class_flags: int = 0
-    in_areas: Closure = Closure()
-    on_ways: Closure = Closure()
-    may_enter: bool = False  # The classes and the areas are dear, and not closed.
-
-    @property
-    def key(self) -> tuple[object, ...]:
-        obstacles, replaces_default = self.vehicle
-        vehicle_key = replaces_default, *(array.tobytes() for array in obstacles)
-        return vehicle_key, self.class_flags, self.in_areas.key, self.on_ways.key, self.may_enter
+_REMEMBERED_CLASSES = 4
+_OWN_VEHICLE = Vehicle()
 
 
 class Baseline(NamedTuple):
@@ -90,11 +77,12 @@ class MetricProvider:
         self.usual, self._still_to_close, self._period = baseline
         usual = self.usual
         self._closed_by_traffic = usual.traffic.closure if usual.traffic else Closure()
-        self.plain = None if self._still_to_close.size else self.usual  # for a query with no avoidance or vehicle
+        self.plain = None if self._still_to_close.size else self.usual  # for a query that changes no cost
         self._vehicle_obstacles = lru_cache(_REMEMBERED_VEHICLES)(
-            lambda sizes: _compare_with_default(usual.profile, dict(sizes))
+            lambda sizes: compare_with_default(usual.profile, dict(sizes))
         )
-        self._closed_to_classes = lru_cache(_REMEMBERED_CLASS_CLOSURES)(partial(of_classes, usual.network))
+        self._closed_to_classes = lru_cache(_REMEMBERED_CLASSES)(partial(of_classes, usual.network))
+        self._dart_factors = lru_cache(_REMEMBERED_CLASSES)(partial(dart_factors, usual.network))
         self._allowance = allowances(usual.profile.metadata.vertices)
 
     def with_cache(self, metrics: SlowCache[QueryGraph]) -> "MetricProvider":
@@ -102,89 +90,141 @@ class MetricProvider:
         provider._cache = metrics
         return provider
 
-    def query_graph(self, query: Query, avoidance: Avoidance, budget: Budget, *, may_enter: bool) -> QueryGraph:
-        sizes = query.vehicle.model_dump(exclude_none=True) if query.vehicle else {}
-        vehicle = self._vehicle_obstacles(tuple(sizes.items()))
-        may_enter &= bool(avoidance.class_flags or avoidance.in_areas.size)
-        recipe = _Recipe(vehicle, avoidance.class_flags, avoidance.in_areas, Closure(avoidance.way_vertices), may_enter)
+    def recipe(self, query: Query, avoidance: Avoidance, discouragement: Discouragement) -> Recipe:
+        vehicle = query.vehicle or _OWN_VEHICLE
+        return Recipe(
+            vehicle=self._vehicle_obstacles(tuple(vehicle.sizes.items()) if query.vehicle else ()),
+            class_flags=avoidance.class_flags,
+            in_areas=avoidance.in_areas,
+            on_ways=Closure(avoidance.way_vertices),
+            discouraged=discouragement,
+            top_pace=top_pace(vehicle.top_speed_kmh),
+        )
+
+    def query_graph(self, query: Query, recipe: Recipe, budget: Budget) -> QueryGraph:
         if isinstance(query, NearestQuery):
             return self._for_snapping(recipe, budget)
         has_few_cells = query.cell_count and query.cell_count <= _MAX_SEARCHED_CELLS
         if has_few_cells and (graph := self._for_few_cells(recipe, budget)):
             return graph
 
-        own = combined(recipe.in_areas, recipe.on_ways)
+        own, dear_count = combined(recipe.in_areas, recipe.on_ways), len(recipe.discouraged.dear.sections)
         overlay_room = _overlay_room(query, self.usual.network)
-        if may_enter or own.size > overlay_room:
+        if recipe.may_enter or own.size > overlay_room:
             return self._customised(recipe, budget)
+        allowance = None
+        if dear_count:
+            # A zone tends to come back, and a trip that must enter it would send A* far afield.
+            zoned = recipe.without_own_closures()
+            allowance = self._allowance(hash(self._key(zoned)))
+            if dear_count > overlay_room or allowance.settled <= 0 or self._key(zoned) in self._cache:
+                graph = self._customised(zoned, budget)
+                allowance.renew()  # for when the metric has been forgotten
+                return with_overlay(graph, own)
 
-        # Many requests share the rest. Where it needs a metric, one serves them all, whatever each avoids on top.
-        too_large = vehicle.closure
-        if recipe.class_flags or vehicle.replaces_default or too_large.size + self._still_to_close.size > overlay_room:
-            return with_overlay(self._customised(_Recipe(vehicle, recipe.class_flags), budget), own)
-        return with_overlay(self.usual, combined(own, too_large, self._still_to_close))
+        # Many requests share the rest. Where it needs a metric, one serves them all, whatever each adds on top.
+        too_large = recipe.vehicle.closure
+        if recipe.class_flags or recipe.changes_many_costs or too_large.size + self._still_to_close.size > overlay_room:
+            graph = with_overlay(self._customised(recipe.shared(), budget), own)
+        else:
+            graph = with_overlay(self.usual, combined(own, too_large, self._still_to_close))
+        if allowance is None:
+            return graph
+        return replace(self._with_dearer_overlay(graph, recipe.discouraged), allowance=allowance)
 
-    def _for_snapping(self, recipe: _Recipe, budget: Budget) -> QueryGraph:
+    def _for_snapping(self, recipe: Recipe, budget: Budget) -> QueryGraph:
         """It asks only what is closed. So surcharges do not matter, and nor does the hierarchy."""
+        recipe = recipe._replace(top_pace=ANY_PACE)
         if recipe.may_enter:
-            recipe = _Recipe(recipe.vehicle, on_ways=recipe.on_ways)
+            recipe = Recipe(recipe.vehicle, on_ways=recipe.on_ways)
         if self._key(recipe) in self._cache:
             return self._customised(recipe, budget)
         graph = self.usual
         if recipe.vehicle.replaces_default:
-            own_vehicle = _Recipe(recipe.vehicle)
+            own_vehicle = Recipe(recipe.vehicle)
             key = self._key(own_vehicle, has_shortcuts=False)
             graph = self._cache.get(key, partial(self._with_costs, own_vehicle), may_wait=budget.may_customise)
         return with_overlay(graph, self._all_closed_by(recipe, budget))
 
-    def _for_few_cells(self, recipe: _Recipe, budget: Budget) -> QueryGraph | None:
+    def _for_few_cells(self, recipe: Recipe, budget: Budget) -> QueryGraph | None:
         key = self._key(recipe)
-        if recipe.may_enter or recipe.vehicle.replaces_default or key in self._cache:
+        if recipe.may_enter or recipe.changes_many_costs or key in self._cache:
             return None
         allowance = self._allowance(hash(key))
         if allowance.settled <= 0:
             return None
         graph = with_overlay(self.usual, self._all_closed_by(recipe, budget))
+        graph = self._with_dearer_overlay(graph, recipe.discouraged)
         return replace(graph, allowance=allowance) if graph.overlay else graph
 
-    def _all_closed_by(self, recipe: _Recipe, budget: Budget) -> Closure:
+    def _with_dearer_overlay(self, graph: QueryGraph, discouraged: Discouragement) -> QueryGraph:
+        """The graph's own costs have the factors of classes."""
+        vertices = vertices_with(graph.network, discouraged.dear.sections)
+        if not len(vertices):
+            return graph
+        factors = self._factors(graph, discouraged)
+        dearer = extra_on_exits(graph.weighted, factors, vertices)
+        if graph.factors:
+            dearer = dearer._replace(costs=dearer.costs - extra_on_exits(graph.weighted, graph.factors, vertices).costs)
+        overlay = graph.overlay or Overlay(Closure(), exits=NOTHING)
+        return replace(graph, factors=factors, overlay=overlay._replace(dearer=dearer))
+
+    def _factors(self, graph: QueryGraph, discouraged: Discouragement) -> Factors:
+        times = graph.segment_times if graph.metric_name == "time" else EVEN_SPEEDS
+        return Factors(self._dart_factors(discouraged.classes), discouraged.dear, discouraged.ceiling, times)
+
+    def _with_factors(self, graph: QueryGraph, discouraged: Discouragement) -> QueryGraph:
+        factors, network = self._factors(graph, discouraged), graph.network
+        darts = distinct(np.concatenate([np.flatnonzero(factors.of_dart > 1), discouraged.dear.sections["dart"]]))
+        extra = extra_on_exits(graph.weighted, factors, members(network.edges.dart_first_vertex, darts))
+        return replace(graph, metric=with_dearer_arcs(graph.metric, *extra), factors=factors)
+
+    def _all_closed_by(self, recipe: Recipe, budget: Budget) -> Closure:
         if recipe.class_flags:
             budget.check_graph_is_small(self.usual.profile.metadata.edges)
         classes = self._closed_to_classes(recipe.class_flags)
         return combined(classes, recipe.in_areas, recipe.on_ways, recipe.vehicle.closure, self._still_to_close)
 
-    def _key(self, recipe: _Recipe, *, has_shortcuts: bool = True) -> Key:
+    def _key(self, recipe: Recipe, *, has_shortcuts: bool = True) -> Key:
         return self.usual.profile.name, (self.usual.metric_name, self._period, recipe.key, has_shortcuts)
 
-    def _customised(self, recipe: _Recipe, budget: Budget) -> QueryGraph:
+    def _customised(self, recipe: Recipe, budget: Budget) -> QueryGraph:
         return self._cache.get(self._key(recipe), partial(self._customise, recipe), may_wait=budget.may_customise)
 
-    def _customise(self, recipe: _Recipe) -> QueryGraph:
+    def _customise(self, recipe: Recipe) -> QueryGraph:
         graph = self._with_costs(recipe)
         return replace(graph, hierarchy=graph.hierarchy._replace(shortcuts=self._shortcuts(recipe, graph.through_cost)))
 
-    def _shortcuts(self, recipe: _Recipe, arc_cost: Array) -> Shortcuts:
+    def _shortcuts(self, recipe: Recipe, arc_cost: Array) -> Shortcuts:
         """A few ways or areas differ with each request, so they are worth the memory of a customisation to amend."""
         customiser, name = self.usual.profile.customiser, self.usual.metric_name
-        is_ad_hoc = recipe.in_areas.size or recipe.on_ways.size
-        if is_ad_hoc and customiser.is_small_change(int(np.count_nonzero(arc_cost != self.usual.through_cost))):
+        changed_turns = int(np.count_nonzero(arc_cost != self.usual.through_cost))
+        if not changed_turns:
+            return self.usual.hierarchy.shortcuts
+        is_ad_hoc = recipe.in_areas.size or recipe.on_ways.size or len(recipe.discouraged.dear.sections)
+        if is_ad_hoc and customiser.is_small_change(changed_turns):
             return customiser.shortcuts_for(name, arc_cost)
         return customiser.amended(name, arc_cost) or customise(customiser.network(), arc_cost)
 
-    def _with_costs(self, recipe: _Recipe) -> QueryGraph:
+    def _with_costs(self, recipe: Recipe) -> QueryGraph:
         """Its hierarchy is still the usual one."""
-        usual, network = self.usual, self.usual.network
+        graph, network = self.usual, self.usual.network
         obstacles, replaces_default = recipe.vehicle
-        metric = usual.metric
         if replaces_default:
-            metric = vehicle_metric(network, usual.metric_name, metric.vertex_duration, obstacles)
+            durations = graph.metric.vertex_duration
+            graph = replace(graph, metric=vehicle_metric(network, graph.metric_name, durations, obstacles))
+        if recipe.top_pace:
+            graph = at_top_speed(graph, recipe.top_pace)
+        if recipe.discouraged.classes or len(recipe.discouraged.dear.sections):
+            graph = self._with_factors(graph, recipe.discouraged)
 
+        metric = graph.metric
         closed = combined(recipe.on_ways, recipe.vehicle.closure, self._closed_by_traffic)
         avoided = combined(self._closed_to_classes(recipe.class_flags), recipe.in_areas)
         surcharges = None
         if recipe.may_enter:
             whole = sections(network.vertices.dart[avoided.vertices], 0, network.vertices.length[avoided.vertices])
-            surcharges = Surcharges(united(whole, avoided.sections), RATES[usual.metric_name])
+            surcharges = Surcharges(united(whole, avoided.sections), RATES[graph.metric_name])
             metric = surcharges.added_to(network, metric, gates=avoided.arcs)
         else:
             closed = combined(closed, avoided)
@@ -192,7 +232,7 @@ class MetricProvider:
         metric = with_closed(network, metric, closed.vertices, closed.arcs)
         through_cost = through_costs(network, metric, closed.sections)
         return replace(
-            usual, metric=metric, through_cost=through_cost, closed_sections=closed.sections, surcharges=surcharges
+            graph, metric=metric, through_cost=through_cost, closed_sections=closed.sections, surcharges=surcharges
         )
 
 
@@ -208,16 +248,3 @@ def _overlay_room(query: Query, network: Network) -> int:
     if query.needs_shortcuts:
         return 0
     return max(_MAX_OVERLAY_VERTICES, len(network.vertices.dart) // _MAX_OVERLAY_ONE_IN)
-
-
-def _compare_with_default(profile: ProfileGraph, sizes: dict[str, float]) -> _VehicleObstacles:
-    for name in _SIZES_SINCE_FORMAT_2:
-        if sizes.get(name) and profile.network.local_limits is None:
-            raise InvalidRequestError(f"vehicle.{name}: this graph has no such limits. Build it again to add them.")
-    default = obstacles_to(profile.network, profile.vehicle)
-    own = obstacles_to(profile.network, profile.vehicle | sizes)
-    is_stricter = np.isin(default.vertices, own.vertices).all() and np.isin(default.arcs, own.arcs).all()
-    if not (is_stricter and np.array_equal(default.local_entries, own.local_entries)):
-        return _VehicleObstacles(own, replaces_default=True)
-    further = Obstacles(np.setdiff1d(own.vertices, default.vertices), np.setdiff1d(own.arcs, default.arcs))
-    return _VehicleObstacles(further)

@@ -8,6 +8,7 @@ from roadstar.core.arrays import Array
 from roadstar.core.errors import InvalidRequestError, SearchLimitError
 from roadstar.graph.ends import PathProblem
 from roadstar.graph.paths import FoundPath, Path
+from roadstar.query.allowance import AllowanceSpentError
 from roadstar.query.context import Context
 from roadstar.query.path_kernels import path_by_best_first, path_by_bidirectional, path_by_hierarchy
 from roadstar.search.best_first import GREEDY, Priority
@@ -16,6 +17,7 @@ from roadstar.search.inputs import SearchGraph, SearchScratch
 from roadstar.timing.durations import FORWARDS
 
 _MAX_ONE_SIDED = 30_000  # vertices that A* may settle round an overlay, before it tries from both ends
+_WORK_PER_SEARCH = 200  # Starting one takes about as long as settling so many vertices.
 
 
 class PathFinder:
@@ -38,7 +40,7 @@ class PathFinder:
             found = self._search_hierarchy(problem)
         else:
             found = self._search_best_first(problem, HEURISTIC_KINDS[search.heuristic])
-        search.settled += found.settled
+        self._count(found.settled)
 
         if found.is_out_of_work and self._may_turn_two_sided and search.settled < work_limit:
             # A* would search the whole map for a goal that is cut off. From the goal's side that shows at once.
@@ -61,7 +63,20 @@ class PathFinder:
     def _priority(self) -> Priority:
         return GREEDY if self.search.bound is None else Priority(1.0, self.search.bound)
 
-    def _gave_up(self) -> SearchLimitError:
+    @property
+    def _work_left(self) -> int:
+        work, allowance = self._context.budget.settled - self.search.settled, self._context.graph.allowance
+        return max(0, min(work, allowance.settled)) if allowance else work
+
+    def _count(self, settled: int) -> None:
+        self.search.settled += settled
+        if allowance := self._context.graph.allowance:
+            allowance.settled -= settled + _WORK_PER_SEARCH
+
+    def _gave_up(self) -> SearchLimitError | AllowanceSpentError:
+        if (allowance := self._context.graph.allowance) and self._context.budget.may_customise:
+            allowance.settled = 0
+            return AllowanceSpentError()
         return SearchLimitError(
             f"The search gave up at its limit of {self._context.budget.settled:,} vertices. "
             "Leave `algorithm` and `heuristic` on auto, avoid less, or ask for a shorter trip."
@@ -77,7 +92,7 @@ class PathFinder:
 
     def _search_best_first(self, problem: PathProblem, heuristic_kind: int) -> FoundPath:
         search, workspace = self.search, self._context.workspace
-        work = self._context.budget.settled - search.settled
+        work = self._work_left
         if self._may_turn_two_sided:
             work = min(work, _MAX_ONE_SIDED)
 

@@ -18,6 +18,7 @@ from roadstar.core.compiling.decorators import kernel
 from roadstar.core.errors import NoRoadNearbyError, SearchLimitError
 from roadstar.core.units import DEGREE
 from roadstar.graph.ends import END
+from roadstar.graph.factors import add_extra_to_ends
 from roadstar.graph.sections import united
 from roadstar.graph.segment_times import time_ends
 from roadstar.query.causes import Cause, Causes, listed
@@ -208,6 +209,8 @@ def _measure_ends(graph: QueryGraph, found: Snapped) -> None:
     """Snapping takes the time and the cost of a road to be spread evenly along it."""
     if len(graph.segment_times.first):
         time_ends(graph.weighted, graph.segment_times, graph.metric_name == "time", found.ends[: found.first_end[-1]])
+    if graph.factors:
+        add_extra_to_ends(graph.weighted, graph.factors, found.ends[: found.first_end[-1]])
     if graph.surcharges:
         graph.surcharges.add_to_ends(graph.network, found.ends[: found.first_end[-1]])
 

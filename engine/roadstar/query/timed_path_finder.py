@@ -8,6 +8,7 @@ import numpy as np
 from roadstar.api.queries import RouteQuery
 from roadstar.core.arrays import Array
 from roadstar.core.units import INFINITY
+from roadstar.graph.factors import NO_FACTORS
 from roadstar.graph.paths import OUT_OF_WORK, Path
 from roadstar.query.context import Context
 from roadstar.query.path_finder import PathFinder
@@ -62,15 +63,18 @@ class TimedPathFinder(PathFinder):
         return finder
 
     def _problem(self, departures: Array, arrivals: Array, head_starts: list[int], corridor: Array) -> TimedProblem:
-        paths, through_cost = self._context.path_problem(departures, arrivals), self._context.graph.through_cost
-        return TimedProblem(paths, through_cost, *self.timing.when, np.array(head_starts, np.int64), corridor)
+        paths, graph = self._context.path_problem(departures, arrivals), self._context.graph
+        factors = graph.factors or NO_FACTORS
+        return TimedProblem(
+            paths, graph.through_cost, factors, *self.timing.when, np.array(head_starts, np.int64), corridor
+        )
 
     def _search(self, problem: TimedProblem, heuristic_kind: int, priority: Priority) -> Path | None:
         context, timing, allowance = self._context, self.timing, self.timing.allowance
         if allowance and allowance.settled <= 0:
             raise OutlastedError
         workspace, budget = context.workspace, context.budget
-        settled = workspace.settled[: budget.settled - self.search.settled]
+        settled = workspace.settled[: self._work_left]
         search_scratch = SearchScratch(workspace.forward, workspace.backward, settled, workspace.searched_path)
         scratch = TimedScratch(search_scratch, workspace.elapsed, workspace.moves)
         heuristic = context.graph.heuristic(heuristic_kind, may_wait=budget.may_customise)
@@ -78,11 +82,12 @@ class TimedPathFinder(PathFinder):
         result = path_by_the_clock(problem, self._traveller, heuristic, priority, horizon, scratch)
 
         if result.settled == OUT_OF_WORK:
+            self._count(len(settled))
             if allowance and budget.may_customise:  # A closer heuristic may yet keep it within the limit.
                 allowance.settled = 0
                 raise OutlastedError
             raise self._gave_up()
-        self.search.settled += result.settled
+        self._count(result.settled)
         if allowance:
             allowance.settled -= result.settled
         if result.is_past_horizon:

@@ -14,6 +14,7 @@ from roadstar.core.arrays import Array
 from roadstar.graph.closures import OPEN, TAIL_CLOSED, TURN_CLOSED, Overlay
 from roadstar.graph.ends import END
 from roadstar.graph.shapes import SHAPE
+from roadstar.query.raised_costs import RaisedCosts
 from roadstar.search.inputs import new_side
 from roadstar.spatial.rtree import STACK_SIZE
 from roadstar.spatial.snapping import PENDING_BOX
@@ -71,6 +72,8 @@ class Workspace:
         self.closed_vertices = np.zeros(size, np.bool_)
         self.closed_arcs = np.zeros(profile.arcs, np.uint8)
         self._overlay: Overlay | None = None
+        self.raised_arc_costs = RaisedCosts(profile.arcs)
+        self.raised_through_costs = RaisedCosts(profile.arcs)
 
         self.route_scratch = RouteScratch(
             snapped=self._usual_rooms[2],

@@ -33,7 +33,7 @@ def plain_route(context: Context, query: RouteQuery) -> PlainRoute | None:
     graph, scratch = context.graph, context.workspace.route_scratch
     if len(query.points) > 2 or query.algorithm not in ("auto", "ch") or query.implies_astar or query.trace:
         return None
-    if graph.overlay or graph.surcharges or context.timing:
+    if graph.overlay or graph.surcharges or graph.factors or context.timing:
         return None
     is_described, has_line = query.is_described, query.geometry != "none"
     outcome = _route(graph.route_graph, snap_request(context, query), is_described or has_line, query.simplify, scratch)

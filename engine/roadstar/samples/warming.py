@@ -20,6 +20,7 @@ from roadstar.core.errors import RoadstarError
 from roadstar.engine import Engine
 from roadstar.graph.closures import NOTHING
 from roadstar.graph.ends import ends_at
+from roadstar.graph.factors import NO_FACTORS, add_extra_to_ends
 from roadstar.graph.sections import NO_SECTIONS
 from roadstar.graph.segment_times import EVEN_SPEEDS, durations_along, time_ends
 from roadstar.graph.shapes import SHAPE
@@ -116,13 +117,14 @@ def _isochrone(engine: Engine, trip: Trip) -> None:
 
 
 def _closures(engine: Engine, trip: Trip) -> None:
-    """No query would reach these kernels without traffic, or without a point that is cut off."""
+    """No query would reach these kernels without traffic, a discouraged road, or a point that is cut off."""
     query = parse(RouteQuery, {"points": trip})
     context = engine.context(query)
     snapped = SnappedPoints(context, query)
     snap_outside(context, snapped.request_for(0), NO_SECTIONS, context.workspace.new_room_for_snaps(1))
     Explorer(context).explore(snapped.departures(0), Exploration(is_forward=True, passes_closures=False, max_length=1))
     time_ends(context.graph.weighted, EVEN_SPEEDS, False, snapped.departures(0))
+    add_extra_to_ends(context.graph.weighted, NO_FACTORS, snapped.departures(0))
 
 
 def _timed_route(engine: Engine, trip: Trip) -> None:

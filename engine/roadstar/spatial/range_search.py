@@ -18,6 +18,7 @@ _USUAL_CROSSINGS, _ROOM_GROWTH = 4096, 8
 _TOO_MANY = "The area covers more roads than one search may visit."
 _PENDING = record_type(level=np.int64, box=np.int64)
 _TESTS_PER_WORK = 8  # So many take as long as settling a vertex.
+_MAX_HALF_WIDTH = 90 * DEGREE  # A wider box may meet a line again round the back of the globe.
 
 
 class Crossings(NamedTuple):
@@ -164,6 +165,8 @@ def _passes_by(line: _Line, box: Array) -> bool:
     centre_y = (box[SOUTH] + box[NORTH]) / 2
     half_width = (box[EAST] - box[WEST]) / 2 + 1
     half_height = (box[NORTH] - box[SOUTH]) / 2 + 1
+    if half_width > _MAX_HALF_WIDTH:
+        return False
     corner_reach = abs(line.b_x - line.a_x) * half_height + abs(line.b_y - line.a_y) * half_width
     return bool(abs(_side(line, centre_x, centre_y)) > corner_reach)
 

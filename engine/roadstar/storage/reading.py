@@ -13,7 +13,7 @@ from roadstar.storage.mapped import MappedFiles
 from roadstar.storage.parts import PartReader
 from roadstar.storage.schema import GRAPH_SCHEMAS
 from roadstar.storage.verified import verify_files
-from roadstar.storage.version_1 import with_narrow_halves
+from roadstar.storage.version_1 import with_narrow_halves, with_steps_flagged
 from roadstar.timing.rules import NO_CLOCK_RULES
 from roadstar.timing.typical import NO_TYPICAL_SPEEDS
 
@@ -70,6 +70,8 @@ def _map_graph(folder: Path, manifest: Manifest, files: MappedFiles) -> Graph:
     def map_profile(profile: str) -> ProfileGraph:
         metadata = manifest.profiles[profile]
         network, topology = read(schema.network.of(profile=profile)), read(schema.topology.of(profile=profile))
+        if manifest.format_version == 1:
+            network = with_steps_flagged(network, roads.ways)
         return ProfileGraph(
             name=profile,
             metadata=metadata,
@@ -83,7 +85,8 @@ def _map_graph(folder: Path, manifest: Manifest, files: MappedFiles) -> Graph:
         )
 
     try:
+        roads = read(schema.roads)
         profiles = {profile: map_profile(profile) for profile in manifest.profiles}
-        return Graph(manifest, read(schema.roads), read(schema.signs), profiles, files, read(schema.time_zones))
+        return Graph(manifest, roads, read(schema.signs), profiles, files, read(schema.time_zones))
     except (OSError, EOFError, ValueError) as error:
         raise damaged(folder.parent, f"an array cannot be mapped ({error})") from error

@@ -23,7 +23,7 @@ _FAR_POINTS_AT_ONCE = 512  # Their labels then stay in the processor's cache.
 
 def cells_between(context: Context, sources: Side, targets: Side, walk_kmh: float | None = None) -> Cells:
     if context.graph.allowance:
-        cells = searched_cells(context, sources, targets, context.graph.allowance)
+        cells = searched_cells(context, sources, targets)
     else:
         departures = sources.snapped.ends_of(sources.indices, UP)
         cells = labelled_cells(context, departures, targets.snapped.ends_of(targets.indices, DOWN))

@@ -1,6 +1,5 @@
 """The cells of a small table under an overlay, which no hub label would see. Each is a search of its own."""
 
-from dataclasses import replace
 from itertools import product
 
 import numpy as np
@@ -8,36 +7,25 @@ import numpy as np
 from roadstar.api.queries import RouteQuery
 from roadstar.core.arrays import Array
 from roadstar.core.cancellation import checkpoint
-from roadstar.core.errors import SearchLimitError
 from roadstar.core.units import CM_PER_METRE, INFINITY, TICKS_PER_SECOND
 from roadstar.graph.paths import Path
-from roadstar.query.allowance import Allowance, AllowanceSpentError
 from roadstar.query.context import Context
 from roadstar.query.path_finder import PathFinder
 from roadstar.tables.cells import Cells, new_cells
 from roadstar.tables.sides import Side
 
-_WORK_PER_CELL = 200  # Starting a search takes about as long as settling so many vertices.
 _USUAL_SEARCH = RouteQuery.model_construct(points=[])
 
 
-def searched_cells(context: Context, sources: Side, targets: Side, allowance: Allowance) -> Cells:
+def searched_cells(context: Context, sources: Side, targets: Side) -> Cells:
     cells = new_cells(len(sources.indices), len(targets.indices))
-    budget = context.budget._replace(settled=max(0, min(allowance.settled, context.budget.settled)))
-    finder = PathFinder(replace(context, budget=budget), _USUAL_SEARCH)
-    try:
-        for (row, source), (column, target) in product(enumerate(sources.indices), enumerate(targets.indices)):
-            checkpoint()
-            path = _path(finder, sources.snapped.departures(source), targets.snapped.arrivals(target))
-            cells.cost[row, column] = path.cost if path else INFINITY
-            cells.duration_s[row, column] = path.duration / TICKS_PER_SECOND if path else np.nan
-            cells.distance_m[row, column] = path.distance / CM_PER_METRE if path else np.nan
-    except SearchLimitError:
-        if not budget.may_customise:
-            raise
-        allowance.settled = 0
-        raise AllowanceSpentError from None
-    allowance.settled -= finder.search.settled + cells.cost.size * _WORK_PER_CELL
+    finder = PathFinder(context, _USUAL_SEARCH)
+    for (row, source), (column, target) in product(enumerate(sources.indices), enumerate(targets.indices)):
+        checkpoint()
+        path = _path(finder, sources.snapped.departures(source), targets.snapped.arrivals(target))
+        cells.cost[row, column] = path.cost if path else INFINITY
+        cells.duration_s[row, column] = path.duration / TICKS_PER_SECOND if path else np.nan
+        cells.distance_m[row, column] = path.distance / CM_PER_METRE if path else np.nan
     return cells
 
 

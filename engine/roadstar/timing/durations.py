@@ -11,9 +11,10 @@ import numpy as np
 
 from roadstar.core.arrays import Array, frozen
 from roadstar.core.compiling.decorators import index, inline, int64, kernel, subroutine
-from roadstar.core.units import CM_PER_METRE, KMH_PER_MPS, MAX_EDGE_TICKS, TICKS_PER_SECOND
-from roadstar.graph.network import Vertices
+from roadstar.core.units import CM_PER_METRE, KMH_PER_MPS, MAX_EDGE_TICKS, TICK_TOLERANCE, TICKS_PER_SECOND
+from roadstar.graph.network import FERRY, Vertices
 from roadstar.graph.segment_times import duration_along, is_uneven
+from roadstar.graph.top_speed import ANY_PACE
 from roadstar.timing.calendar import NEVER, SLOT, Calendar, slot_in, steady_span
 from roadstar.timing.live import FULL_WEIGHT, LiveSpeeds, live_weight
 from roadstar.timing.rules import Rules, schedules_of, variant_at
@@ -23,7 +24,6 @@ FORWARDS, BACKWARDS = 1, -1  # in time
 NO_RULE = -1
 
 _TICKS_PER_CM_AT_UNIT_SPEED = SPEED_SCALE * KMH_PER_MPS * TICKS_PER_SECOND / CM_PER_METRE
-_TICK_TOLERANCE = 1e-4  # So that a whole number of ticks, computed inexactly, is not rounded up.
 
 
 class Speeds(NamedTuple):
@@ -33,7 +33,9 @@ class Speeds(NamedTuple):
     vertex_rule: Array  # int32 [vertex]
     rules: Rules
     typical: TypicalSpeeds
-    live: LiveSpeeds
+    live: LiveSpeeds  # already at the top speed
+    edge_flags: Array
+    top_pace: float = ANY_PACE
 
 
 class Clock(NamedTuple):
@@ -142,7 +144,7 @@ def duration_to(speeds: Speeds, steady: Steady, vertex: int, along: int) -> int:
     """From the start of the vertex. Live speeds overrule the others; a lowered limit caps a typical speed."""
     vertices, typical = speeds.vertices, speeds.typical
     dart, length = vertices.dart[index(vertex)], int64(vertices.length[index(vertex)])
-    whole = _rounded_up(vertices.duration[index(vertex)] * steady.pace)
+    whole, top_pace = built_duration(speeds, vertex, steady.pace), _top_pace(speeds, vertex)
     duration = whole if along == length else whole * along // length
 
     ticks, start, is_known = 0.0, 0, False
@@ -150,7 +152,8 @@ def duration_to(speeds: Speeds, steady: Steady, vertex: int, along: int) -> int:
         part = typical.parts[index(row)]
         stop = min(int64(part.stop), along)
         speed = typical.speed[steady.speed_rows[typical.pattern_zone[part.pattern]], part.pattern]
-        ticks += (stop - start) * (whole / length if speed == UNKNOWN else _TICKS_PER_CM_AT_UNIT_SPEED / speed)
+        pace = whole / length if speed == UNKNOWN else max(_TICKS_PER_CM_AT_UNIT_SPEED / speed, top_pace)
+        ticks += (stop - start) * pace
         is_known |= speed != UNKNOWN
         start = stop
     if is_known:
@@ -164,5 +167,18 @@ def duration_to(speeds: Speeds, steady: Steady, vertex: int, along: int) -> int:
 
 
 @inline
+def built_duration(speeds: Speeds, vertex: int, rule_pace: float) -> int:
+    vertices = speeds.vertices
+    at_top_speed = vertices.length[index(vertex)] * _top_pace(speeds, vertex)
+    return _rounded_up(max(vertices.duration[index(vertex)] * rule_pace, at_top_speed))
+
+
+@inline
+def _top_pace(speeds: Speeds, vertex: int) -> float:
+    holds = speeds.top_pace and not speeds.edge_flags[speeds.vertices.dart[index(vertex)] // 2] & FERRY
+    return speeds.top_pace if holds else ANY_PACE
+
+
+@inline
 def _rounded_up(ticks: float) -> int:
-    return math.ceil(ticks - _TICK_TOLERANCE)
+    return math.ceil(ticks - TICK_TOLERANCE)

@@ -12,6 +12,7 @@ from roadstar.core.arrays import Array, Record, record_type
 from roadstar.core.compiling.decorators import index, inline, int64, subroutine
 from roadstar.core.units import INFINITY
 from roadstar.graph.ends import NO_END, is_ahead, may_turn
+from roadstar.graph.factors import Factors, excess, extra_cost, road_of
 from roadstar.graph.metric import WeightedGraph
 from roadstar.graph.network import NO_VERTEX
 from roadstar.timing.durations import FORWARDS, Stretch
@@ -30,6 +31,7 @@ class Course(NamedTuple):
 
     graph: WeightedGraph
     through_cost: Array
+    factors: Factors
     closed_arcs: Array
     traveller: Traveller
     moment: int  # of the start
@@ -122,6 +124,8 @@ def _turn(course: Course, tail: int, arc: int, before: Progress) -> Progress:
 def _cross(course: Course, stretch: Stretch, before: Progress) -> Progress:
     moment = course.moment + course.direction * before.elapsed
     cost, duration = travel(course.traveller, stretch, moment, course.direction)
+    if _discourages(course):
+        cost += _further_extra(course, stretch, cost)
     return Progress(before.cost + cost, before.elapsed + duration)
 
 
@@ -129,7 +133,26 @@ def _cross(course: Course, stretch: Stretch, before: Progress) -> Progress:
 def _cross_whole(course: Course, vertex: int, before: Progress) -> Progress:
     moment = course.moment + course.direction * before.elapsed
     cost, duration = travel_whole(course.traveller, vertex, moment, course.direction)
+    if _discourages(course):
+        cost += _further_extra(course, _whole(course, vertex), cost)
     return Progress(before.cost + cost, before.elapsed + duration)
+
+
+@inline
+def _discourages(course: Course) -> bool:
+    return len(course.factors.of_dart) + len(course.factors.dear.factor) > 0
+
+
+@subroutine
+def _further_extra(course: Course, stretch: Stretch, cost: int) -> int:
+    """The factors hold for the true cost of a stretch. The graph has charged them only on its least."""
+    if stretch.start == stretch.stop or cost >= INFINITY:
+        return 0
+    graph, factors, vertex = course.graph, course.factors, stretch.vertex
+    road = road_of(graph, factors, vertex)
+    share = excess(factors, road, stretch.stop) - excess(factors, road, stretch.start)
+    charged = extra_cost(graph, factors, vertex, stretch.stop) - extra_cost(graph, factors, vertex, stretch.start)
+    return int(cost * share / (stretch.stop - stretch.start)) - charged
 
 
 @subroutine
@@ -165,5 +188,5 @@ def cost_before(graph: WeightedGraph, end: Record) -> int:
 
 @inline
 def _surplus(graph: WeightedGraph, end: Record) -> int:
-    """What an end's cost holds beyond that: a surcharge, or the handicap of a dearer way to have got there."""
+    """What an end's cost holds beyond that: a surcharge, an extra, or the handicap of a dearer way there."""
     return int64(end.cost) - cost_before(graph, end)

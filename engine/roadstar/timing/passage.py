@@ -15,6 +15,7 @@ from roadstar.timing.durations import (
     Clock,
     Steady,
     Stretch,
+    built_duration,
     duration_of,
     duration_to,
     follows_the_hour,
@@ -55,7 +56,7 @@ def travel(traveller: Traveller, stretch: Stretch, moment: int, direction: int) 
     speeds = clock.speeds
     preference, rule = speeds.vertices.preference[vertex], speeds.vertex_rule[vertex]
     is_steady = rule == NO_RULE and not follows_the_hour(speeds, stretch.vertex)
-    whole, length = int64(speeds.vertices.duration[vertex]), speeds.vertices.length[vertex]
+    whole, length = built_duration(speeds, stretch.vertex, 1.0), speeds.vertices.length[vertex]
     duration = _share(whole, stretch, length) if is_steady else duration_of(clock, stretch, moment, direction)
     entered = moment if direction == FORWARDS else moment - duration
     if not may_enter(traveller, stretch, entered):

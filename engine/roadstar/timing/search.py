@@ -13,6 +13,7 @@ from roadstar.core.arrays import Array, Record
 from roadstar.core.compiling.decorators import index, inline, int64, kernel
 from roadstar.core.units import INFINITY
 from roadstar.graph.ends import NO_END, PathProblem, initialise_search
+from roadstar.graph.factors import Factors, extra_cost
 from roadstar.graph.network import NO_VERTEX
 from roadstar.graph.paths import NOT_FOUND, OUT_OF_WORK, FoundPath, SearchResult, complete_path
 from roadstar.search.best_first import Priority, priority_of
@@ -34,6 +35,7 @@ _ROUNDING_TICKS = 4  # A part of an even road can take so much less than its sha
 class TimedProblem(NamedTuple):
     paths: PathProblem
     through_cost: Array
+    factors: Factors
     moment: int
     direction: int
     head_starts: Array  # int64: the time that has already passed, at each start
@@ -81,7 +83,14 @@ def path_by_the_clock(
     paths, is_forward = problem.paths, problem.direction == FORWARDS
     starts, finishes = (paths.departures, paths.arrivals) if is_forward else (paths.arrivals, paths.departures)
     course = Course(
-        paths.graph, problem.through_cost, paths.closed_arcs, traveller, problem.moment, problem.direction, finishes
+        graph=paths.graph,
+        through_cost=problem.through_cost,
+        factors=problem.factors,
+        closed_arcs=paths.closed_arcs,
+        traveller=traveller,
+        moment=problem.moment,
+        direction=problem.direction,
+        finishes=finishes,
     )
     (frontier, potentials), moves = scratch.search.forward, scratch.moves
     seeds, goals, _ = initialise_search(paths).ends
@@ -159,7 +168,10 @@ def _lower_finishes(paths: PathProblem, course: Course, finishes: Array) -> None
         doubt = share if is_forward else graph.metric.vertex_cost[end.vertex] - share
         if is_even(course.traveller.clock.speeds, end.vertex):
             doubt = min(doubt, _ROUNDING_TICKS * (1 + math.ceil(graph.vertices.preference[end.vertex])))
-        finish.cost -= doubt
+        extra = extra_cost(graph, course.factors, end.vertex, int64(end.distance))
+        if not is_forward:
+            extra = extra_cost(graph, course.factors, end.vertex, int64(graph.vertices.length[end.vertex])) - extra
+        finish.cost -= doubt + min(extra, math.ceil(doubt * course.factors.ceiling))
 
 
 @inline

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from roadstar.core.arrays import Array, distinct, frozen, members
-from roadstar.core.units import CM_PER_METRE, KMH_PER_MPS, MAX_EDGE_TICKS, TICKS_PER_SECOND
+from roadstar.core.units import CM_PER_METRE, KMH_PER_MPS, MAX_EDGE_TICKS, TICK_TOLERANCE, TICKS_PER_SECOND
 from roadstar.graph.network import Network
 from roadstar.graph.roads import Roads
 from roadstar.graph.sections import SECTION, sections, sort_keys, united
@@ -16,7 +16,6 @@ from roadstar.graph.segment_times import BREAKPOINT, EVEN_SPEEDS, SegmentTimes
 from roadstar.traffic.matching import match_segments, match_ways
 
 _MIN_KMH = 0.1  # Any slower, and a long jam would cost as much as a closure.
-_TICK_TOLERANCE = 1e-4  # So that a whole number of ticks, computed inexactly, is not rounded the wrong way.
 _NO_REPORT = -1
 
 
@@ -68,7 +67,7 @@ def live_durations(roads: Roads, network: Network, reports: Array) -> LiveDurati
     delays = (timed["stop"] - timed["start"]) * (reported_pace[matches.report[is_timed]] - pace[timed_row])
 
     ticks = pace * length + np.bincount(timed_row, delays, len(darts))
-    ticks = np.ceil(ticks - _TICK_TOLERANCE).clip(1, MAX_EDGE_TICKS).astype(np.int32)
+    ticks = np.ceil(ticks - TICK_TOLERANCE).clip(1, MAX_EDGE_TICKS).astype(np.int32)
     has_speed = (way_report != _NO_REPORT) & ~is_closed
     has_speed[timed_row] = True
     return LiveDurations(
@@ -102,6 +101,6 @@ def _segment_times(darts: _Darts, segments: Array, delays: Array, dart_count: in
 
     breakpoints = np.empty(len(dart), BREAKPOINT)
     breakpoints["distance"] = distance
-    breakpoints["duration"] = np.clip(darts.pace[row] * distance + delay + _TICK_TOLERANCE, 0, darts.ticks[row])
+    breakpoints["duration"] = np.clip(darts.pace[row] * distance + delay + TICK_TOLERANCE, 0, darts.ticks[row])
     first = np.arange(len(dart) + 1, dtype=np.uint32).repeat(np.diff(dart, prepend=-1, append=dart_count))
     return frozen(SegmentTimes(first, breakpoints))

@@ -2,14 +2,12 @@
 
 from typing import NamedTuple, Protocol
 
-import numpy as np
-
 from roadstar.cch.customisation import Customiser
 from roadstar.cch.structure import Shortcuts
 from roadstar.core.arrays import Array, frozen, members
 from roadstar.core.units import INFINITY
 from roadstar.graph.closures import Closure, through_costs
-from roadstar.graph.metric import Metric, time_costs
+from roadstar.graph.metric import Metric, with_durations
 from roadstar.graph.network import Network
 from roadstar.graph.roads import Roads
 from roadstar.graph.segment_times import SegmentTimes
@@ -74,19 +72,7 @@ def live_costs(roads: Roads, profile: IndexedNetwork, reports: Array) -> LiveCos
 
 
 def _retimed(network: Network, built: Metric, live: LiveDurations) -> Metric:
-    """What is closed to the profile's vehicle stays closed."""
-    vertices, first_out = live.vertices, network.turns.first_out
-    metric = Metric._make(array.copy() for array in built)
-    metric.vertex_duration[vertices] = live.ticks
-
-    old_cost = built.vertex_cost[vertices]
-    new_cost = time_costs(live.ticks, network.vertices.preference[vertices])
-    metric.vertex_cost[vertices] = np.where(old_cost < INFINITY, new_cost, INFINITY)
-
-    exits = members(first_out, vertices)
-    exit_cost = built.arc_cost[exits] + (new_cost - old_cost).repeat(first_out[vertices + 1] - first_out[vertices])
-    metric.arc_cost[exits] = np.where(built.arc_cost[exits] < INFINITY, np.minimum(exit_cost, INFINITY), INFINITY)
-
+    metric = with_durations(network, built, live.vertices, live.ticks)
     metric.vertex_cost[live.closed_vertices] = INFINITY
-    metric.arc_cost[members(first_out, live.closed_vertices)] = INFINITY
+    metric.arc_cost[members(network.turns.first_out, live.closed_vertices)] = INFINITY
     return frozen(metric)

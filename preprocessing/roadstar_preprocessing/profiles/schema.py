@@ -5,7 +5,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
-from roadstar.api.avoidance import Vehicle
+from roadstar.api.avoidance import VehicleSizes
 from roadstar.graph.network import SIZE_NAMES, SIZE_SCALE
 from roadstar.graph.vehicles import sizes_of
 from roadstar_preprocessing.profiles.modes import own_modes, vehicle_category
@@ -90,7 +90,7 @@ class Profile(Section):
     pushing: Pushing = Pushing()
     ferries: Ferries = Ferries()
     turns: TurnRules = TurnRules()
-    vehicle: Vehicle = Vehicle()
+    vehicle: VehicleSizes = VehicleSizes()
 
     @model_validator(mode="after")
     def _some_road_is_open(self) -> Self:

@@ -174,6 +174,7 @@ def _flags(profile: Profile, tags: Tags) -> int:
         network.TUNNEL: tags.get("tunnel", "no") not in ("no", "building_passage", "culvert"),
         network.BRIDGE: tags.get("bridge", "no") != "no",
         network.UNPAVED: tags["surface"] in UNPAVED_SURFACES if "surface" in tags else rough_track,
+        network.STEPS: highway == "steps",
         network.ROUNDABOUT: is_roundabout(tags),
         network.LINK: highway.endswith("_link"),
     }

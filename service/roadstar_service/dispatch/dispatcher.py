@@ -5,7 +5,6 @@ from collections.abc import Callable
 from typing import Any, TypeAlias, TypeVar
 
 from roadstar.api.areas import polygons_of
-from roadstar.api.avoidance import Avoid
 from roadstar.api.queries import IsochroneQuery, NearestQuery, Query, RouteQuery, TableQuery, TripQuery
 from roadstar.api.results import Match, NearbyRoads, Route, Table, Trip
 from roadstar.api.traces import MatchQuery
@@ -99,8 +98,8 @@ class Dispatcher:
             check_count("table cells", query.cell_count, self._settings.max_table_cells)
             check_count("table points", len(query.all_points), self._settings.max_table_points)
             self._holdings.check_room(query.cell_count * _REPLY_BYTES_PER_CELL)
-        if query.avoid:
-            check_count("polygon vertices", _corner_count(query.avoid), self._settings.max_polygon_vertices)
+        if query.avoid or query.discourage:
+            check_count("polygon vertices", _corner_count(query), self._settings.max_polygon_vertices)
 
     async def _run(self, query: Query, answer: Callable[[Budget], Reply]) -> Reply:
         self.check_limits(query)
@@ -125,10 +124,8 @@ def _rendered(result: Routes, render: Render[Routes]) -> Reply:
 
 def is_quick(query: Query) -> bool:
     """Whether it is worth a try on the event loop."""
-    if avoid := query.avoid:
-        listed = len(avoid.ways) + len(avoid.classes) + len(avoid.areas)
-        if _corner_count(avoid) + listed > _QUICK_AVOIDED_ITEMS:
-            return False
+    if (query.avoid or query.discourage) and _corner_count(query) + _listed_count(query) > _QUICK_AVOIDED_ITEMS:
+        return False
     if isinstance(query, RouteQuery):
         return len(query.points) <= _QUICK_POINTS and query.alternatives <= _QUICK_ALTERNATIVES and not query.trace
     if isinstance(query, MatchQuery):
@@ -137,8 +134,14 @@ def is_quick(query: Query) -> bool:
     return len(query.all_points) <= _QUICK_TABLE_POINTS and not isinstance(query, IsochroneQuery)
 
 
-def _corner_count(avoid: Avoid) -> int:
-    return sum(len(ring) for polygon in polygons_of(avoid.areas) for ring in polygon)
+def _listed_count(query: Query) -> int:
+    return sum(len(each.ways) + len(each.classes) + len(each.areas) for each in (query.avoid, query.discourage) if each)
+
+
+def _corner_count(query: Query) -> int:
+    avoided = query.avoid.areas if query.avoid else []
+    discouraged = [each.area for each in query.discourage.areas] if query.discourage else []
+    return sum(len(ring) for polygon in polygons_of(avoided + discouraged) for ring in polygon)
 
 
 def check_count(subject: str, count: int, limit: int) -> None:

@@ -6,13 +6,13 @@ from pydantic import BaseModel, Field, PlainValidator, WithJsonSchema, create_mo
 
 from roadstar.api.parsing import Options, parse
 from roadstar.api.points import read_point
-from roadstar.api.queries import NearestQuery, RouteQuery
+from roadstar.api.queries import POINT_OPTIONS, NearestQuery, RouteQuery
 
 # It is read as a tuple. Declared as one, FastAPI would take it for a parameter that is repeated.
 TextPoint = Annotated[
     object, PlainValidator(read_point), WithJsonSchema({"type": "string"}), Field(description="lon,lat")
 ]
-_NESTED = {"points", "point", "radiuses_m", "bearings", "approaches", "pass_through", "avoid", "vehicle"}
+_NESTED = {"points", "point", *POINT_OPTIONS, "pass_through", "avoid", "discourage", "vehicle"}
 
 
 def _scalar_options(query: type[BaseModel]) -> Any:

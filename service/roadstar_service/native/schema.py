@@ -36,6 +36,7 @@ class ClassDistances(Document):
     ferry: float
     tunnel: float
     unpaved: float
+    steps: float
 
 
 class Path(Document):

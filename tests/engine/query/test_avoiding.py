@@ -123,7 +123,7 @@ def test_broad_avoidances_share_a_few_customised_metrics(draw, monkeypatch):
     for name in ("toll", "motorway", "tunnel", "unpaved"):
         town.route("s", "t", avoid={"classes": [name]})
     town.route("s", "t", avoid={"classes": ["toll", "ferry"]})
-    assert len(calls) == 6
+    assert len(calls) == 3  # A class that the map lacks changes no cost, but takes a place.
 
 
 @pytest.mark.parametrize(

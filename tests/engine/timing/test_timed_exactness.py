@@ -13,6 +13,7 @@ from roadstar.verification import checks
 from tests.support.timed_map import PRESENT_S, Live, TimedMap, TimedOracle
 
 ROUNDING_S = 0.35  # The engine rounds the time on each road up to a tick.
+PREFERRING = [("time", 1.7, 1), ("time", 3, 1), ("distance", 1.7, 1)]
 
 
 @pytest.fixture(scope="module", params=range(1, 11))
@@ -60,12 +61,14 @@ def route_or_none(router, points, **options):
 def test_every_heuristic_equals_an_independent_dijkstra(world, monkeypatch, has_traffic, option, direction):
     router, live = under_live_traffic(world, monkeypatch) if has_traffic else (world.router, Live({}, {}))
     compared = 0
-    for metric, height_m in [("time", 1.7), ("time", 3), ("distance", 1.7)]:
-        oracle = TimedOracle(world, live, by_time=metric == "time", height_m=height_m)
+    for metric, height_m, prefers in [("time", 1.7, 0), ("time", 3, 0), ("distance", 1.7, 0), *PREFERRING]:
+        own = world.random_preferences() if prefers else {"vehicle": {}}
+        own["vehicle"]["height_m"] = height_m
+        oracle = TimedOracle(world, live, by_time=metric == "time", discourage=own.get("discourage"), **own["vehicle"])
         for _ in range(12):
             nodes, seconds = random_trip(world), world.random.randint(-200, 150) + 0.37
             points = [location_of(world, node) for node in nodes]
-            options = {option: world.time(seconds), "metric": metric, "vehicle": {"height_m": height_m}}
+            options = {option: world.time(seconds), "metric": metric, **own}
             expected = oracle.best(*nodes, seconds, direction)
             try:
                 route = route_or_none(router, points, **options)
@@ -75,7 +78,7 @@ def test_every_heuristic_equals_an_independent_dijkstra(world, monkeypatch, has_
                 assert expected is None
                 continue
             compared += 1
-            assert route.cost == pytest.approx(expected[0], abs=ROUNDING_S)
+            assert route.cost == pytest.approx(expected[0], abs=ROUNDING_S * (1 + 2 * prefers))
             assert metric == "distance" or route.duration_s == pytest.approx(expected[1], abs=ROUNDING_S)
             for heuristic in ("zero", "landmarks", "great_circle"):
                 other = route_or_none(router, points, heuristic=heuristic, **options)

@@ -1,0 +1,124 @@
+"""The factors by which a request discourages roads.
+
+What they add is charged on arcs and on ends, like a surcharge. Vertex costs and durations stay as they are.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from roadstar.core.arrays import Array, distinct, frozen, spans
+from roadstar.core.compiling.decorators import inline, int64, kernel, subroutine
+from roadstar.core.units import INFINITY
+from roadstar.graph.metric import ArcCosts, WeightedGraph, on_exits
+from roadstar.graph.network import CLASS_FLAGS, TOLL, AvoidableClass, Network
+from roadstar.graph.sections import NO_SECTIONS, rows_of, sections_between, sort_keys
+from roadstar.graph.segment_times import EVEN_SPEEDS, SegmentTimes, duration_along, is_uneven
+
+ClassFactors = tuple[tuple[AvoidableClass, float], ...]
+
+
+class DearSections(NamedTuple):
+    """Sorted, and with none overlapping another."""
+
+    sections: Array
+    factor: Array  # float64
+
+    @property
+    def key(self) -> tuple[bytes, ...]:
+        return self.sections.tobytes(), self.factor.tobytes()
+
+
+NO_DEAR_SECTIONS = frozen(DearSections(NO_SECTIONS, np.empty(0)))
+
+
+class Factors(NamedTuple):
+    of_dart: Array  # float32: by its classes; empty if none is discouraged
+    dear: DearSections
+    ceiling: float  # on the product of the two
+    times: SegmentTimes  # by which a vertex's cost is spread along it
+
+
+NO_FACTORS = frozen(Factors(np.empty(0, np.float32), NO_DEAR_SECTIONS, 1.0, EVEN_SPEEDS))
+
+
+class Road(NamedTuple):
+    """A dart, and the duration by which its breakpoints count."""
+
+    dart: int
+    length: int
+    duration: int
+
+
+def dart_factors(network: Network, classes: ClassFactors) -> Array:
+    """The road that leads to a toll booth counts as a toll road."""
+    if not classes:
+        return NO_FACTORS.of_dart
+    flags = network.edges.flags.repeat(2)
+    flags[network.vertices.dart[network.turns.tails_of(network.toll_arcs)]] |= TOLL
+    factors = np.ones(len(flags), np.float32)
+    for name, factor in classes:
+        factors[flags & CLASS_FLAGS[name] > 0] *= factor
+    return frozen(factors)
+
+
+def multiplied(sections: Array, factors: Array) -> DearSections:
+    """From sections that may overlap, each with its factor."""
+    starts, stops = (sort_keys(sections["dart"], sections[end]) for end in ("start", "stop"))
+    cuts = distinct(np.concatenate([starts, stops]))
+    first, stop = np.searchsorted(cuts, starts), np.searchsorted(cuts, stops)
+    product = np.ones(len(cuts))
+    with np.errstate(over="ignore"):  # The ceiling holds for infinity too.
+        np.multiply.at(product, spans(first, stop), factors.repeat(stop - first))
+    dear = np.flatnonzero(product > 1)
+    return frozen(DearSections(sections_between(cuts[dear], cuts[dear + 1]), product[dear]))
+
+
+def extra_on_exits(graph: WeightedGraph, factors: Factors, vertices: Array) -> ArcCosts:
+    return on_exits(graph.turns, vertices, _extra_costs(graph, factors, vertices, graph.vertices.length[vertices]))
+
+
+def add_extra_to_ends(graph: WeightedGraph, factors: Factors, ends: Array) -> None:
+    ends["cost"] = np.minimum(ends["cost"] + _extra_costs(graph, factors, ends["vertex"], ends["distance"]), INFINITY)
+
+
+def _extra_costs(graph: WeightedGraph, factors: Factors, vertices: Array, distances: Array) -> Array:
+    costs = distances.astype(np.int64)
+    _convert_to_extra_costs(graph, factors, vertices.astype(np.int64), costs)
+    return costs
+
+
+@kernel
+def _convert_to_extra_costs(graph: WeightedGraph, factors: Factors, vertices: Array, values: Array) -> None:
+    for row, vertex in enumerate(vertices):
+        values[row] = extra_cost(graph, factors, vertex, values[row])
+
+
+@inline
+def extra_cost(graph: WeightedGraph, factors: Factors, vertex: int, along: int) -> int:
+    """From the start of the vertex."""
+    road = road_of(graph, factors, vertex)
+    return int(graph.metric.vertex_cost[vertex] * excess(factors, road, along) / road.duration)
+
+
+@inline
+def road_of(graph: WeightedGraph, factors: Factors, vertex: int) -> Road:
+    """At an even speed, its length can stand for its duration, and is exact."""
+    dart, length = int64(graph.vertices.dart[vertex]), int64(graph.vertices.length[vertex])
+    return Road(dart, length, int64(graph.metric.vertex_duration[vertex]) if is_uneven(factors.times, dart) else length)
+
+
+@subroutine
+def excess(factors: Factors, road: Road, along: int) -> float:
+    """The time on each part of the road up to a place, times what its factor has above 1."""
+
+    def time_to(distance: int) -> int:
+        return duration_along(factors.times, road.dart, min(distance, along), road.length, road.duration)
+
+    by_class = min(float(factors.of_dart[road.dart]), factors.ceiling) if len(factors.of_dart) else 1.0
+    total = (by_class - 1) * time_to(along)
+    for row in rows_of(factors.dear.sections, road.dart):
+        section = factors.dear.sections[row]
+        factor = min(by_class * factors.dear.factor[row], factors.ceiling)
+        total += (factor - by_class) * (time_to(section.stop) - time_to(section.start))
+    return total
