@@ -27,6 +27,17 @@ def draw(tmp_path):
     return lambda *picture, **parts: DrawnMap(tmp_path / f"map{next(numbers)}", *picture, **parts)
 
 
+@pytest.fixture
+def draw_on(draw, tmp_path):
+    """A drawn map, on a terrain."""
+    from tests.support.terrain import ORIGIN, write_geotiff
+
+    def on(terrain, *picture, **parts):
+        return draw(*picture, origin=ORIGIN, elevation=write_geotiff(tmp_path / "terrain.tif", terrain), **parts)
+
+    return on
+
+
 @pytest.fixture(scope="session")
 def town_directory(private_cache):
     from roadstar_preprocessing import Progress

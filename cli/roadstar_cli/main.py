@@ -61,7 +61,7 @@ def build(
     source: Annotated[str | None, Argument(metavar="MAP", help="A file, or an http(s) address.")] = None,
     place: Annotated[str | None, Option(help='A place to fetch in place of MAP, such as "Lyon, France".')] = None,
     profile: Annotated[
-        list[str] | None, Option(help="car, bike, foot, truck or TOML files, with commas; car by default.")
+        list[str] | None, Option(help="car (the default), bike, foot, truck, wheelchair or TOML files, with commas.")
     ] = None,
     clip: Annotated[
         str | None, Option(help="Keep only the roads in this box, or in a GIS file's polygons.", metavar="W,S,E,N|FILE")
@@ -77,6 +77,9 @@ def build(
     ] = None,
     typical_speeds: Annotated[
         Path | None, Option(help="Speeds by hour of the week, for requests with a time.", metavar="SPEEDS.csv")
+    ] = None,
+    elevation: Annotated[
+        list[Path] | None, Option(help="SRTM tiles or GeoTIFFs, for hills. It may be repeated.", metavar="FILE|DIR")
     ] = None,
 ) -> None:
     """Turn a map into a graph directory."""
@@ -103,6 +106,7 @@ def build(
             left_hand_traffic=left_hand_traffic,
             speeds_from=speeds_from,
             typical_speeds=typical_speeds,
+            elevation=elevation or (),
             progress=progress,
         )
     print(describe(read_manifest(output)))
@@ -169,6 +173,7 @@ def route(
     hazmat: Annotated[bool | None, Option("--hazmat", help="The vehicle carries hazardous goods.")] = None,
     alternatives: Annotated[int | None, Option(help="Up to three other routes.")] = None,
     heading: Annotated[float | None, Option(help="Of travel at the first point, in degrees from north.")] = None,
+    elevation: Annotated[bool, Option("--elevation", help="The height of each point of the line.")] = False,
     gpx: Annotated[bool, Option("--gpx", help="Print GPX in place of JSON.")] = False,
     steps: Annotated[bool, Option("--steps", help="Turn-by-turn steps.")] = False,
     language: Annotated[str | None, Option(help="Of the steps, such as de or pt-PT.")] = None,

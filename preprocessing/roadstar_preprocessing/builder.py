@@ -23,13 +23,17 @@ from roadstar_preprocessing.countries.driving_side import DRIVING_SIDE_KEY, Driv
 from roadstar_preprocessing.countries.locales import zones_of
 from roadstar_preprocessing.countries.lookup import countries_at
 from roadstar_preprocessing.countries.time_zones import way_locations
+from roadstar_preprocessing.elevation.files import Paths, find_rasters
+from roadstar_preprocessing.elevation.heights import Heights, find_heights
+from roadstar_preprocessing.elevation.raster import RasterFile
 from roadstar_preprocessing.network.layout import Layout, lay_out_roads
 from roadstar_preprocessing.network.rules import Rules, apply_profile
 from roadstar_preprocessing.profiles.keys import keys_read_by
+from roadstar_preprocessing.profiles.kinds import is_on_ground
 from roadstar_preprocessing.profiles.loading import load_profiles
 from roadstar_preprocessing.profiles.schema import Profile
 from roadstar_preprocessing.progress import Progress
-from roadstar_preprocessing.readers.extract import NOT_IN_DEGREES, Extract
+from roadstar_preprocessing.readers.extract import NOT_IN_DEGREES, SQUARE_KEYS, Extract, Tags
 from roadstar_preprocessing.readers.selection import Clip, Selection
 from roadstar_preprocessing.readers.sources import Source, read_source, source_name
 from roadstar_preprocessing.speeds.table import read_speed_table
@@ -54,6 +58,7 @@ def build(
     left_hand_traffic: bool | None = None,
     speeds_from: str | None = None,
     typical_speeds: str | PathLike[str] | None = None,
+    elevation: Paths = (),
     attribution: str = ATTRIBUTION,
     progress: Progress | None = None,
 ) -> Path:
@@ -67,12 +72,13 @@ def build(
     The side that traffic keeps is found from where each road lies, unless `left_hand_traffic` sets it for all.
     `speeds_from` is "travel_time" or "speed_kph": the first profile then takes its speeds from an OSMnx graph's edges.
     `typical_speeds` is a CSV of speeds by hour of the week, for requests that give a time.
+    `elevation` names SRTM tiles, GeoTIFFs or folders of them. Walkers and cyclists then feel the hills.
     """
     indexes = _chosen_indexes(metrics, landmarks)
     profiles = load_profiles(profile)
     progress = progress or Progress()
     selection = Selection(_tag_keys(profiles), speeds_from, None if clip is None else _region(clip))
-    speeds = None
+    rasters, speeds = find_rasters(elevation), None
     if typical_speeds is not None:
         progress.stage("Reading typical speeds")
         speeds = read_speed_table(Path(typical_speeds))
@@ -80,6 +86,8 @@ def build(
         extract = read_source(source, selection, progress)
         trim_heap()
         progress.stage("Laying out roads")
+        if selection.keys >= SQUARE_KEYS:
+            extract = _with_squares_crossed(extract)
         countries = countries_at(way_locations(extract))
         sides = driving_sides(extract, countries, left_hand_traffic)
         extract.notes.extend(sides.notes)
@@ -89,8 +97,14 @@ def build(
             extract.notes.append(f"The graph's own {speeds_from} holds for {profiles[0].name} alone; turns add to it.")
         layout = _lay_out(source_name(source), extract, all_rules, sides)
         restrictions, dropped, notes = extract.restrictions, extract.dropped, extract.notes
+        tag_sets = extract.tag_sets
         del extract  # It is as large as the roads.
         layout = _on_disk(layout, writer)
+        if rasters:
+            progress.stage("Finding heights")
+            heights = _heights(rasters, layout, tag_sets)
+            layout = layout._replace(elevation=writer.write_and_map(SCHEMA.elevation, heights.elevation))
+            notes.append(heights.note)
         zones = writer.write_and_map(SCHEMA.time_zones, zones_of(layout.roads))
         keeps_left = sides.main_side == "left"
         stages = ProfileStages(layout, restrictions, keeps_left, zones, speeds, indexes, writer, progress)
@@ -133,6 +147,21 @@ def _region(clip: Clip) -> "Region":
     from roadstar_preprocessing.readers.region import Region  # Other builds need not wait for Shapely and PROJ.
 
     return Region(clip)
+
+
+def _with_squares_crossed(extract: Extract) -> Extract:
+    from roadstar_preprocessing.squares.crossing import with_squares_crossed  # It needs Shapely too.
+
+    return with_squares_crossed(extract)
+
+
+def _heights(rasters: list[RasterFile], layout: Layout, tag_sets: list[Tags]) -> Heights:
+    way_is_on_ground = np.array(list(map(is_on_ground, tag_sets)))[layout.way_tags]
+    heights = find_heights(rasters, layout.roads, layout.point_node, way_is_on_ground)
+    if heights.elevation is None:
+        box = ", ".join(f"{degrees:.2f}" for degrees in layout.roads.points.bounds())
+        log.warning("Warning: the elevation files cover none of the roads, which lie within %s (W, S, E, N).", box)
+    return heights
 
 
 def _on_disk(layout: Layout, writer: GraphWriter) -> Layout:

@@ -14,6 +14,7 @@ from roadstar.core.urls import is_url
 from roadstar.storage.reading import open_graph
 from roadstar_preprocessing.builder import ATTRIBUTION, build
 from roadstar_preprocessing.demo import town
+from roadstar_preprocessing.demo.hill import write_hill
 from roadstar_preprocessing.profiles.loading import BUILT_IN, load_profiles
 from roadstar_preprocessing.progress import Progress
 from roadstar_preprocessing.readers.download import download
@@ -27,6 +28,7 @@ class _CachedMap(NamedTuple):
     attribution: str
     get_file: Callable[[Path], Path]  # It is given a scratch folder.
     typical_speeds: Path | None = None
+    has_elevation: bool = False  # `get_file` leaves it in the scratch folder.
 
 
 def cached_map(source: str, profile: str, progress: Progress) -> Path:
@@ -41,9 +43,10 @@ def cached_map(source: str, profile: str, progress: Progress) -> Path:
 def cached_demo_town(profile: str | None, progress: Progress) -> Path:
     def draw(scratch: Path) -> Path:
         town.write_town(scratch / "starford.osm")
+        write_hill(scratch)
         return scratch / "starford.osm"
 
-    demo = _CachedMap("demo", town.EDITION, town.ATTRIBUTION, draw, town.TYPICAL_SPEEDS)
+    demo = _CachedMap("demo", town.EDITION, town.ATTRIBUTION, draw, town.TYPICAL_SPEEDS, has_elevation=True)
     return _cached(demo, profile or ",".join(BUILT_IN), progress)
 
 
@@ -61,6 +64,7 @@ def _cached(source: _CachedMap, profile: str, progress: Progress) -> Path:
             directory,
             profile=profile,
             typical_speeds=source.typical_speeds,
+            elevation=scratch if source.has_elevation else (),
             attribution=source.attribution,
             progress=progress,
         )

@@ -7,6 +7,7 @@ import sys
 import pytest
 
 from tests.support.live_server import live_server
+from tests.support.terrain import ORIGIN, rising_east, srtm_bytes
 from tests.support.trips import ACROSS_TOWN
 
 
@@ -36,6 +37,26 @@ def test_build_says_which_country_and_side_it_found(draw, tmp_path, flags, side)
     london = draw("a---b", ["ab"], origin=(-0.1, 51.5))
     summary = roadstar("build", london.file, "-o", tmp_path / "graph", *flags).stdout
     assert f"keeps {side}" in summary and "United Kingdom (left-hand traffic)" in summary
+
+
+def test_build_takes_several_files_of_elevation_and_says_what_they_cover(draw, tmp_path):
+    town = draw("a-------b", ["ab"], origin=ORIGIN)
+    (tmp_path / "N50E010.hgt").write_bytes(srtm_bytes(rising_east(5)))
+    (tmp_path / "N10E010.hgt").touch()
+    files = "--elevation", tmp_path / "N10E010.hgt", "--elevation", tmp_path / "N50E010.hgt"
+    assert "Elevation covers 100% of the roads." in roadstar("build", town.file, "-o", town.directory, *files).stdout
+    assert "it has no elevation; see `--elevation`" in roadstar("build", town.file, "-o", town.directory).stderr
+
+
+def test_route_takes_preferences_and_gives_heights(town_directory, town):
+    command = "route", town_directory, *(f"{lon},{lat}" for lon, lat in ACROSS_TOWN)
+    printed = json.loads(
+        roadstar(*command, "--discourage", "toll=2,tunnel=3", "--top-speed-kmh", 40, "--elevation").stdout
+    )
+    options = {"discourage": {"classes": {"toll": 2, "tunnel": 3}}, "vehicle": {"top_speed_kmh": 40}, "elevation": True}
+    route = town.route(ACROSS_TOWN, **options)
+    assert (printed["cost"], printed["elevations_m"]) == (route.cost, route.elevations_m.tolist())
+    assert "give 'toll' a factor" in roadstar(*command, "--discourage", "toll").stderr
 
 
 def test_route_takes_western_longitudes_and_answers_as_the_library_does(town_directory, town):
@@ -86,7 +107,7 @@ def test_serve_names_a_bad_variable_or_a_busy_port(town_directory):
 
 def test_a_bare_serve_has_the_demo_town_with_every_profile():
     with live_server() as server:
-        assert list(server.get("/v1/info").json()["profiles"]) == ["car", "bike", "foot", "truck"]
+        assert list(server.get("/v1/info").json()["profiles"]) == ["car", "bike", "foot", "truck", "wheelchair"]
 
 
 def test_serving_a_map_builds_it_again_only_when_it_changes(draw):

@@ -47,7 +47,7 @@ def test_tighter_heuristics_settle_less(town):
     ("options", "words"),
     [
         ({"colour": "red"}, "colour: unknown field"),
-        ({"profile": "boat"}, "profile: this graph has car, bike, foot, truck, but no 'boat'"),
+        ({"profile": "boat"}, "profile: this graph has car, bike, foot, truck, wheelchair, but no 'boat'"),
         ({"algorithm": "ch", "heuristic": "landmarks"}, "heuristic: ch uses no heuristic"),
         ({"algorithm": "dijkstra", "weight": 2}, "weight: only astar"),
         ({"algorithm": "greedy", "heuristic": "zero"}, "cannot be zero"),

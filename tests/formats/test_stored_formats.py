@@ -8,7 +8,9 @@ import numpy as np
 import pytest
 
 from roadstar import InvalidRequestError
+from roadstar.graph.network import STEPS
 from roadstar.graph.signs import signs_of_destinations
+from roadstar.storage.version_1 import with_steps_flagged
 from roadstar.verification.checks import verify
 from tests.formats.store_sample import answer, routers
 
@@ -51,6 +53,13 @@ def test_a_stored_graph_that_has_no_signs_gives_directions(tmp_path):
     legs = [router.route(**case["request"], voice_instructions=True).legs[0] for case in cases]
     assert max(len(leg.steps) for leg in legs) > 3
     assert all(sum(step.distance_m for step in leg.steps) == pytest.approx(leg.distance_m) for leg in legs)
+
+
+def test_steps_are_a_class_in_a_graph_that_has_no_flag_for_them(draw):
+    graph = draw("a-b-c", {"ab": {"highway": "steps"}, "bc": {}}, profile="foot").router._engine.graph
+    network = graph.profiles["foot"].network
+    unflagged = network._replace(edges=network.edges._replace(flags=np.zeros_like(network.edges.flags)))
+    assert sorted(with_steps_flagged(unflagged, graph.roads.ways).edges.flags) == [0, STEPS]
 
 
 def test_the_destinations_of_version_1_become_signs_along_their_ways():

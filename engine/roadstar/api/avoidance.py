@@ -1,8 +1,9 @@
 """The options that close roads to one request, or make them dearer or slower."""
 
+from itertools import islice
 from typing import Annotated
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 
 from roadstar.api.areas import Area, Areas
 from roadstar.api.parsing import Items, Options
@@ -11,6 +12,11 @@ from roadstar.graph.network import CLASS_FLAGS, AvoidableClass
 OsmId = Annotated[int, Field(ge=1 - 2**63, le=2**63 - 1)]
 Size = Annotated[float, Field(gt=0, le=1000)]
 Factor = Annotated[float, Field(ge=1)]
+
+
+def _first_few(classes: object) -> object:
+    """Of more than there are, one among these is wrong already. The rest would each cost an error of their own."""
+    return dict(islice(classes.items(), len(CLASS_FLAGS) + 1)) if isinstance(classes, dict) else classes
 
 
 class Avoid(Options):
@@ -37,7 +43,7 @@ class DiscouragedWay(Options):
 class Discourage(Options):
     """Factors on the cost of roads, which never show in a duration. Where several meet, they multiply."""
 
-    classes: dict[AvoidableClass, Factor] = Field(default={}, max_length=len(CLASS_FLAGS))
+    classes: Annotated[dict[AvoidableClass, Factor], BeforeValidator(_first_few)] = Field(default={})
     areas: Items[DiscouragedArea] = Field(default=[])
     ways: Items[DiscouragedWay] = Field(default=[])
 

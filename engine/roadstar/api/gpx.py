@@ -1,8 +1,12 @@
 """Writing GPX 1.1, a little at a time."""
 
+import math
 from collections.abc import Iterator, Sequence
 from datetime import datetime
+from itertools import starmap
 from typing import NamedTuple
+
+import numpy as np
 
 from roadstar.core.arrays import Array
 from roadstar.core.xml import xml_text
@@ -19,19 +23,30 @@ class NamedPoint(NamedTuple):
     time: datetime | None = None
 
 
-def write_gpx(waypoints: list[NamedPoint], route_points: list[NamedPoint], tracks: dict[str, Array]) -> Iterator[str]:
+class Track(NamedTuple):
+    line: Array
+    heights: Array | None
+
+
+def write_gpx(waypoints: list[NamedPoint], route_points: list[NamedPoint], tracks: dict[str, Track]) -> Iterator[str]:
     yield _START
     yield from (_point("wpt", point) for point in waypoints)
     if route_points:
         yield "<rte>\n"
         yield from (_point("rtept", point) for point in route_points)
         yield "</rte>\n"
-    for name, line in tracks.items():
+    for name, (line, heights) in tracks.items():
         yield f"<trk><name>{xml_text(name)}</name><trkseg>\n"
-        for first in range(0, len(line), _POINTS_AT_ONCE):
-            yield "".join(f"<trkpt {_place(*point)}/>\n" for point in line[first : first + _POINTS_AT_ONCE].tolist())
+        rows = np.column_stack([line, np.full(len(line), np.nan) if heights is None else heights])
+        for first in range(0, len(rows), _POINTS_AT_ONCE):
+            yield "".join(starmap(_track_point, rows[first : first + _POINTS_AT_ONCE].tolist()))
         yield "</trkseg></trk>\n"
     yield "</gpx>\n"
+
+
+def _track_point(lon: float, lat: float, height: float) -> str:
+    rest = "/>" if math.isnan(height) else f"><ele>{height:.1f}</ele></trkpt>"
+    return f"<trkpt {_place(lon, lat)}{rest}\n"
 
 
 def _point(element: str, point: NamedPoint) -> str:

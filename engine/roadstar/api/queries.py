@@ -142,6 +142,9 @@ class PathQuery(Query):
     geometry: GeometryFormat = "geojson"
     simplify: bool = False
     """Drop the points that a map of the whole route would not show."""
+    elevation: bool = False
+    """The height of each point of the line."""
+
     steps: bool = False
     """Turn-by-turn steps for each leg."""
     language: Language = ENGLISH
@@ -186,6 +189,8 @@ class PathQuery(Query):
             self.steps = True
         if self.speed_annotations:
             self.annotations = True
+        if self.elevation and self.geometry == "none":
+            raise ValueError("elevation: it is given for the points of the line, so geometry cannot be none")
 
 
 class WithStepTables:

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 from roadstar.api.frames import cells_frame
-from roadstar.api.gpx import NamedPoint, write_gpx
+from roadstar.api.gpx import NamedPoint, Track, write_gpx
 from roadstar.api.queries import GeometryFormat
 from roadstar.api.svg import isochrone_svg, route_svg
 from roadstar.core.arrays import Array
@@ -235,6 +235,12 @@ class Route:
     trace: dict[str, Any] | None = field(default=None, repr=False)
     class_distances_m: dict[str, float] = field(default_factory=dict, repr=False)
     warnings: list[Notice] = field(default_factory=list, repr=False)
+    ascent_m: float | None = field(default=None, repr=False)
+    """None if the graph has no elevation, like the next."""
+    descent_m: float | None = field(default=None, repr=False)
+    elevations_m: Array | None = field(default=None, repr=False, compare=False)
+    """With `elevation`, one for each of `coordinates`; NaN where it is unknown."""
+    _heights: Array | None = field(default=None, repr=False, compare=False)  # the same, even if not asked for
 
     @property
     def departure(self) -> datetime | None:
@@ -325,7 +331,8 @@ def observed_speeds(matching: Matching, at_once: int) -> Iterator[list[dict[str,
 
 def gpx_parts(route: Route) -> Iterator[str]:
     """Each alternative is another track."""
-    lines = [line for each in (route, *route.alternatives) if (line := each.coordinates) is not None]
+    routes = route, *route.alternatives
+    lines = [Track(line, each._heights) for each in routes if (line := each.coordinates) is not None]
     if not lines:
         raise InvalidRequestError("geometry: a GPX file needs the line, so that cannot be none")
     times = [route.departure, *(leg.arrival for leg in route.legs)]

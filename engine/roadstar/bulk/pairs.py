@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from roadstar.api.bulk_queries import PairsQuery
+from roadstar.bulk.climbs import climbs_of
 from roadstar.bulk.lines import lines_of
 from roadstar.bulk.paths import PairPaths, paths_between
 from roadstar.bulk.points import CallPoints, order_along_a_curve
@@ -15,7 +16,10 @@ from roadstar.core.arrays import Array
 from roadstar.core.errors import InvalidRequestError
 from roadstar.core.units import CM_PER_METRE, TICKS_PER_SECOND
 from roadstar.engine import Engine
+from roadstar.graph.heights import Climb
+from roadstar.query.graph import relief_of
 from roadstar.query.walks import walks_to
+from roadstar.storage.graph import Graph
 
 _PAIRS_AT_ONCE = 256
 _TIMED_PAIRS_AT_ONCE = 32
@@ -24,9 +28,12 @@ _TIMED_PAIRS_AT_ONCE = 32
 class RouteRows(NamedTuple):
     """NaN, and None for a line, where a pair has no route."""
 
-    duration_s: Array
-    distance_m: Array
+    measures: Array  # [measure, pair], as `measure_names` lists them
     geometry: Array
+
+
+def measure_names(graph: Graph) -> list[str]:
+    return ["duration_s", "distance_m", *(Climb._fields if graph.elevation else ())]
 
 
 class Pairs:
@@ -78,8 +85,7 @@ class Pairs:
         if query.geometry:
             given[(walks.distance == 0) | ~is_walked] = np.nan
             lines = lines_of(self._engine.graph.roads.points, self.network, found, given)
-        return RouteRows(
-            duration_s=np.where(found.has_route, duration / TICKS_PER_SECOND, np.nan),
-            distance_m=np.where(found.has_route, distance / CM_PER_METRE, np.nan),
-            geometry=lines,
-        )
+        measures = np.where(found.has_route, [duration / TICKS_PER_SECOND, distance / CM_PER_METRE], np.nan)
+        if relief := relief_of(self._engine.graph, self.network):
+            measures = np.concatenate([measures, climbs_of(relief, found)])
+        return RouteRows(measures, lines)

@@ -82,6 +82,13 @@ def distinct(values: Array) -> Array:
     return values[is_new]
 
 
+def by_first_mention(values: Array) -> tuple[Array, Array]:
+    """The place at which each distinct value first occurs, in order; and for each value, its position in that list."""
+    _, first_mention, which = np.unique(values, return_index=True, return_inverse=True)
+    order = np.argsort(first_mention)
+    return first_mention[order], np.argsort(order).astype(np.uint32)[which]
+
+
 def low_median(values: Array) -> float:
     """On a short array, `np.median` takes ten times as long."""
     return float(np.sort(values).item((len(values) - 1) // 2))

@@ -3,17 +3,20 @@
 What they add is charged on arcs and on ends, like a surcharge. Vertex costs and durations stay as they are.
 """
 
+import math
 from typing import NamedTuple
 
 import numpy as np
 
-from roadstar.core.arrays import Array, distinct, frozen, spans
+from roadstar.core.arrays import Array, frozen
 from roadstar.core.compiling.decorators import inline, int64, kernel, subroutine
 from roadstar.core.units import INFINITY
 from roadstar.graph.metric import ArcCosts, WeightedGraph, on_exits
 from roadstar.graph.network import CLASS_FLAGS, TOLL, AvoidableClass, Network
-from roadstar.graph.sections import NO_SECTIONS, rows_of, sections_between, sort_keys
+from roadstar.graph.sections import NO_SECTIONS, SECTION, rows_of, sections_between, sort_keys
 from roadstar.graph.segment_times import EVEN_SPEEDS, SegmentTimes, duration_along, is_uneven
+
+MAX_FACTOR = 1000.0
 
 ClassFactors = tuple[tuple[AvoidableClass, float], ...]
 
@@ -62,16 +65,18 @@ def dart_factors(network: Network, classes: ClassFactors) -> Array:
     return frozen(factors)
 
 
-def multiplied(sections: Array, factors: Array) -> DearSections:
-    """From sections that may overlap, each with its factor."""
-    starts, stops = (sort_keys(sections["dart"], sections[end]) for end in ("start", "stop"))
-    cuts = distinct(np.concatenate([starts, stops]))
-    first, stop = np.searchsorted(cuts, starts), np.searchsorted(cuts, stops)
-    product = np.ones(len(cuts))
-    with np.errstate(over="ignore"):  # The ceiling holds for infinity too.
-        np.multiply.at(product, spans(first, stop), factors.repeat(stop - first))
+def multiplied(lists: list[DearSections]) -> DearSections:
+    """By a running sum of logarithms, so the work does not grow with the square of how many overlap."""
+    if len(lists) <= 1:
+        return frozen(lists[0]) if lists else NO_DEAR_SECTIONS
+    sections = np.concatenate([each.sections for each in lists], dtype=SECTION)
+    logarithms = np.log(np.concatenate([each.factor for each in lists]).clip(max=MAX_FACTOR))
+    ends = np.concatenate([sort_keys(sections["dart"], sections[end]) for end in ("start", "stop")])
+    cuts, cut = np.unique(ends, return_inverse=True)
+    running = np.cumsum(np.bincount(cut, np.concatenate([logarithms, -logarithms]), len(cuts)))
+    product = np.exp(running.clip(max=math.log(MAX_FACTOR))).astype(np.float32)  # That rounds its error away.
     dear = np.flatnonzero(product > 1)
-    return frozen(DearSections(sections_between(cuts[dear], cuts[dear + 1]), product[dear]))
+    return frozen(DearSections(sections_between(cuts[dear], cuts[dear + 1]), product[dear].astype(float)))
 
 
 def extra_on_exits(graph: WeightedGraph, factors: Factors, vertices: Array) -> ArcCosts:

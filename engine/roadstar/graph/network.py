@@ -6,13 +6,13 @@ dart that may be travelled, and an *arc* is a legal turn from one vertex to the 
 further vertices where a restriction makes the next turn depend on earlier ones.
 """
 
-from typing import Literal, NamedTuple, get_args
+from typing import Any, Literal, NamedTuple, get_args
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from roadstar.core.arrays import Array, occurrences, spans
-from roadstar.core.compiling.decorators import inline, int64
+from roadstar.core.compiling.decorators import inline, int64, portable
 
 # Bits of `Edges.flags`. Graphs store them, so each keeps its value.
 TOLL = 1 << 0
@@ -27,6 +27,7 @@ RESTRICTED = 1 << 8  # only for trips that start or end there
 PUSHED = 1 << 9
 OTHER_SIDE = 1 << 10  # Traffic keeps to the side that most of the map's does not.
 STEPS = 1 << 11
+CONTRAFLOW = 1 << 12  # The forward dart is only for pushing against a one-way. The next bit is for the backward one.
 
 AvoidableClass = Literal["toll", "motorway", "ferry", "tunnel", "unpaved", "steps"]
 CLASS_FLAGS = dict(zip(get_args(AvoidableClass), (TOLL, MOTORWAY, FERRY, TUNNEL, UNPAVED, STEPS), strict=True))
@@ -92,7 +93,7 @@ class Turns(NamedTuple):
 
 
 class Penalties(NamedTuple):
-    """The few arcs that cost more than they take, such as those into private roads."""
+    """The arcs that cost more than they take, such as those into private roads."""
 
     arc: Array  # uint32
     time: Array  # int32: ticks
@@ -124,6 +125,12 @@ class Network(NamedTuple):
     size_limits: SizeLimits
     local_limits: LocalLimits | None = None
     toll_arcs: Array = np.empty(0, np.uint32)  # They pass a toll booth.
+
+
+@portable
+def is_contraflow(edge_flags: Any, dart: Any) -> Any:
+    """Of one dart, or of an array of them."""
+    return edge_flags[dart // 2] & (CONTRAFLOW << (dart & 1)) > 0
 
 
 @inline

@@ -45,12 +45,12 @@ def united(*lists: Array) -> Array:
     rows = np.concatenate(lists, dtype=SECTION)
     if not len(rows):
         return NO_SECTIONS
-    rows = rows[np.argsort(sort_keys(rows["dart"], rows["start"]), kind="stable")]  # It is quick on sorted lists.
+    rows = rows.take(np.argsort(sort_keys(rows["dart"], rows["start"]), kind="stable"))  # Quick on sorted lists.
     furthest_stops = np.maximum.accumulate(sort_keys(rows["dart"], rows["stop"]))
     follows_gap = np.append(True, sort_keys(rows["dart"], rows["start"])[1:] > furthest_stops[:-1])
 
-    merged: Array = rows[follows_gap]
-    merged["stop"] = furthest_stops[np.roll(follows_gap, -1)] - sort_keys(merged["dart"], 0)
+    merged: Array = rows.compress(follows_gap)
+    merged["stop"] = furthest_stops[np.append(follows_gap[1:], True)] - sort_keys(merged["dart"], 0)
     return frozen(merged)
 
 

@@ -6,7 +6,7 @@ from roadstar.core.arrays import Array, Record
 from roadstar.core.bisection import first_row
 from roadstar.core.compiling.decorators import inline, int64, subroutine
 from roadstar.core.sphere import turn_angle
-from roadstar.graph.network import CLOSED, NO_BEARING, Edges, SizeLimits, Turns
+from roadstar.graph.network import CLOSED, NO_BEARING, PUSHED, Edges, SizeLimits, Turns, is_contraflow
 from roadstar.graph.roads import Texts, Ways
 from roadstar.graph.signs import NO_SIGN, STAIRS, Signs
 from roadstar.guidance.analysis import Analysis
@@ -144,13 +144,14 @@ def _describe(streets: Streets, road: Record, dart: int) -> None:
     road.name = ways.name[way]
     road.ref = ways.ref[way]
     road.road_class = ways.road_class[way]
-    road.flags = edges.flags[dart // 2]
+    road.flags = edges.flags[dart // 2] | PUSHED * is_contraflow(edges.flags, dart)
     road.sign = signs.way_sign[way, dart & 1]
     road.feature = signs.signs[road.sign].feature
     if road.road_class == STEPS and not road.feature:  # A graph of format 1 has only the class.
         road.feature = STAIRS
     road.is_backward = dart & 1
-    road.is_one_way = edges.dart_first_vertex[dart ^ 1] == edges.dart_first_vertex[(dart ^ 1) + 1]
+    has_no_way_back = edges.dart_first_vertex[dart ^ 1] == edges.dart_first_vertex[(dart ^ 1) + 1]
+    road.is_one_way = has_no_way_back or is_contraflow(edges.flags, dart ^ 1)
 
 
 @inline
@@ -164,9 +165,10 @@ def _add_mark(streets: Streets, intersection: Record, after: int) -> None:
 
 @inline
 def _may_enter(streets: Streets, vertex: int, dart: int) -> bool:
+    """As the signs have it. One does not count on pushing past a "no entry"."""
     for arc in range(streets.turns.first_out[vertex], streets.turns.first_out[vertex + 1]):
         if streets.vertex_dart[streets.turns.head[arc]] == dart:
-            return _is_open(streets, dart)
+            return _is_open(streets, dart) and not is_contraflow(streets.edges.flags, dart)
     return False
 
 

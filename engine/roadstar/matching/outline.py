@@ -1,12 +1,13 @@
-"""The line of a matching, with a point at each stop, and how far it runs on each class of road."""
+"""The line of a matching, with a point at each stop, how far it runs on each class of road, and its climb."""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from roadstar.core.arrays import Array
+from roadstar.core.arrays import Array, frozen
 from roadstar.core.compiling.decorators import inline, kernel
 from roadstar.graph.classes import ClassDistances
+from roadstar.graph.heights import Climb, with_rise
 from roadstar.graph.network import CLASS_FLAGS
 from roadstar.graph.shapes import SHAPE
 from roadstar.matching.track import Track, location_at
@@ -14,18 +15,21 @@ from roadstar.query.context import Context
 from roadstar.routes.simplification import write_simplified
 
 _FLAGS = tuple(CLASS_FLAGS.values())
+_NO_HEIGHTS = frozen(np.empty(0, np.float32))
 
 
 class _Roads(NamedTuple):
     location: Array
     vertex_dart: Array
     edge_flags: Array
+    height: Array  # empty where the graph has none
 
 
 class Outline(NamedTuple):
-    line: Array  # a shape, with only its locations filled
+    line: Array  # a shape, with only its locations and points filled
     stop_rows: list[int]
     class_distances: ClassDistances
+    climb: Climb
 
 
 class _Room(NamedTuple):
@@ -37,12 +41,13 @@ class _Room(NamedTuple):
 
 def outline_of(context: Context, track: Track, stops: Array, *, simplifies: bool) -> Outline:
     network, simplifying = context.graph.network, context.workspace.route_scratch.simplifying
-    roads = _Roads(context.graph.roads.points.location, network.vertices.dart, network.edges.flags)
+    height = context.graph.relief.height if context.graph.relief else _NO_HEIGHTS
+    roads = _Roads(context.graph.roads.points.location, network.vertices.dart, network.edges.flags, height)
     rows = np.zeros(_max_rows(stops), SHAPE)
     room = _Room(rows, np.empty(len(stops), np.int64), np.zeros(len(_FLAGS), np.int64), simplifying)
-    _outline(roads, track, stops, simplifies, room)
+    climb = _outline(roads, track, stops, simplifies, room)
     stop_rows = room.stop_rows.tolist()
-    return Outline(rows[: stop_rows[-1] + 1], stop_rows, tuple(room.class_distances.tolist()))
+    return Outline(rows[: stop_rows[-1] + 1], stop_rows, tuple(room.class_distances.tolist()), climb)
 
 
 def _max_rows(stops: Array) -> int:
@@ -51,9 +56,10 @@ def _max_rows(stops: Array) -> int:
 
 
 @kernel
-def _outline(roads: _Roads, track: Track, stops: Array, simplifies: bool, room: _Room) -> None:
-    rows = room.rows
+def _outline(roads: _Roads, track: Track, stops: Array, simplifies: bool, room: _Room) -> Climb:
+    rows, climb = room.rows, Climb(0.0, 0.0)
     rows[0].lon, rows[0].lat = stops[0].lon, stops[0].lat
+    rows[0].point = track.segments[stops[0].segment].head
     room.stop_rows[0] = 0
     for leg in range(len(stops) - 1):
         start, end = stops[leg], stops[leg + 1]
@@ -64,14 +70,20 @@ def _outline(roads: _Roads, track: Track, stops: Array, simplifies: bool, room: 
             flags = roads.edge_flags[roads.vertex_dart[track.passages[segment.passage].vertex] // 2]
             for column, flag in enumerate(_FLAGS):
                 room.class_distances[column] += distance if flags & flag else 0
+            if len(roads.height):
+                rise = roads.height[segment.head] - roads.height[segment.tail]
+                climb = with_rise(climb, rise * distance / (segment.head_reading - segment.tail_reading))
             if distance and segment.stop < end.reading:
                 rows[count].lon, rows[count].lat = location_at(roads.location, segment, segment.stop)
+                rows[count].point = segment.head
                 count += 1
         rows[count].lon, rows[count].lat = end.lon, end.lat
+        rows[count].point = track.segments[end.segment].head
         count += 1
         if simplifies:
             count = first + _simplify_in_place(rows[first:count], room.simplifying)
         room.stop_rows[leg + 1] = count - 1
+    return climb
 
 
 @inline

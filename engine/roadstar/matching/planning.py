@@ -27,6 +27,7 @@ from roadstar.matching.warnings import no_match, warnings_of
 from roadstar.query.context import Context
 from roadstar.query.graph import QueryGraph
 from roadstar.query.snapped_points import snap_request
+from roadstar.routes.climbing import add_hills, no_elevation
 from roadstar.routes.describing import describe_legs
 
 _POINTS_AT_ONCE = 5000
@@ -102,7 +103,7 @@ def _matching(common: _Common, places: Array, confidence: float) -> Matching:
 
     outline = outline_of(context, track, stops, simplifies=query.simplify)
     has_speeds = query.needs_speeds and len(common.times)
-    return Matching(
+    matching = Matching(
         duration_s=(durations[-1] - durations[0]) / TICKS_PER_SECOND,
         distance_m=(readings[-1] - readings[0]) / CM_PER_METRE,
         cost=(costs[-1] - costs[0]) / COST_SCALE,
@@ -116,6 +117,11 @@ def _matching(common: _Common, places: Array, confidence: float) -> Matching:
         _stop_rows=outline.stop_rows,
         _speeds=speeds_along(context.graph, track, places, common.times) if has_speeds else NO_SPEEDS,
     )
+    if context.graph.relief:
+        add_hills(matching, query, context.graph.relief, outline.climb)
+    elif query.elevation:
+        raise no_elevation()
+    return matching
 
 
 def _differences(totals: list[int]) -> Iterator[int]:

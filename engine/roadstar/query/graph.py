@@ -12,6 +12,7 @@ from roadstar.cch.structure import Hierarchy
 from roadstar.core.arrays import Array, frozen
 from roadstar.graph.closures import Overlay
 from roadstar.graph.factors import Factors
+from roadstar.graph.heights import Relief
 from roadstar.graph.metric import Metric, MetricName, WeightedGraph, build_metric, with_durations
 from roadstar.graph.network import Edges, Network
 from roadstar.graph.roads import Points, Roads
@@ -64,6 +65,7 @@ class QueryGraph:
     through_cost: Array  # the metric's arc costs, but closed after a vertex that has a closed section
     hierarchy: Hierarchy  # customised for those
     bounds: Bounds
+    relief: Relief | None
     traffic: LiveCosts | None = None
     segment_times: SegmentTimes = EVEN_SPEEDS
     surcharges: Surcharges | None = None
@@ -123,7 +125,14 @@ def as_built(graph: Graph, profile: ProfileGraph, metric_name: MetricName) -> Qu
         through_cost=indexes.metric.arc_cost,
         hierarchy=Hierarchy(profile.topology.tree, indexes.shortcuts),
         bounds=Bounds.as_built(graph.roads.points, profile, metric_name),
+        relief=relief_of(graph, profile.network),
     )
+
+
+def relief_of(graph: Graph, network: Network) -> Relief | None:
+    if graph.elevation is None:
+        return None
+    return Relief(graph.elevation.height, graph.roads.points, network.edges.dart_point, network.vertices)
 
 
 def with_live_durations(graph: QueryGraph, traffic: Traffic) -> QueryGraph:

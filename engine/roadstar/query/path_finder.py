@@ -29,13 +29,14 @@ class PathFinder:
         self._context = context
         self.search = _choose_search(query, context)
         self.trace: list[Array] | None = [] if query.trace else None
-        self._may_turn_two_sided = (
-            context.graph.overlay is not None and query.algorithm == "auto" and not query.implies_astar
-        )
+        is_free = query.algorithm == "auto" and not query.implies_astar
+        self._may_turn_two_sided = is_free and self.search.algorithm == "astar"
 
     def between(self, departures: Array, arrivals: Array) -> Path | None:
         search, work_limit = self.search, self._context.budget.settled
         problem = self._context.path_problem(departures, arrivals)
+        if self._may_turn_two_sided and self._is_dear(arrivals):
+            self._turn_two_sided()  # A* would try every way round a zone that it has to enter.
         if search.heuristic is None:
             found = self._search_hierarchy(problem)
         else:
@@ -44,8 +45,7 @@ class PathFinder:
 
         if found.is_out_of_work and self._may_turn_two_sided and search.settled < work_limit:
             # A* would search the whole map for a goal that is cut off. From the goal's side that shows at once.
-            search.algorithm = "bidirectional"
-            self._may_turn_two_sided = False
+            self._turn_two_sided()
             return self.between(departures, arrivals)
         if found.is_out_of_work or search.settled > work_limit:
             raise self._gave_up()
@@ -58,6 +58,18 @@ class PathFinder:
     def under_way(self) -> Self:
         """One for a departure from a road that has already been entered, which matters only by the clock."""
         return self
+
+    def _is_dear(self, ends: Array) -> bool:
+        """Whether one lies on a road that the overlay makes dearer."""
+        graph = self._context.graph
+        if not (graph.factors and graph.overlay and graph.overlay.dearer):
+            return False
+        darts = graph.network.vertices.dart[ends["vertex"]]
+        return bool((graph.factors.dear.sections["dart"] == darts[:, None]).any())
+
+    def _turn_two_sided(self) -> None:
+        self.search.algorithm = "bidirectional"
+        self._may_turn_two_sided = False
 
     @property
     def _priority(self) -> Priority:

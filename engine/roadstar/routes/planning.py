@@ -20,6 +20,7 @@ from roadstar.query.path_finder import PathFinder
 from roadstar.query.snapped_points import waypoint_at
 from roadstar.query.timed_path_finder import TimedPathFinder
 from roadstar.routes.alternatives import find_alternatives
+from roadstar.routes.climbing import add_hills, climb_on, no_elevation
 from roadstar.routes.connecting import connect, needs_entry
 from roadstar.routes.describing import describe_legs
 from roadstar.routes.drawing import DrawnPath, draw
@@ -116,6 +117,10 @@ def _describe(context: Context, common: _Common, drawn: list[DrawnPath]) -> Rout
         duration_s, distance_m, cost / COST_SCALE, legs, common.waypoints, common.search, lines, query.geometry
     )
     route.class_distances_m = in_metres(summed(on_classes))
+    if relief := context.graph.relief:
+        add_hills(route, query, relief, climb_on(relief, (each.path for each in drawn)))
+    elif query.elevation:
+        raise no_elevation()
     return route
 
 

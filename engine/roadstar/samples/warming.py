@@ -16,16 +16,20 @@ from roadstar.api.queries import IsochroneQuery, NearestQuery, RouteQuery, Table
 from roadstar.api.results import Route, Table
 from roadstar.api.traces import MatchQuery
 from roadstar.closures.explorer import Explorer
+from roadstar.core.arrays import frozen
 from roadstar.core.errors import RoadstarError
 from roadstar.engine import Engine
+from roadstar.graph.classes import Travelled
 from roadstar.graph.closures import NOTHING
 from roadstar.graph.ends import ends_at
 from roadstar.graph.factors import NO_FACTORS, add_extra_to_ends
+from roadstar.graph.heights import Elevation, climb_of, heights_of
 from roadstar.graph.sections import NO_SECTIONS
 from roadstar.graph.segment_times import EVEN_SPEEDS, durations_along, time_ends
 from roadstar.graph.shapes import SHAPE
 from roadstar.guidance.directions import Directions
 from roadstar.query.budget import Budget
+from roadstar.query.graph import relief_of
 from roadstar.query.snapped_points import SnappedPoints, snap_outside
 from roadstar.routes.alternatives import path_via
 from roadstar.routes.overlap import comparison_in, overlap
@@ -127,6 +131,15 @@ def _closures(engine: Engine, trip: Trip) -> None:
     add_extra_to_ends(context.graph.weighted, NO_FACTORS, snapped.departures(0))
 
 
+def _hills(engine: Engine, trip: Trip) -> None:
+    """A graph with no elevation may be replaced by one that has it."""
+    flat = engine.graph._replace(elevation=frozen(Elevation(np.zeros(2, np.float32))))
+    relief = relief_of(flat, engine.profile(None).network)
+    assert relief
+    climb_of(relief, Travelled(np.empty(0, np.uint32), 0, 0))
+    heights_of(relief, np.empty(0, SHAPE))
+
+
 def _timed_route(engine: Engine, trip: Trip) -> None:
     query = parse(RouteQuery, {"points": trip, "annotations": True})
     route_by_the_clock(engine.context(query, _BUDGET), query)
@@ -150,6 +163,7 @@ OTHER_EXERCISES: list[Exercise] = [
     _isochrone,
     partial(_route, algorithm="astar"),
     _closures,
+    _hills,
     _traffic,
     _match,
     _order,

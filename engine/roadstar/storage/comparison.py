@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from roadstar.graph.heights import ELEVATION_LAYER
 from roadstar.storage.manifest import Manifest
 from roadstar.timing.typical import TYPICAL_SPEEDS_LAYER
 
@@ -21,5 +22,6 @@ def losses(earlier: Manifest, later: Manifest) -> Iterator[str]:
         yield "it has no landmarks; see `--landmarks`"
     for metric in set(was.metrics).difference(now.metrics):
         yield f"it has no {metric} metric; see `--metrics`"
-    if TYPICAL_SPEEDS_LAYER in earlier.layers and TYPICAL_SPEEDS_LAYER not in later.layers:
-        yield "it has no typical speeds; see `--typical-speeds`"
+    for layer in (TYPICAL_SPEEDS_LAYER, ELEVATION_LAYER):
+        if layer in earlier.layers and layer not in later.layers:
+            yield f"it has no {layer}; see `--{layer.replace(' ', '-')}`"

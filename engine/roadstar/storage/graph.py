@@ -5,6 +5,7 @@ from typing import NamedTuple
 from roadstar.cch.customisation import Customiser
 from roadstar.cch.structure import Shortcuts, Topology
 from roadstar.core.arrays import Array
+from roadstar.graph.heights import Elevation
 from roadstar.graph.metric import Metric, MetricName
 from roadstar.graph.network import Network
 from roadstar.graph.roads import Roads
@@ -52,3 +53,4 @@ class Graph(NamedTuple):
     profiles: dict[str, ProfileGraph]
     files: MappedFiles
     time_zones: TimeZones | None
+    elevation: Elevation | None

@@ -87,6 +87,7 @@ def _map_graph(folder: Path, manifest: Manifest, files: MappedFiles) -> Graph:
     try:
         roads = read(schema.roads)
         profiles = {profile: map_profile(profile) for profile in manifest.profiles}
-        return Graph(manifest, roads, read(schema.signs), profiles, files, read(schema.time_zones))
+        zones, elevation = read(schema.time_zones), read(schema.elevation)
+        return Graph(manifest, roads, read(schema.signs), profiles, files, zones, elevation)
     except (OSError, EOFError, ValueError) as error:
         raise damaged(folder.parent, f"an array cannot be mapped ({error})") from error

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from roadstar.cch.structure import HALVES, SHORTCUT_ARC, EliminationTree, Topology, in_consecutive_runs
+from roadstar.graph.heights import ELEVATION_LAYER, Elevation
 from roadstar.graph.metric import Costs
 from roadstar.graph.network import Edges, LocalLimits, Network, Penalties, SizeLimits, Turns, Vertices
 from roadstar.graph.roads import Points, Roads, Texts, Ways
@@ -36,6 +37,7 @@ class GraphSchema(NamedTuple):
     time_zones: Folder
     clock_rules: Folder
     typical_speeds: Folder
+    elevation: Folder
 
 
 _POINTS_1 = {
@@ -198,6 +200,7 @@ _VERSION_1 = GraphSchema(
     time_zones=Folder("base/time_zones", TimeZones, _TIME_ZONES_2, TIME_ZONES_LAYER),
     clock_rules=Folder("base/clock_rules/{profile}", ClockRules, _CLOCK_RULES_2, CLOCK_RULES_LAYER),
     typical_speeds=Folder("base/typical_speeds/{profile}", TypicalSpeeds, _TYPICAL_SPEEDS_2, TYPICAL_SPEEDS_LAYER),
+    elevation=Folder("base/elevation", Elevation, {"height": File("height", np.float32)}, ELEVATION_LAYER),
 )
 
 _LOCAL_LIMITS_2: dict[str, File | Folder] = {

@@ -22,6 +22,8 @@ def unsound_part(graph: Graph, profile: ProfileGraph) -> str | None:
     checks = chain(
         _roads(roads), _signs(roads, graph.signs), _edges(roads, profile), _turns(profile), _hierarchy(profile)
     )
+    if graph.elevation:
+        checks = chain(checks, [("heights", len(graph.elevation.height) == len(roads.points.offset))])
     if zones:
         checks = chain(checks, _zones(zones), _clock_rules(profile, zones), _typical_speeds(profile, zones))
     return next((part for part, is_sound in checks if not is_sound), None)

@@ -83,8 +83,7 @@ def assemble_network(graph: JunctionGraph, rules: Rules, bans: Bans, left_hand_t
         junction_first_dart=graph.junction_first_dart,
         junction_dart=graph.junction_dart,
     )
-    dart_preference = rules.ways["preference"].astype(np.float32)[graph.edge_tags].repeat(2)
-    preference = without_ramp_hops(graph, rules, dart_turns, dart_preference)[vertex_dart]
+    preference = without_ramp_hops(graph, rules, dart_turns, graph.dart_preference)[vertex_dart]
     vertices = Vertices(vertex_dart, graph.edge_length[vertex_edge], graph.dart_duration[vertex_dart], preference)
     vertex_side = 2 * graph.edge_tags[vertex_edge] + vertex_dart % 2
     network = Network(
@@ -168,14 +167,15 @@ def _with_ways_on(u_turns: Array, turns: Turns, is_plain: Array) -> list[SpareUT
 
 
 def _penalties(profile: Profile, dart_turns: DartTurns, arc_turn: Array) -> Penalties:
-    arc = np.flatnonzero((dart_turns.enters_restricted | (dart_turns.penalty_s > 0))[arc_turn])
+    is_penalised = dart_turns.enters_restricted | (dart_turns.penalty_s > 0) | (dart_turns.penalty_cm > 0)
+    arc = np.flatnonzero(is_penalised[arc_turn])
     restricted = dart_turns.enters_restricted[arc_turn[arc]]
     ticks, centimetres = _restricted_penalty(profile)
     other_ticks = np.minimum(dart_turns.penalty_s[arc_turn[arc]].astype(np.float64) * TICKS_PER_SECOND, INFINITY // 2)
     return Penalties(
         arc=arc.astype(np.uint32),
         time=(restricted * ticks + other_ticks).astype(np.int32),
-        distance=(restricted * centimetres).astype(np.int32),
+        distance=(restricted * centimetres + dart_turns.penalty_cm[arc_turn[arc]]).astype(np.int32),
     )
 
 

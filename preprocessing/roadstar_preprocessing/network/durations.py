@@ -9,10 +9,10 @@ from roadstar_preprocessing.network.rules import Rules
 from roadstar_preprocessing.readers.extract import OwnSpeeds
 
 
-def dart_durations(layout: Layout, rules: Rules, edge_way: Array, edge_length: Array) -> Array:
+def dart_durations(layout: Layout, rules: Rules, edge_way: Array, edge_length: Array, slowness: Array) -> Array:
     edge_tags = layout.way_tags[edge_way]
     kmh, crossing_s = rules.ways["kmh"][edge_tags], rules.ways["crossing_s"][edge_tags]
-    seconds = _seconds_at(np.where(kmh > 0, kmh, np.inf), edge_length)
+    seconds = _seconds_at(np.where(kmh > 0, kmh, np.inf), edge_length) * slowness
     # A timetable covers the whole way, so it is of no use where the map holds only a part.
     timed = np.flatnonzero((crossing_s > 0) & ~layout.way_is_clipped[edge_way])
     _, way = np.unique(layout.roads.ways.id[edge_way[timed]], return_inverse=True)

@@ -8,12 +8,14 @@ from roadstar.core.arrays import Array, distinct, frozen, offsets, owners, spans
 from roadstar.core.sphere import metres_between
 from roadstar.core.threads import in_pieces
 from roadstar.core.units import CM_PER_METRE, DEGREE
+from roadstar.graph.heights import Elevation
 from roadstar.graph.roads import Points, Roads, Texts, Ways
 from roadstar.graph.signs import Signs
 from roadstar.spatial.curve import curve_order
 from roadstar_preprocessing.network.signs import LaidWays, collect_signs
 from roadstar_preprocessing.profiles.access import SIDES
-from roadstar_preprocessing.profiles.ways import road_class, speed_limit
+from roadstar_preprocessing.profiles.speeds import speed_limit
+from roadstar_preprocessing.profiles.ways import road_class
 from roadstar_preprocessing.readers.extract import NOWHERE, Extract, OwnSpeeds, Tags
 
 _SEAM_TOLERANCE = 50  # About half a metre.
@@ -30,6 +32,7 @@ class Layout(NamedTuple):
     way_is_clipped: Array
     way_keeps_other_side: Array  # than most of the map's traffic
     own_speeds: OwnSpeeds | None
+    elevation: Elevation | None = None
 
 
 def lay_out_roads(extract: Extract, tag_set_is_used: Array, way_keeps_other_side: Array) -> Layout | None:

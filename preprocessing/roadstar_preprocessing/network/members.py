@@ -36,7 +36,7 @@ class MemberFinder:
         start_nodes = roads.points.node_id[graph.dart_point[darts]]
         self._start_node = dict(zip(darts.tolist(), start_nodes.tolist(), strict=True))
         self._open_darts: defaultdict[int, list[int]] = defaultdict(list)
-        darts = darts[graph.dart_is_open[darts]]
+        darts = darts[graph.dart_is_open[darts] & ~graph.dart_is_contraflow[darts]]
         for dart, way_id in zip(darts.tolist(), edge_way_id[darts // 2].tolist(), strict=True):
             self._open_darts[way_id].append(dart)
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from roadstar.core.arrays import Array, members, offsets
 from roadstar.core.sphere import turn_angle
-from roadstar.core.units import TICKS_PER_SECOND
+from roadstar.core.units import CM_PER_METRE, TICKS_PER_SECOND
 from roadstar.graph.network import FERRY, NO_BEARING, OTHER_SIDE
 from roadstar_preprocessing.network.junctions import JunctionGraph, stops_some
 from roadstar_preprocessing.network.members import Darts
@@ -16,8 +16,13 @@ from roadstar_preprocessing.network.rules import Rules
 from roadstar_preprocessing.profiles.access import Permission
 
 _MAX_COSTED_ANGLE = 120
+_MIN_CORNER_ANGLE = 50
 _MIN_HAIRPIN_ANGLE = 150
 _MAX_EASY_U_TURN_KMH = 50
+
+# By distance, an edge that is pushed against a one-way counts so many times more.
+_CONTRAFLOW_SURPLUS = 2
+_MAX_CONTRAFLOW_CM = 10_000  # Only so much of it counts, as a trip that ends on it pays for all of that.
 
 
 class DartTurns(NamedTuple):
@@ -26,7 +31,8 @@ class DartTurns(NamedTuple):
     first: Array
     onto: Array
     duration: Array
-    penalty_s: Array  # for boarding a ferry, or turning round where one could go on
+    penalty_s: Array  # for a ferry, an obstacle, getting off, a corner, or turning round where one could go on
+    penalty_cm: Array  # for pushing against a one-way
     enters_restricted: Array
     pays_toll: Array
     passes_tags: Array  # of the junction; 0 for a U-turn, which stops short of it
@@ -47,7 +53,7 @@ def find_turns(graph: JunctionGraph, rules: Rules, bans: Bans, left_hand_traffic
 
     is_legal = ~is_u_turn & (node_permission != Permission.DENIED)
     is_plain = is_legal & ~enters_restricted & ~boards_ferry & graph.dart_is_usual[after]
-    is_plain &= ~rules.nodes["needs_a_time"][passes_tags]
+    is_plain &= ~rules.nodes["needs_a_time"][passes_tags] & ~graph.dart_is_contraflow[after]
     is_plain &= ~_are_among(before, after, (ban.sequence for ban in bans.timed if ban.is_usual))
     ways_on = np.bincount(before[is_plain], minlength=len(graph.dart_point)).astype(np.uint32)
     is_legal |= is_u_turn & _may_turn_round(graph, rules, bans, ways_on)[before]
@@ -61,7 +67,12 @@ def find_turns(graph: JunctionGraph, rules: Rules, bans: Bans, left_hand_traffic
 
     angle = _angles(graph, before, after)
     seconds = _turning_s(graph, before, after, angle, left_hand_traffic)
-    penalty_s = boards_ferry[is_legal] * np.float32(rules.profile.ferries.boarding_penalty_s)
+    penalty_s = _obstacle_penalties_s(graph, rules, before, after, passes_tags)
+    penalty_s[boards_ferry[is_legal]] += rules.profile.ferries.boarding_penalty_s
+    dismounts = graph.dart_is_contraflow[after] & ~graph.dart_is_contraflow[before]
+    penalty_s[dismounts] += rules.profile.pushing.against_oneway_penalty_s
+    if corner_s := rules.profile.turns.corner_penalty_s:
+        penalty_s[(np.abs(angle) >= _MIN_CORNER_ANGLE) & _has_side_road(graph, before, after)] += corner_s
     turns_round = np.flatnonzero(has_choice & (is_u_turn[is_legal] | _is_hairpin(graph, before, after, angle)))
     u_turn_cost_s = _u_turn_costs_s(graph, before[turns_round], after[turns_round])
     penalty_s[turns_round] += np.maximum(u_turn_cost_s - seconds[turns_round], 0)
@@ -71,6 +82,7 @@ def find_turns(graph: JunctionGraph, rules: Rules, bans: Bans, left_hand_traffic
         onto=after,
         duration=np.rint(seconds * TICKS_PER_SECOND).astype(np.int32),
         penalty_s=penalty_s,
+        penalty_cm=_contraflow_penalties_cm(graph, after, dismounts),
         enters_restricted=enters_restricted[is_legal],
         pays_toll=_pays_toll(graph, rules, before, after, passes_tags),
         passes_tags=passes_tags,
@@ -101,10 +113,32 @@ def _node_permissions(graph: JunctionGraph, rules: Rules, before: Array, after: 
     """A crossing's tags bind those who cross from path to path, and not those on the road."""
     permission: Array = rules.nodes["permission"].astype(np.uint8)[passes_tags]
     crossing_permission = rules.nodes["crossing_permission"].astype(np.uint8)[passes_tags]
-    is_path = rules.ways["is_path"][graph.edge_tags]
-    crosses = is_path[before // 2] & is_path[after // 2]
+    crosses = _crosses(graph, rules, before, after)
     permission[crosses] = np.minimum(permission, crossing_permission)[crosses]
     return permission
+
+
+def _obstacle_penalties_s(graph: JunctionGraph, rules: Rules, before: Array, after: Array, passes_tags: Array) -> Array:
+    along, across = (rules.nodes[column].astype(np.float32) for column in ("penalty_s", "crossing_penalty_s"))
+    return np.where(_crosses(graph, rules, before, after), across[passes_tags], along[passes_tags])
+
+
+def _crosses(graph: JunctionGraph, rules: Rules, before: Array, after: Array) -> Array:
+    is_path = rules.ways["is_path"][graph.edge_tags]
+    return np.asarray(is_path[before // 2] & is_path[after // 2])
+
+
+def _contraflow_penalties_cm(graph: JunctionGraph, after: Array, dismounts: Array) -> Array:
+    penalty_cm = dismounts * np.int32(graph.profile.pushing.against_oneway_penalty_m * CM_PER_METRE)
+    pushed = np.flatnonzero(graph.dart_is_contraflow[after])
+    length = np.minimum(graph.edge_length[after[pushed] // 2], _MAX_CONTRAFLOW_CM)
+    penalty_cm[pushed] += _CONTRAFLOW_SURPLUS * length
+    return np.asarray(penalty_cm)
+
+
+def _is_with_traffic(graph: JunctionGraph) -> Array:
+    """For each dart."""
+    return np.asarray(graph.dart_is_usual & ~graph.dart_is_contraflow)
 
 
 def _pays_toll(graph: JunctionGraph, rules: Rules, before: Array, after: Array, passes_tags: Array) -> Array:
@@ -115,7 +149,7 @@ def _pays_toll(graph: JunctionGraph, rules: Rules, before: Array, after: Array, 
 
 def _may_turn_round(graph: JunctionGraph, rules: Rules, bans: Bans, ways_on: Array) -> Array:
     """For each dart, whether a U-turn may follow: only where the road, or its two-way part, ends for someone."""
-    is_two_way = np.repeat(graph.dart_is_usual.reshape(-1, 2).all(axis=1), 2)
+    is_two_way = np.repeat(_is_with_traffic(graph).reshape(-1, 2).all(axis=1), 2)
     ends_here = np.bincount(graph.dart_junction[is_two_way], minlength=len(graph.junction_tags)) == 1
     ends_here |= stops_some(rules)[graph.junction_tags]
     end_junction = graph.dart_junction.reshape(-1, 2)[:, ::-1].ravel()
@@ -131,7 +165,8 @@ def _angles(graph: JunctionGraph, before: Array, after: Array) -> Array:
 
 def _is_hairpin(graph: JunctionGraph, before: Array, after: Array, angle: Array) -> Array:
     """From one carriageway back into the other, where they merge. The bends of a two-way road are not."""
-    both_one_way = ~graph.dart_is_usual[before ^ 1] & ~graph.dart_is_usual[after ^ 1]
+    is_with_traffic = _is_with_traffic(graph)
+    both_one_way = ~is_with_traffic[before ^ 1] & ~is_with_traffic[after ^ 1]
     return np.asarray(both_one_way & (np.abs(angle) >= _MIN_HAIRPIN_ANGLE))
 
 

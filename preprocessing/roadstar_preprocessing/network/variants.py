@@ -19,7 +19,7 @@ def rule_of_way(rules: Rules, vertex_side: int) -> Rule:
     usual, timed = usual_variant(rules, vertex_side), rules.timed_ways.get(tag_set)
     if timed is None:
         return Rule((), (usual,))
-    kmh, preference = rules.ways["kmh"].item(tag_set, side), rules.ways["preference"].item(tag_set)
+    kmh, preference = rules.ways["kmh"].item(tag_set, side), rules.ways["preference"].item(tag_set, side)
     limit_kmh = rules.ways["limit_kmh"].item(tag_set, side)
     variants = (
         Variant(
@@ -27,7 +27,7 @@ def rule_of_way(rules: Rules, vertex_side: int) -> Rule:
             local_limits=verdict.local_limits[side],
             is_restricted=verdict.restricted[side],
             pace=kmh / verdict.kmh[side],
-            preference=verdict.preference / preference,
+            preference=verdict.preference[side] / preference,
             speed_limit=0 if verdict.limit_kmh[side] == limit_kmh else verdict.limit_kmh[side],
         )
         if verdict.kmh[side]

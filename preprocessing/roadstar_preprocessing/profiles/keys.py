@@ -16,6 +16,7 @@ from roadstar_preprocessing.profiles.limits import (
 from roadstar_preprocessing.profiles.schema import Profile
 from roadstar_preprocessing.profiles.timetables import TIMETABLE_KEYS
 from roadstar_preprocessing.profiles.tolls import HEAVY_TOLL_KEYS
+from roadstar_preprocessing.readers.extract import SQUARE_KEYS
 
 _ALWAYS_READ = """
     highway route ferry duration foot bicycle junction tunnel bridge surface tracktype
@@ -48,6 +49,8 @@ def keys_read_by(profiles: Sequence[Profile]) -> frozenset[str]:
         keys |= {f"{key}:{purpose}" for key in limits if not key.endswith(SIDES) for purpose in PURPOSE_SUFFIXES}
         if profile.travel_mode == "driving":
             keys.update(_READ_FOR_DRIVERS)
+        else:
+            keys.update(SQUARE_KEYS)
         if limits:
             keys.update(TUNNEL_CATEGORY_KEYS, WIDTH_KEYS, ["lanes"])
     return frozenset(keys)

@@ -19,6 +19,19 @@ def is_deck(tags: Tags) -> bool:
     return "highway" not in tags and not is_crossing(tags) and (_is_platform(tags) or tags.get("man_made") == "pier")
 
 
+def is_tunnel(tags: Tags) -> bool:
+    return tags.get("tunnel", "no") not in ("no", "building_passage", "culvert")
+
+
+def is_bridge(tags: Tags) -> bool:
+    return tags.get("bridge", "no") != "no"
+
+
+def is_on_ground(tags: Tags) -> bool:
+    """Whether its height is that of the terrain."""
+    return not (is_tunnel(tags) or is_bridge(tags) or is_crossing(tags) or tags.get("man_made") == "pier")
+
+
 def highway_for(profile: Profile, tags: Tags) -> str:
     """The value of `highway` whose rules hold for this way."""
     if is_deck(tags) and profile.travel_mode != "driving":

@@ -41,7 +41,7 @@ _STEMS = {key: key.partition(":")[0] for key in SIZE_KEYS}
 _RESTRICTIVE_TUNNEL_CATEGORIES = ("B", "C", "D", "E")
 _NO_STATED_LIMIT = ("default", "below_default", "none", "no", "unsigned", "no_sign", "no_indications", "unknown")
 _NEVER_NARROW = ("motorway", "trunk", "primary")
-_MIN_CREDIBLE_WIDTH_M = 1
+_MIN_CREDIBLE_WIDTH_M = {"driving": 1, "cycling": 0.2, "walking": 0.2}
 
 
 class _Sign(NamedTuple):
@@ -67,7 +67,7 @@ def with_limits(profile: Profile, tags: Tags, side: str, access: Access, warning
 def within_width(profile: Profile, tags: Tags, access: Access) -> Access:
     """A mapped width is no law, and is often wrong. So it keeps through traffic off, but cuts no address off."""
     width = next((width for key in WIDTH_KEYS if key in tags and (width := values.size_m(tags[key]))), None)
-    if width is None or not profile.vehicle.model_fields_set or not _is_credible(tags, width):
+    if width is None or not profile.vehicle.model_fields_set or not _is_credible(profile, tags, width):
         return access
     return stricter(access, Access(local_limits=limits_of({"width_m": width})))
 
@@ -125,11 +125,11 @@ def _hazmat_permission(profile: Profile, tags: Tags, key: str, side: str) -> Per
     return access.permission
 
 
-def _is_credible(tags: Tags, width_m: float) -> bool:
+def _is_credible(profile: Profile, tags: Tags, width_m: float) -> bool:
     """On main roads and those of several lanes, a small width is that of one lane, or a slip."""
     lanes = tags.get("lanes", "1")
     return (
-        width_m >= _MIN_CREDIBLE_WIDTH_M
+        width_m >= _MIN_CREDIBLE_WIDTH_M[profile.travel_mode]
         and tags.get("highway", "").removesuffix("_link") not in _NEVER_NARROW
         and lanes in ("1", "1.5")
         and "maxwidth" not in tags

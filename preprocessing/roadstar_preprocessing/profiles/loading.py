@@ -11,7 +11,7 @@ from pydantic import ValidationError
 from roadstar.core.errors import ProfileError, explain
 from roadstar_preprocessing.profiles.schema import Profile
 
-BUILT_IN = ("car", "bike", "foot", "truck")
+BUILT_IN = ("car", "bike", "foot", "truck", "wheelchair")
 
 
 def load_profiles(names: str | PathLike[str] | Iterable[str | PathLike[str]]) -> list[Profile]:

@@ -3,7 +3,16 @@
 from typing import NamedTuple
 
 from roadstar_preprocessing.profiles import values
-from roadstar_preprocessing.profiles.access import NO_LIMITS, SIDES, Access, Limits, Permission, signed_access, stricter
+from roadstar_preprocessing.profiles.access import (
+    NO_LIMITS,
+    SIDES,
+    Access,
+    Limits,
+    Permission,
+    matches,
+    signed_access,
+    stricter,
+)
 from roadstar_preprocessing.profiles.audit import audit
 from roadstar_preprocessing.profiles.conditions import for_own_vehicle
 from roadstar_preprocessing.profiles.keys import rule_keys
@@ -13,7 +22,6 @@ from roadstar_preprocessing.profiles.tolls import collects_toll
 from roadstar_preprocessing.readers.extract import Tags
 
 _LOW_KERBS = ("lowered", "flush", "rolled", "no")
-_MAX_LOW_KERB_M = 0.06
 _SOUNDS = ("audible", "audio")
 # The features that are part of the way. On any other, such as a car park or a bus stop, access tags speak of it.
 _PASSAGES = {
@@ -35,6 +43,13 @@ class NodeRule(NamedTuple):
     crossing_permission: Permission = Permission.ALLOWED  # from a path to a path, over the road
     needs_a_time: bool = False  # as of a way
     is_lift: bool = False
+    penalty_s: float = 0
+    crossing_penalty_s: float = 0  # in its place, from a path to a path
+
+
+class _Obstacle(NamedTuple):
+    permission: Permission = Permission.ALLOWED
+    penalty_s: float = 0
 
 
 def node_rule(profile: Profile, tags: Tags, warnings: set[str]) -> NodeRule:
@@ -48,15 +63,32 @@ def node_rule(profile: Profile, tags: Tags, warnings: set[str]) -> NodeRule:
     faces = tags.get("traffic_signals:direction") or tags.get("direction")
     is_faced = faces != "backward", faces != "forward"
     toll = collects_toll(profile, tags)
+    crossing = _obstacle(profile, tags)
+    along = _Obstacle() if _is_road_crossing(tags) else crossing
     return NodeRule(
-        permission=access.permission,
+        permission=min(access.permission, along.permission),
         wait_s=tuple(wait_s * faced for faced in is_faced),
         limits=access.limits,
         local_limits=access.local_limits,
         toll=tuple(toll and faced for faced in is_faced),
-        crossing_permission=_crossing_permission(profile, tags),
+        crossing_permission=min(_crossing_permission(profile, tags), crossing.permission),
         is_lift=tags.get("highway") == "elevator" and profile.travel_mode != "driving",
+        penalty_s=along.penalty_s,
+        crossing_penalty_s=crossing.penalty_s,
     )
+
+
+def _obstacle(profile: Profile, tags: Tags) -> _Obstacle:
+    """What is in the traveller's way whatever the law allows. Kerbs are first told apart by any height they have."""
+    rules = profile.obstacles
+    if not (_is_road_crossing(tags) or _speaks_of_passage(tags)) or matches(tags, rules.passable):
+        return _Obstacle()
+    if (height := values.size_m(tags.get("kerb:height", ""))) is not None:
+        tags = {**tags, "kerb": "lowered" if height <= rules.max_kerb_m else "raised"}
+    elif tags.get("barrier") == "kerb":
+        tags = {"kerb": "yes", **tags}
+    penalty_s = sum(table.get(tags.get(key, ""), 0) for key, table in rules.penalties_s.items())
+    return _Obstacle(Permission.DENIED if matches(tags, rules.closed) else Permission.ALLOWED, penalty_s)
 
 
 def _access(profile: Profile, tags: Tags) -> Access:
@@ -96,7 +128,7 @@ def _is_passable(profile: Profile, tags: Tags) -> bool:
     barrier = tags.get("barrier", "no")
     if barrier == "no" or (barrier == "fence" and tags.get("sensory") in _SOUNDS):
         return True
-    if barrier == "kerb" and (is_low := _kerb_is_low(tags)) is not False:
+    if barrier == "kerb" and (is_low := _kerb_is_low(profile, tags)) is not False:
         # Most kerbs of no stated height are a footway's, put on the road's node. Only `kerb = false` heeds them.
         return is_low or profile.barriers.get("kerb", True)
     return profile.barriers.get(barrier, profile.barriers.get("other", True))
@@ -109,9 +141,9 @@ def _is_shut_door(tags: Tags) -> bool:
     return entrance == "emergency" or (entrance == "no" and exit_ != "yes")
 
 
-def _kerb_is_low(tags: Tags) -> bool | None:
+def _kerb_is_low(profile: Profile, tags: Tags) -> bool | None:
     kind = tags.get("kerb", "unknown")
     if kind not in ("yes", "unknown"):
         return kind in _LOW_KERBS
     height = values.size_m(tags.get("kerb:height", ""))
-    return None if height is None else height <= _MAX_LOW_KERB_M
+    return None if height is None else height <= profile.obstacles.max_kerb_m

@@ -1,11 +1,15 @@
 """What a profile's TOML file may say. `builtin/car.toml` explains each key."""
 
 from functools import cached_property
+from itertools import pairwise
 from typing import Annotated, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+import numpy as np
+from numpy.typing import ArrayLike
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, Strict, model_validator
 
 from roadstar.api.avoidance import VehicleSizes
+from roadstar.core.arrays import Array
 from roadstar.graph.network import SIZE_NAMES, SIZE_SCALE
 from roadstar.graph.vehicles import sizes_of
 from roadstar_preprocessing.profiles.modes import own_modes, vehicle_category
@@ -13,9 +17,26 @@ from roadstar_preprocessing.profiles.modes import own_modes, vehicle_category
 Speed = Annotated[float, Field(ge=0, le=500)]
 PositiveSpeed = Annotated[float, Field(ge=0.1, le=500)]
 Seconds = Annotated[float, Field(ge=0, le=86_400)]
+Metres = Annotated[float, Field(ge=0, le=1_000_000)]
 Factor = Annotated[float, Field(ge=0.1, le=100)]
 TagValues = dict[str, list[str]]
 TravelMode = Literal["driving", "cycling", "walking"]
+
+
+def _rising(points: list[tuple[float, float]]) -> list[tuple[float, float]]:
+    if any(grade >= next_grade for (grade, _), (next_grade, _) in pairwise(points)):
+        raise ValueError("list the grades in rising order, from downhill to uphill")
+    return points
+
+
+ByGrade = Annotated[list[Annotated[tuple[float, Factor], Strict(False)]], AfterValidator(_rising)]
+MaxGrade = Annotated[float, Field(gt=0)]
+
+
+def at_grades(points: ByGrade, percent: ArrayLike) -> Array:
+    """Straight between the points, and level beyond them."""
+    grades, factors = zip(*points or [(0, 1)], strict=True)
+    return np.asarray(np.interp(np.asarray(percent), grades, factors))
 
 
 class Section(BaseModel):
@@ -38,7 +59,7 @@ class AccessRules(Section):
     }
     restricted_preference: Factor = 2
     restricted_penalty_s: Seconds = 3600
-    restricted_penalty_m: Annotated[float, Field(ge=0, le=1_000_000)] = 50_000
+    restricted_penalty_m: Metres = 50_000
 
 
 class OneWay(Section):
@@ -60,6 +81,32 @@ class Pushing(Section):
     kmh: PositiveSpeed = 4
     ways: TagValues = {}
     preference: Factor = 1
+    slope_speed: ByGrade = []
+    against_oneway: TagValues = {}
+    against_oneway_penalty_s: Seconds = 0
+    against_oneway_penalty_m: Metres = 0
+
+
+class Slopes(Section):
+    speed: ByGrade = []
+    preference: ByGrade = []
+    max_up_percent: MaxGrade | None = None
+    max_down_percent: MaxGrade | None = None
+
+    @property
+    def are_minded(self) -> bool:
+        return bool(self.preference or self.max_up_percent or self.max_down_percent)
+
+    def forbid(self, percent: ArrayLike) -> Array:
+        too_steep_up = np.greater(percent, self.max_up_percent or np.inf)
+        return np.asarray(too_steep_up | np.less(percent, -(self.max_down_percent or np.inf)))
+
+
+class Obstacles(Section):
+    passable: TagValues = {}
+    closed: TagValues = {}
+    penalties_s: dict[str, dict[str, Seconds]] = {}
+    max_kerb_m: Annotated[float, Field(ge=0)] = 0.06
 
 
 class Ferries(Section):
@@ -75,6 +122,7 @@ class TurnRules(Section):
     across_traffic_s: Seconds = 0
     u_turn_s: Seconds = 0
     signal_s: Seconds = 0
+    corner_penalty_s: Seconds = 0
 
 
 class Profile(Section):
@@ -83,11 +131,14 @@ class Profile(Section):
     speeds: dict[str, Speed]
     speed_caps: dict[str, dict[str, Speed]] = {}
     preferences: dict[str, dict[str, Factor]] = {}
+    waived_preferences: dict[str, TagValues] = {}
     barriers: dict[str, bool] = {}
     access: AccessRules = AccessRules()
     oneway: OneWay = OneWay()
     speed_limits: SpeedLimits = SpeedLimits()
     pushing: Pushing = Pushing()
+    slopes: Slopes = Slopes()
+    obstacles: Obstacles = Obstacles()
     ferries: Ferries = Ferries()
     turns: TurnRules = TurnRules()
     vehicle: VehicleSizes = VehicleSizes()
@@ -136,4 +187,7 @@ class Profile(Section):
         access = self.access
         keys = {*self.speed_caps, *self.preferences, *self.oneway.contraflow, *self.pushing.ways}
         keys |= {*access.closed, *access.needs_permission, *access.local_only, *access.seasonal}
+        keys |= {*self.obstacles.passable, *self.obstacles.closed, *self.obstacles.penalties_s}
+        keys.update(*self.waived_preferences.values())
+        keys |= {*self.pushing.against_oneway, *(["incline"] if self.slopes.are_minded else [])}
         return keys | {*access.keys, *self.oneway.keys, *self.speed_limits.keys}

@@ -35,6 +35,7 @@ _QUANTITY = re.compile(r"(\d{1,6}(?:[.,]\d{1,6})?)\s*([a-z/]*)")
 _FEET_AND_INCHES = re.compile(
     r"""(\d{1,3})\s*(?:'|\u2032|\u2019|ft)\s*(?:(\d{1,2}(?:\.\d+)?)\s*(?:"|''|\u2033|\u201d|in)?)?"""
 )
+_INCLINE = re.compile(r"([+-]?\d{1,2}(?:[.,]\d{1,6})?)\s*([%°]?)")
 _ZONE = re.compile(r"([a-z-]+):(?:zone:?)?(\d{1,3})")
 _CLOCK = re.compile(r"(\d{1,4}):(\d\d?)(?::(\d\d?))?")
 _ISO_DURATION = re.compile(r"p(?:(\d{1,3})d)?(?:t(?:([\d.]{1,6})h)?(?:([\d.]{1,6})m)?(?:([\d.]{1,6})s)?)?")
@@ -56,6 +57,15 @@ def size_m(value: str) -> float | None:
 
 def weight_t(value: str) -> float | None:
     return min(filter(None, map(_one_weight, split_list(value))), default=None)
+
+
+def incline_percent(value: str) -> float | None:
+    """Upwards along the way. `up` and `down` do not say how steep it is."""
+    match = _INCLINE.fullmatch(value.strip())
+    if not match:
+        return None
+    number = float(match[1].replace(",", "."))
+    return 100 * math.tan(math.radians(number)) if match[2] == "°" else number
 
 
 def duration_s(value: str) -> float | None:

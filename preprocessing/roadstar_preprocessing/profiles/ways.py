@@ -1,6 +1,7 @@
 """What a way's tags mean: in general, and for one profile."""
 
 import math
+from enum import Enum, auto
 from typing import NamedTuple
 
 from roadstar.graph import network
@@ -11,21 +12,39 @@ from roadstar_preprocessing.profiles.audit import audit
 from roadstar_preprocessing.profiles.conditions import for_own_vehicle
 from roadstar_preprocessing.profiles.directions import is_roundabout, oneway_value, open_directions
 from roadstar_preprocessing.profiles.keys import rule_keys
-from roadstar_preprocessing.profiles.kinds import highway_for, is_crossing, is_deck, is_for_car_pools, is_seasonal
+from roadstar_preprocessing.profiles.kinds import (
+    highway_for,
+    is_bridge,
+    is_crossing,
+    is_deck,
+    is_for_car_pools,
+    is_seasonal,
+    is_tunnel,
+)
 from roadstar_preprocessing.profiles.limits import with_limits, within_width
-from roadstar_preprocessing.profiles.schema import Profile
+from roadstar_preprocessing.profiles.pushing import may_push_against, must_push
+from roadstar_preprocessing.profiles.schema import Profile, at_grades
+from roadstar_preprocessing.profiles.speeds import FAST_ROADS, speed_limit, speed_on
 from roadstar_preprocessing.profiles.tolls import is_exempt, is_tolled
 from roadstar_preprocessing.readers.extract import Tags
 
 NOT_A_ROAD = "left out: not a kind of road for this profile"
-FAST_ROADS = ("motorway", "trunk")
 _MAIN_ROADS = (*FAST_ROADS, "primary", "secondary", "tertiary")
 _PATHS = ("footway", "path", "cycleway", "bridleway", "pedestrian", "steps", "platform", "corridor")
 _STONY_SURFACES = {"compacted", "fine_gravel", "gravel", "pebblestone", "rock"}
 _SOFT_SURFACES = {"ground", "dirt", "earth", "grass", "mud", "sand", "woodchips", "snow", "ice", "salt", "clay"}
 UNPAVED_SURFACES = {"unpaved", *_STONY_SURFACES, *_SOFT_SURFACES}
 _FOOT_FERRY_KINDS = ("footway", "path", "cycleway", "pedestrian", "no")
-_IMPLIED_LIMIT_KEYS = ("maxspeed:type", "source:maxspeed", "zone:maxspeed", "zone:traffic")
+
+
+class _Direction(Enum):
+    OPEN = auto()
+    CONTRAFLOW = auto()
+    CLOSED = auto()
+    TOO_STEEP = auto()
+
+
+_TRAVELLED = (_Direction.OPEN, _Direction.CONTRAFLOW)
 
 
 class WayRule(NamedTuple):
@@ -34,7 +53,10 @@ class WayRule(NamedTuple):
     kmh: tuple[float, ...] = (0, 0)  # forward and backward; 0 is closed
     limit_kmh: tuple[float, ...] = (math.inf, math.inf)  # as `maxspeed` has it
     restricted: tuple[bool, ...] = (False, False)
-    preference: float = 1
+    preference: tuple[float, ...] = (1, 1)
+    uncapped_kmh: tuple[float, ...] = (0, 0)  # what a slope's factor applies to
+    ceiling_kmh: tuple[float, ...] = (0, 0)  # even downhill
+    has_incline: bool = False  # Its tags say how steep it is, and that has been minded.
     flags: int = 0
     crossing_s: float = 0  # the time for the whole way, where a timetable gives it
     entry_wait_s: float = 0
@@ -52,13 +74,6 @@ def road_class(tags: Tags) -> int:
         return ROAD_CLASSES.index("ferry")
     name = "footway" if is_deck(tags) else tags.get("highway", "").removesuffix("_link")
     return ROAD_CLASSES.index(name if name in ROAD_CLASSES else "other")
-
-
-def speed_limit(tags: Tags, keys: list[str], side: str) -> float | None:
-    """In km/h. The first readable key counts, and failing all of them a limit that the law implies."""
-    stated = (tags.get(key + suffix) for key in keys for suffix in (side, ""))
-    implied = (value for key in _IMPLIED_LIMIT_KEYS if ":" in (value := tags.get(key, "")))
-    return next((limit for value in (*stated, *implied) if value and (limit := values.speed_limit_kmh(value))), None)
 
 
 def way_rule(profile: Profile, tags: Tags, warnings: set[str]) -> WayRule:
@@ -79,34 +94,42 @@ def way_rule(profile: Profile, tags: Tags, warnings: set[str]) -> WayRule:
 def _travel(profile: Profile, tags: Tags, warnings: set[str]) -> WayRule:
     ferry = is_crossing(tags)
     sides = [_access(profile, tags, side) for side in SIDES]
-    pushed = _must_push(profile, tags, sides)
+    pushed = must_push(profile, tags, sides)
     if pushed:
         sides = [_general_access(profile, tags, side) for side in SIDES]
+
     best = Permission.RESTRICTED if is_seasonal(profile, tags) else Permission.ALLOWED
     permissions = [min(access.permission, best) for access in sides]
-    oneway = oneway_value(profile, tags)
-    directions = open_directions(profile, tags, oneway)
-    is_open = [bool(given) and along for given, along in zip(permissions, directions, strict=True)]
-    kmh = tuple(_speed(profile, tags, side, pushed, warnings) * used for side, used in zip(SIDES, is_open, strict=True))
+    oneway, grades = oneway_value(profile, tags), _signed_grades(profile, tags)
+    directions = _directions(profile, tags, oneway, grades)
+    are_pushed = [pushed or direction == _Direction.CONTRAFLOW for direction in directions]
+    speeds = [speed_on(profile, tags, *each, warnings) for each in zip(SIDES, are_pushed, strict=True)]
+    kmh = tuple(min(speeds[side]) * (bool(permissions[side]) and directions[side] in _TRAVELLED) for side in (0, 1))
     if not any(kmh):
-        warnings.add("left out: reversible one-way" if oneway == "reversible" else "left out: no access")
+        reason = "too steep" if _Direction.TOO_STEEP in directions else "no access"
+        warnings.add("left out: reversible one-way" if oneway == "reversible" else f"left out: {reason}")
         return WayRule()
 
-    preference = math.prod(factors.get(tags.get(key, ""), 1) for key, factors in profile.preferences.items())
-    preference *= profile.pushing.preference if pushed else 1
+    preference = _preference(profile, tags)
     preference *= 1 if Permission.ALLOWED in permissions else profile.access.restricted_preference
+    by_grade = at_grades(profile.slopes.preference, grades).tolist() if grades else (1, 1)
+    by_pushing = [profile.pushing.preference if each else 1 for each in are_pushed]
     crossing_s = values.duration_s(tags["duration"]) if ferry and "duration" in tags else 0
     if crossing_s is None:
         warnings.add("ferry duration not understood, so estimated")
     sides = [with_limits(profile, tags, side, access, warnings) for side, access in zip(SIDES, sides, strict=True)]
     if not ferry:
         sides = [within_width(profile, tags, access) for access in sides]
+    contraflow = sum(network.CONTRAFLOW << side for side in (0, 1) if directions[side] == _Direction.CONTRAFLOW)
     return WayRule(
         kmh=kmh,
         limit_kmh=tuple(speed_limit(tags, ["maxspeed"], side) or math.inf for side in SIDES),
         restricted=tuple(given == Permission.RESTRICTED for given in permissions),
-        preference=preference,
-        flags=_flags(profile, tags) | network.PUSHED * pushed,
+        preference=tuple(preference * by_grade[side] * by_pushing[side] for side in (0, 1)),
+        uncapped_kmh=tuple(speed.uncapped for speed in speeds),
+        ceiling_kmh=tuple(speed.ceiling for speed in speeds),
+        has_incline=bool(grades),
+        flags=_flags(profile, tags) | network.PUSHED * pushed | contraflow,
         crossing_s=crossing_s or 0,
         entry_wait_s=profile.oneway.alternating_wait_s * (oneway == "alternating"),
         limits=tuple(access.limits for access in sides),
@@ -115,6 +138,32 @@ def _travel(profile: Profile, tags: Tags, warnings: set[str]) -> WayRule:
         is_main_road=tags["highway"] in _MAIN_ROADS,
         is_path=tags["highway"] in _PATHS,
     )
+
+
+def _preference(profile: Profile, tags: Tags) -> float:
+    return math.prod(
+        factors[tags[key]]
+        for key, factors in profile.preferences.items()
+        if tags.get(key) in factors and not matches(tags, profile.waived_preferences.get(key, {}))
+    )
+
+
+def _directions(profile: Profile, tags: Tags, oneway: str, grades: tuple[float, ...]) -> list[_Direction]:
+    """Forward and backward."""
+    are_open = open_directions(profile, tags, oneway)
+    against = _Direction.CONTRAFLOW if any(are_open) and may_push_against(profile, tags) else _Direction.CLOSED
+    directions = [_Direction.OPEN if is_open else against for is_open in are_open]
+    for side, grade in enumerate(grades):
+        if profile.slopes.forbid(grade):
+            directions[side] = _Direction.TOO_STEEP
+    return directions
+
+
+def _signed_grades(profile: Profile, tags: Tags) -> tuple[float, ...]:
+    """Forward and backward, if the tags give them and the profile minds them."""
+    is_minded = profile.slopes.are_minded and tags["highway"] != "steps"
+    percent = values.incline_percent(tags.get("incline", "")) if is_minded else None
+    return () if percent is None else (percent, -percent)
 
 
 def _access(profile: Profile, tags: Tags, side: str) -> Access:
@@ -139,31 +188,6 @@ def _general_access(profile: Profile, tags: Tags, side: str) -> Access:
     return signed_access(profile, tags, profile.access.keys, side, default)
 
 
-def _must_push(profile: Profile, tags: Tags, sides: list[Access]) -> bool:
-    told_to_dismount = any(tags.get(mode) == "dismount" for mode in profile.modes) and not is_crossing(tags)
-    lacks_leave = all(access.permission == Permission.DENIED and not access.is_signed for access in sides)
-    return told_to_dismount or (lacks_leave and matches(tags, profile.pushing.ways))
-
-
-def _speed(profile: Profile, tags: Tags, side: str, pushed: bool, warnings: set[str]) -> float:
-    if is_crossing(tags):
-        return profile.ferries.kmh
-    rules = profile.speed_limits
-    kmh = profile.pushing.kmh if pushed else profile.speeds[tags["highway"]]
-    limit = speed_limit(tags, rules.keys, side)
-    if limit is None:
-        if any(key in tags for key in rules.keys):
-            warnings.add("speed limit not understood, so the road's usual speed is used")
-    elif not rules.may_raise:
-        kmh = min(kmh, limit * rules.share)
-    elif limit < math.inf:
-        kmh = limit * rules.share
-    elif tags["highway"] in FAST_ROADS:
-        kmh = max(kmh, rules.unlimited_kmh)
-    caps = (table.get(tags.get(key, ""), math.inf) for key, table in profile.speed_caps.items())
-    return min(kmh, rules.top_kmh, *caps)
-
-
 def _flags(profile: Profile, tags: Tags) -> int:
     highway = tags.get("highway", "")
     rough_track = highway == "track" and tags.get("tracktype") != "grade1"
@@ -171,8 +195,8 @@ def _flags(profile: Profile, tags: Tags) -> int:
         network.TOLL: is_tolled(profile, tags),
         network.MOTORWAY: highway in ("motorway", "motorway_link"),
         network.FERRY: is_crossing(tags),
-        network.TUNNEL: tags.get("tunnel", "no") not in ("no", "building_passage", "culvert"),
-        network.BRIDGE: tags.get("bridge", "no") != "no",
+        network.TUNNEL: is_tunnel(tags),
+        network.BRIDGE: is_bridge(tags),
         network.UNPAVED: tags["surface"] in UNPAVED_SURFACES if "surface" in tags else rough_track,
         network.STEPS: highway == "steps",
         network.ROUNDABOUT: is_roundabout(tags),

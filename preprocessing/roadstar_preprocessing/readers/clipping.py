@@ -29,6 +29,7 @@ def clipped(extract: Extract, region: "Region") -> Extract:
     way_nodes = np.where(is_kept, extract.way_nodes, nowhere)[has_part[way]]
     nodes = distinct(np.append(way_nodes, nowhere))
     ids_inside = {"w": extract.way_id[has_part], "n": extract.node_id[extract.way_nodes[is_inside]]}
+    ways_inside = set(ids_inside["w"].tolist())
     speeds = extract.own_speeds
     if speeds and speeds.attribute == "travel_time":
         speeds = speeds._replace(values=speeds.values * _shares_kept(extract, is_kept)[:, None])
@@ -43,6 +44,7 @@ def clipped(extract: Extract, region: "Region") -> Extract:
         node_location=extract.node_location[nodes],
         node_tags=extract.node_tags[nodes],
         restrictions=_about(extract.restrictions, ids_inside),
+        multipolygons=[each for each in extract.multipolygons if any(way.id in ways_inside for way in each.members)],
         notes=[*extract.notes, f"Clipped to a region within {region}."],
         own_speeds=speeds and speeds._replace(values=speeds.values[has_part]),
     )

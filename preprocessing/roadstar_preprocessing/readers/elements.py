@@ -1,7 +1,7 @@
 """OpenStreetMap's objects one at a time, as dictionaries in the shape of Overpass JSON."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from itertools import islice
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -16,6 +16,7 @@ from roadstar_preprocessing.readers.extract import (
     ExtractBuilder,
     Member,
     Tags,
+    is_multipolygon_square,
     is_restriction,
     is_road,
 )
@@ -40,15 +41,15 @@ def refuse_failed_query(subject: object, remark: str) -> None:
         raise MapError(f"{subject} is incomplete: Overpass said {' '.join(remark.split())!r}. Run the query again.")
 
 
-def read_elements(
-    path: Path, ways_and_relations: Iterable[Element], nodes: Iterable[Element], keys: frozenset[str]
-) -> Extract:
-    """Numbers may be text. Neither of the streams is held in memory."""
+def read_elements(path: Path, elements: Callable[[set[str]], Iterable[Element]], keys: frozenset[str]) -> Extract:
+    """`elements` streams those of some kinds, which are not held in memory. Numbers may be text."""
     reader = _ElementReader(path, ExtractBuilder(keys))
-    for element in ways_and_relations:
+    if reader.builder.wants_squares:
+        reader.note_rings(elements({"relation"}))
+    for element in elements({"way", "relation"}):
         reader.read_way_or_relation(element)
     reader.place_nodes_of_ways()
-    remaining = iter(nodes)
+    remaining = iter(elements({"node"}))
     while block := list(islice(remaining, _NODES_AT_ONCE)):
         reader.read_nodes(block)
     return reader.builder.finish()
@@ -59,10 +60,19 @@ class _ElementReader:
         self._path, self.builder = path, builder
         self._versions: dict[tuple[str, int], object] = {}
         self._placed_on_ways: list[Array] = []
+        self._rings: set[str] = set()  # the ids of the ways of squares
+
+    def note_rings(self, relations: Iterable[Element]) -> None:
+        for relation in relations:
+            if is_multipolygon_square(_tags(relation)):
+                self._rings.update(str(member.get("ref")) for member in relation.get("members", []))
 
     def read_way_or_relation(self, element: Element) -> None:
         tags, is_way = _tags(element), element["type"] == "way"
-        is_wanted = is_road(tags) if is_way else is_restriction(tags)
+        if is_way:
+            is_wanted = is_road(tags) or str(element.get("id")) in self._rings
+        else:
+            is_wanted = is_restriction(tags) or is_multipolygon_square(tags)
         if self._is_deleted(element) or not is_wanted:
             return
         if is_way and not (element.get("nodes") and None not in element["nodes"]):

@@ -40,6 +40,9 @@ OTHER_ROAD_TAGS: tuple[Tag, ...] = (
     ("public_transport", "platform"),
     ("man_made", "pier"),
 )
+SQUARE_HIGHWAYS = ("pedestrian", "footway", "path", "living_street")
+SQUARE_KEYS = frozenset(["area", "type"])  # A reader keeps multipolygons only for a build that asks for both.
+
 SPEED_ATTRIBUTES = ("travel_time", "speed_kph")  # As OSMnx names them.
 PLACED_NODE = record_type(id=np.int64, lon=np.float64, lat=np.float64)
 NOWHERE = np.iinfo(np.int32).max  # The coordinate of a node that the map does not hold.
@@ -54,6 +57,13 @@ class Member(NamedTuple):
 
 class Relation(NamedTuple):
     tags: Tags
+    members: Sequence[Member]
+
+
+class Multipolygon(NamedTuple):
+    """A square. Its ways are in the extract, whether or not they are roads."""
+
+    description: Description
     members: Sequence[Member]
 
 
@@ -85,6 +95,7 @@ class Extract(NamedTuple):
     merged_tag_sets: dict[int, list[Tags]]  # see `variants`
     has_every_tag: bool = True  # A saved graph has only those that its maker kept.
     own_speeds: OwnSpeeds | None = None
+    multipolygons: Sequence[Multipolygon] = ()
 
     def variants(self, tag_set: int) -> list[Tags]:
         """The tags that may hold on some part of a way. There are several where OSMnx has merged ways into one."""
@@ -97,6 +108,10 @@ def is_road(tags: Tags) -> bool:
 
 def is_restriction(tags: Tags) -> bool:
     return tags.get("type", "").partition(":")[0] == "restriction"
+
+
+def is_multipolygon_square(tags: Tags) -> bool:
+    return tags.get("type") == "multipolygon" and tags.get("highway") in SQUARE_HIGHWAYS
 
 
 def _variants(values: Mapping[str, Sequence[str]]) -> list[Tags]:
@@ -121,6 +136,7 @@ class ExtractBuilder:
     def __init__(self, keys: frozenset[str]) -> None:
         """Keep only the tags with these keys, and labels and signs."""
         self.keys = keys
+        self.wants_squares = keys >= SQUARE_KEYS
         self._way_id, self._way_size, self._way_tags = array("q"), array("I"), array("I")
         self._way_signs, self._way_labels, self._way_nodes = array("I"), array("I"), array("q")
         self._tag_sets: dict[tuple[Tag, ...], int] = {(): 0}
@@ -128,6 +144,7 @@ class ExtractBuilder:
         self._merged_tag_sets: dict[int, list[Tags]] = {}
         self._labels = {"": 0}
         self._restrictions: list[Relation] = []
+        self._multipolygons: list[Multipolygon] = []
         self.dropped: Counter[str] = Counter()
         self.notes: list[str] = []
 
@@ -168,6 +185,9 @@ class ExtractBuilder:
     def add_relation(self, tags: Tags, members: Sequence[Member]) -> None:
         if is_restriction(tags):
             self._restrictions.append(Relation(tags, members))
+        elif self.wants_squares and is_multipolygon_square(tags):
+            ways = [member for member in members if member.kind == "w"]
+            self._multipolygons.append(Multipolygon(self.describe({**tags, "area": "yes"}), ways))
 
     def locate_nodes(self, nodes: Array) -> None:
         """Take the coordinates of an array of PLACED_NODE."""
@@ -200,6 +220,7 @@ class ExtractBuilder:
             dropped=self.dropped,
             notes=self.notes,
             merged_tag_sets=self._merged_tag_sets,
+            multipolygons=self._multipolygons,
         )
 
     def _find(self, ids: Array) -> tuple[Array, Array]:

@@ -19,7 +19,14 @@ from roadstar.core.arrays import Array, offsets, owners
 from roadstar.core.errors import MapError
 from roadstar.core.threads import usable_cores
 from roadstar_preprocessing.readers.elements import DELETED, WITHOUT_NODE_IDS, history_file
-from roadstar_preprocessing.readers.extract import OTHER_ROAD_TAGS, Extract, ExtractBuilder, Member, Tags
+from roadstar_preprocessing.readers.extract import (
+    OTHER_ROAD_TAGS,
+    SQUARE_HIGHWAYS,
+    Extract,
+    ExtractBuilder,
+    Member,
+    Tags,
+)
 from roadstar_preprocessing.readers.opl_clipping import near_region
 from roadstar_preprocessing.readers.opl_scanner import NODE, RELATION, WAY, scan
 
@@ -50,24 +57,17 @@ def read_with_pyosmium(
     builder = ExtractBuilder(keys)
     builder.dropped[DELETED] += len(deleted)
     parser = _OplParser(path, deleted, builder)
-    with closing(_transcript(path, copy or path, file_format, nodes_first=region is not None)) as blocks:
+    order, squares = "nodes" if region else "ways", ",".join(SQUARE_HIGHWAYS) if builder.wants_squares else ""
+    with closing(_transcript(path, [str((copy or path).absolute()), file_format, order, squares])) as blocks:
         for block in filter(None, near_region(blocks, region)) if region else blocks:
             parser.read(block)
     parser.finish()
     return builder.finish()
 
 
-def _transcript(path: Path, contents: Path, file_format: str, *, nodes_first: bool) -> Generator[bytes, None, None]:
+def _transcript(path: Path, arguments: list[str]) -> Generator[bytes, None, None]:
     script = Path(__file__).with_name("transcribe.py")
-    command = [
-        sys.executable,
-        "-P",
-        str(script),
-        str(contents.absolute()),
-        file_format,
-        "nodes" if nodes_first else "ways",
-        *map("=".join, OTHER_ROAD_TAGS),
-    ]
+    command = [sys.executable, "-P", str(script), *arguments, *map("=".join, OTHER_ROAD_TAGS)]
     # libosmium would count the host's cores, and not a container's. Like it, leave two for reading and parsing.
     variables = {"OSMIUM_POOL_THREADS": str(max(1, usable_cores() - 2))} | dict(os.environ)
     with subprocess.Popen(command, env=variables, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
@@ -166,7 +166,7 @@ class _OplParser:
             self._relations.clear()
             for text in compress(chain(*texts), self._are_current(np.concatenate(lines), RELATION)):
                 tags, _, members = text.partition(b" M")
-                if b"restriction" in tags and members:
+                if (b"restriction" in tags or b"multipolygon" in tags) and members:
                     self._builder.add_relation(_tags(tags), list(map(_member, members.split(b","))))
 
     def _add_ways(self, ways: _Ways) -> None:

@@ -7,6 +7,7 @@ through expat, which heeds only the elements and attributes that roads need.
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import IO
 from xml.parsers import expat
@@ -33,7 +34,7 @@ def read_osm_xml(path: Path, file: IO[bytes], head: bytes, compression: str, key
             is_worth_a_scan = not compression or any(sign in head for sign in _SIGNS_OF_MARKS)
             deleted = _scan_marks(path, file) if is_worth_a_scan else set()
             return read_with_pyosmium(path, f"osm{compression}", keys, deleted=deleted)
-    return read_elements(path, _elements(path, file, {"way", "relation"}), _elements(path, file, {"node"}), keys)
+    return read_elements(path, partial(_elements, path, file), keys)
 
 
 def _scan_marks(path: Path, file: IO[bytes]) -> set[bytes]:

@@ -25,8 +25,7 @@ def read_overpass_json(path: Path, file: IO[bytes], keys: frozenset[str]) -> Ext
     refuse_failed_query(path, str(document.get("remark", "")))
     try:
         elements = _merged(document["elements"])
-        others = (element for element in elements if element["type"] != "node")
-        return read_elements(path, others, (element for element in elements if element["type"] == "node"), keys)
+        return read_elements(path, lambda kinds: (each for each in elements if each["type"] in kinds), keys)
     except (KeyError, TypeError, AttributeError) as error:
         raise MapError(f"{path} has an element that is not Overpass JSON ({error!r}).") from error
 

@@ -1,33 +1,62 @@
-"""A script: print a map's roads and restrictions, and its nodes, as OPL (one object a line).
+"""A script: print a map's roads, squares and restrictions, and its nodes, as OPL (one object a line).
 
 Asking pyosmium for each object from Python takes twenty times as long as letting it print them.
 A process of its own also lets it decode while the reader parses.
 
-    transcribe.py FILE FORMAT ways|nodes KEY=VALUE...
+    transcribe.py FILE FORMAT ways|nodes HIGHWAY,... KEY=VALUE...
 
-The third argument says which come first. A road is a way with a `highway` tag, or with one of those given.
+The third argument says which come first, and the fourth which multipolygons to print with their ways.
+A road is a way with a `highway` tag, or with one of those given.
 """
 
 import sys
+from typing import Any
 
 import osmium
-from osmium.filter import InvertFilter, KeyFilter, TagFilter
-from osmium.osm import NODE, RELATION, WAY
+from osmium.filter import IdFilter, InvertFilter, KeyFilter, TagFilter
+from osmium.osm import NODE, RELATION, WAY, Way
 
 
-def transcribe(path: str, file_format: str, first: str, *other_road_tags: str) -> None:
+class NegativeIdFilter:
+    """`IdFilter` takes none, and an editor gives them to all that is new."""
+
+    def __init__(self, ids: set[int]) -> None:
+        self._ids = ids
+
+    def way(self, way: Way) -> bool:
+        return way.id not in self._ids
+
+
+def transcribe(path: str, file_format: str, first: str, square_highways: str, *other_road_tags: str) -> None:
     source = osmium.io.File(path, file_format)
+    squares = [TagFilter(("highway", kind)) for kind in square_highways.split(",") if kind]
+    rings = _ways_of_multipolygons(source, any_of(*squares)) if squares else set()
     other_roads = TagFilter(*(tag.partition("=")[::2] for tag in other_road_tags))
-    roads_only = InvertFilter(InvertFilter(KeyFilter("highway")), InvertFilter(other_roads))
-    roads_only.enable_for(WAY)
+    ways = any_of(KeyFilter("highway"), other_roads, *([IdFilter(way for way in rings if way > 0)] if rings else []))
+    ways.enable_for(WAY)
     no_areas_or_routes = InvertFilter(TagFilter(("type", "multipolygon"), ("type", "boundary"), ("type", "route")))
-    no_areas_or_routes.enable_for(RELATION)
+    relations = any_of(no_areas_or_routes, *squares)
+    relations.enable_for(RELATION)
+
+    passes: list[tuple[Any, list[Any]]] = [(WAY | RELATION, [ways, relations])]
+    if new_rings := {way for way in rings if way < 0}:
+        passes.append((WAY, [NegativeIdFilter(new_rings)]))
+    passes.insert(0 if first == "nodes" else len(passes), (NODE, []))
     with osmium.SimpleWriter(osmium.io.File("-", "opl,add_metadata=version,locations_on_ways=true")) as writer:
-        for kinds in (NODE, WAY | RELATION) if first == "nodes" else (WAY | RELATION, NODE):
+        for kinds, filters in passes:
             with osmium.io.Reader(source, kinds) as reader:
                 if reader.header().has_multiple_object_versions:
                     sys.exit("history")
-                osmium.apply(reader, *(() if kinds == NODE else (roads_only, no_areas_or_routes)), writer)
+                osmium.apply(reader, *filters, writer)
+
+
+def any_of(*filters: osmium.BaseFilter) -> osmium.BaseFilter:
+    return InvertFilter(*map(InvertFilter, filters))
+
+
+def _ways_of_multipolygons(source: osmium.io.File, chosen: osmium.BaseFilter) -> set[int]:
+    relations: Any = osmium.FileProcessor(source, RELATION).with_filter(TagFilter(("type", "multipolygon")))
+    return {member.ref for each in relations.with_filter(chosen) for member in each.members if member.type == "w"}
 
 
 if __name__ == "__main__":

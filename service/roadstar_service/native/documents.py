@@ -22,6 +22,10 @@ def route_document(route: Route, *, is_bare: bool = False) -> dict[str, Any]:
         "legs": route.legs,
         "class_distances_m": route.class_distances_m,
     }
+    if route.ascent_m is not None:
+        document["ascent_m"], document["descent_m"] = route.ascent_m, route.descent_m
+    if route.elevations_m is not None:
+        document["elevations_m"] = route.elevations_m
     if route.departure:
         document["departure"], document["arrival"] = route.departure, route.arrival
     if is_bare:

@@ -47,6 +47,11 @@ class Path(Document):
     geometry: LineString | str | None
     legs: list[TimedLeg | Leg]
     class_distances_m: ClassDistances
+    ascent_m: float | None = None
+    """Only where the graph has elevation, like the next."""
+    descent_m: float | None = None
+    elevations_m: list[float | None] | None = None
+    """With `elevation`, the height of each point of the line; null where it is unknown."""
 
 
 class Alternative(Path):

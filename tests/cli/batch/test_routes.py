@@ -41,7 +41,7 @@ def test_each_format_holds_the_routes_of_the_library(run_command, expected, suff
         found = gpd.GeoDataFrame(found, geometry=shapely.from_wkt(found.geometry), crs=4326)
     else:
         found = gpd.read_parquet("out.parquet") if suffix == ".parquet" else gpd.read_file(f"out{suffix}")
-    assert list(found.columns) == ["id", "duration_s", "distance_m", "geometry"]
+    assert list(found.columns) == ["id", "duration_s", "distance_m", "ascent_m", "descent_m", "geometry"]
     assert found.id.tolist() == list("12345") and found.crs.equals(expected.crs, ignore_axis_order=True)
     assert found.iloc[:, 1:].to_numpy().tolist() == expected.to_numpy().tolist()
 
@@ -49,7 +49,7 @@ def test_each_format_holds_the_routes_of_the_library(run_command, expected, suff
 def test_pairs_read_alike_in_any_form(run_command, expected):
     def durations(*arguments):
         assert run_command("routes", *arguments, "-o", "out.csv", "--no-geometry")[0] == 0
-        assert Path("out.csv").read_text().partition("\n")[0] == "id,duration_s,distance_m"
+        assert Path("out.csv").read_text().partition("\n")[0] == "id,duration_s,distance_m,ascent_m,descent_m"
         return pd.read_csv("out.csv").duration_s.tolist()
 
     for header in HEADERS:
@@ -82,7 +82,7 @@ def test_rows_at_fault_keep_their_places_and_ids_stay_text(run_command):
     written = Path("out.csv").read_text()
     found = pd.read_csv("out.csv", dtype=str)
     assert found.iloc[:, :3].to_numpy().tolist() == [["'=a", "007", "x"], ["b", "008", "y"], ["c", "009", "z"]]
-    assert written.endswith('"b","008","y",,,\n"c","009","z",,,\n')
+    assert written.endswith('"b","008","y",,,,,\n"c","009","z",,,,,\n')
 
     status, said = run_command("routes", "pairs.csv", "-o", "out.csv", "--strict")
     assert status == 1 and said[-1].startswith("roadstar: pairs.csv, line 3")

@@ -109,7 +109,7 @@ def test_options_for_each_point_follow_their_points(draw):
 def test_no_points_give_no_rows(town, homes):
     none = homes[:0]
     frames = town.routes(none, none), town.flows([], []), town.closest(none, homes), town.isochrones([], limits_s=[1])
-    assert [frame.shape for frame in frames] == [(0, 3), (0, 5), (0, 4), (0, 2)]
+    assert [frame.shape for frame in frames] == [(0, 5), (0, 5), (0, 4), (0, 2)]
     assert town.closest(homes, none).destination.isna().tolist() == [True] * 5
 
 

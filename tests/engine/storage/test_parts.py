@@ -27,7 +27,7 @@ class LaterRoads(NamedTuple):
     heights: Heights | None = None
 
 
-HEIGHTS = Folder("heights", Heights, {"metres": File("height", np.int16)}, layer="elevation")
+HEIGHTS = Folder("heights", Heights, {"metres": File("height", np.int16)}, layer="hills")
 LATER_ROADS = replace(SCHEMA.roads, kind=LaterRoads, fields={**SCHEMA.roads.fields, "heights": HEIGHTS})
 
 
@@ -49,8 +49,8 @@ def later_release(monkeypatch):
 def test_a_new_field_leaves_an_earlier_graph_whole(street, later_release):
     assert open_graph(street.directory).roads.heights is None
     assert Router.open(street.directory).route([street["a"], street["b"]]) == street.trip("a", "b")
-    with pytest.raises(InvalidRequestError, match=r"heights: this graph has no elevation\. Build it again"):
-        street.manifest.require_layer("elevation", "heights")
+    with pytest.raises(InvalidRequestError, match=r"heights: this graph has no hills\. Build it again"):
+        street.manifest.require_layer("hills", "heights")
 
 
 @pytest.mark.parametrize("heights", [None, Heights(np.array([3, 4], np.int16))])
@@ -62,7 +62,7 @@ def test_an_optional_layer_is_listed_and_read_only_where_it_was_written(street, 
     writer.commit(street.manifest.model_copy(update=changes | {"files": street.manifest.files | writer.files}))
 
     found = open_graph(street.directory).roads.heights
-    assert read_manifest(street.directory).layers == (["elevation"] if heights else [])
+    assert read_manifest(street.directory).layers == (["hills"] if heights else [])
     assert (found and found.metres.tolist()) == (heights and [3, 4])
 
 

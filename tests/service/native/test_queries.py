@@ -15,6 +15,18 @@ def test_the_printed_curl_line_works(server):
     assert server.get(re.search(r"curl '(.*)'", server.banner)[1]).json()["distance_m"] > 500
 
 
+def test_preferences_and_hills(server, town):
+    up_the_hill = [(-30.0, 40.0), (-29.9865, 40.0135)]
+    zone = {"type": "Polygon", "coordinates": [[[-29.996, 40.002], [-29.99, 40.002], [-29.993, 40.01]]]}
+    options = {"profile": "bike", "elevation": True, "discourage": {"areas": [{"area": zone, "factor": 4}]}}
+    reply, route = server.route(up_the_hill, **options), town.route(up_the_hill, **options)
+    schema.RouteReply.model_validate(reply)
+    assert (reply["cost"], reply["elevations_m"]) == (route.cost, route.elevations_m.tolist())
+    assert len(reply["elevations_m"]) == len(reply["geometry"]["coordinates"])
+    assert reply["ascent_m"] - reply["descent_m"] == pytest.approx(80, abs=4)
+    assert "<ele>" in server.get(f"/v1/route.gpx?{TRIP}").text
+
+
 def test_post_get_and_router_agree(server, town):
     posted = server.route(ACROSS_TOWN, heuristic="landmarks", profile="bike", steps=True)
     assert server.get(f"/v1/route?{TRIP}&heuristic=landmarks&profile=bike&steps=true").json() == posted

@@ -62,7 +62,7 @@ class RoutesJob:
 
             tasks = self._tasks({**self.options, **query.fixed_moments()}, output_format)
             with closing(self.workers.compute(engine, tasks, 2 * total)) as outcomes:
-                output_format.write(file, layout_for(self.pairs.labels, query), encoded(outcomes))
+                output_format.write(file, layout_for(self.pairs.labels, query, engine.graph), encoded(outcomes))
             if counts["unusable"] == total:
                 raise BatchError(f"No pair of {self.pairs.origins.path} can be used.")
 

@@ -9,10 +9,11 @@ import numpy as np
 from roadstar.api.bulk_queries import PairsQuery
 from roadstar.api.parsing import parse
 from roadstar.api.point_sets import PointSet
-from roadstar.bulk.pairs import Pairs
+from roadstar.bulk.pairs import Pairs, measure_names
 from roadstar.bulk.points import CallPoints
 from roadstar.core.arrays import Array
 from roadstar.engine import Engine
+from roadstar.storage.graph import Graph
 from roadstar_cli.batch.formats import Format, Layout, Row
 
 
@@ -35,11 +36,11 @@ class RoutesTask(NamedTuple):
         pairs = Pairs(engine, query, points)
         all_pairs = np.arange(pairs.count)
         found = pairs.paths(all_pairs)
-        durations_s, distances_m, lines = pairs.rows(all_pairs, found)
+        measures, lines = pairs.rows(all_pairs, found)
 
-        values = zip(*self.labels.values(), _with_gaps(durations_s), _with_gaps(distances_m), strict=True)
+        values = zip(*self.labels.values(), *map(_with_gaps, measures), strict=True)
         tracks = [[row] for row in map(Row, values, lines)]
-        encoded = self.output_format.encode(layout_for(self.labels, query), tracks)
+        encoded = self.output_format.encode(layout_for(self.labels, query, engine.graph), tracks)
         return Outcome(encoded, found.has_route, found.lacks_road)
 
 
@@ -47,8 +48,8 @@ def query_with(options: Mapping[str, Any]) -> PairsQuery:
     return parse(PairsQuery, {**options, "sources": [(0, 0)]})
 
 
-def layout_for(labels: Mapping[str, object], query: PairsQuery) -> Layout:
-    columns: dict[str, type] = {**dict.fromkeys(labels, str), "duration_s": float, "distance_m": float}
+def layout_for(labels: Mapping[str, object], query: PairsQuery, graph: Graph) -> Layout:
+    columns: dict[str, type] = {**dict.fromkeys(labels, str), **dict.fromkeys(measure_names(graph), float)}
     return Layout(columns, query.geometry)
 
 

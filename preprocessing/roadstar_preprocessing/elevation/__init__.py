@@ -1,0 +1,1 @@
+"""From files of terrain heights to the height of each point of the roads."""

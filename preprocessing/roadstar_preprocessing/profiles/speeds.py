@@ -1,0 +1,46 @@
+"""How fast a way is travelled."""
+
+import math
+from typing import NamedTuple
+
+from roadstar_preprocessing.profiles import values
+from roadstar_preprocessing.profiles.kinds import is_crossing
+from roadstar_preprocessing.profiles.schema import Profile
+from roadstar_preprocessing.readers.extract import Tags
+
+FAST_ROADS = ("motorway", "trunk")
+_IMPLIED_LIMIT_KEYS = ("maxspeed:type", "source:maxspeed", "zone:maxspeed", "zone:traffic")
+
+
+class Speed(NamedTuple):
+    """In km/h. On the level, the lower of the two holds."""
+
+    uncapped: float
+    ceiling: float  # by the law or the surface
+
+
+def speed_limit(tags: Tags, keys: list[str], side: str) -> float | None:
+    """In km/h. The first readable key counts, and failing all of them a limit that the law implies."""
+    stated = (tags.get(key + suffix) for key in keys for suffix in (side, ""))
+    implied = (value for key in _IMPLIED_LIMIT_KEYS if ":" in (value := tags.get(key, "")))
+    return next((limit for value in (*stated, *implied) if value and (limit := values.speed_limit_kmh(value))), None)
+
+
+def speed_on(profile: Profile, tags: Tags, side: str, is_pushed: bool, warnings: set[str]) -> Speed:
+    if is_crossing(tags):
+        return Speed(profile.ferries.kmh, profile.ferries.kmh)
+    rules = profile.speed_limits
+    kmh = profile.pushing.kmh if is_pushed else profile.speeds[tags["highway"]]
+    ceiling = rules.top_kmh
+    limit = speed_limit(tags, rules.keys, side)
+    if limit is None:
+        if any(key in tags for key in rules.keys):
+            warnings.add("speed limit not understood, so the road's usual speed is used")
+    elif is_pushed or not rules.may_raise:
+        ceiling = min(ceiling, limit * rules.share)
+    elif limit < math.inf:
+        kmh = limit * rules.share
+    elif tags["highway"] in FAST_ROADS:
+        kmh = max(kmh, rules.unlimited_kmh)
+    caps = (table.get(tags.get(key, ""), math.inf) for key, table in profile.speed_caps.items())
+    return Speed(min(kmh, rules.top_kmh), min([ceiling, *caps]))

@@ -1,0 +1,1 @@
+"""The straight ways across pedestrian squares."""
