@@ -64,6 +64,7 @@ def hostile_queries(folder: Path) -> list[Hostile]:
         *_routes(far),
         *_snapping(spread),
         *_areas(far),
+        *_preferences(far),
         *_tables(spread),
         *_cut_off(spread),
         *_trips(far, spread),
@@ -118,6 +119,8 @@ def _circle(count: int, turns: int = 1) -> np.ndarray:
 
 def _wrong(trip: Points) -> Iterator[Hostile]:
     yield _post("2 MB of wrong classes", "route", points=trip, avoid={"classes": ["x"] * 500_000})
+    wrong_factors = {"classes": {f"{number}": 0 for number in range(300_000)}}
+    yield _post("300,000 wrong factors", "route", points=trip, discourage=wrong_factors)
     yield _post("5 MB of empty lists", "route", points=[[]] * 990_000)
     yield _post("90,000 unknown fields", "route", **{f"f{number}": 0 for number in range(90_000)})
     yield _post("450,000 points", "table", sources=["1,2"] * 450_000)
@@ -166,6 +169,19 @@ def _snapping(points: Points) -> Iterator[Hostile]:
         radius_m=None,
     )
     yield _osrm("OSRM, 100 nearest with no spread", "nearest", points[:1], "number=100&bearings=33.3333,0")
+
+
+def _preferences(trip: Points) -> Iterator[Hostile]:
+    def zones(count: int, radius: float) -> dict[str, Any]:
+        rings = [(_circle(3) * radius * (1 + number / count) + trip[1]).round(6).tolist() for number in range(count)]
+        return {"areas": [{"area": {"type": "Polygon", "coordinates": [ring]}, "factor": 1.01} for ring in rings]}
+
+    yield _post("12,000 small zones, one in another", "route", points=trip, discourage=zones(12_000, 0.001))
+    yield _post("12,000 large ones", "route", points=trip, discourage=zones(12_000, 0.1))
+    yield _post("20 large ones, by the clock", "route", points=trip, discourage=zones(20, 0.1), depart_at="now")
+    ways = [{"way": way, "factor": 1e300} for way in range(120_000)]
+    yield _post("120,000 discouraged ways", "route", points=trip, discourage={"ways": ways})
+    yield _post("5,000 far points at a crawl", "route", points=trip * 2500, vehicle={"top_speed_kmh": 0.5})
 
 
 def _areas(trip: Points) -> Iterator[Hostile]:

@@ -39,11 +39,11 @@ def build_graph(map_file: Path, work: Path, profile: str = "car") -> Usage:
     return run_measured(*ROADSTAR, "build", map_file, "-o", folder, "--profile", profile)
 
 
-def graph_of(map_file: Path, work: Path) -> Path:
-    """The car graph, built if this is the first benchmark to need it."""
-    if not graph_folder(map_file, work).exists():
-        build_graph(map_file, work)
-    return graph_folder(map_file, work)
+def graph_of(map_file: Path, work: Path, profile: str = "car") -> Path:
+    """It is built if this is the first benchmark to need it."""
+    if not graph_folder(map_file, work, profile).exists():
+        build_graph(map_file, work, profile)
+    return graph_folder(map_file, work, profile)
 
 
 def random_points(directory: Path, count: int, seed: int = 0) -> list[tuple[float, float]]:
@@ -64,3 +64,13 @@ def routable_trips(directory: Path, count: int) -> list[list[tuple[float, float]
             if len(trips) < count and router.route(points[start : start + 2], geometry="none").distance_m:
                 trips.append(points[start : start + 2])
     return trips
+
+
+def nearby_trips(directory: Path, count: int, max_m: float) -> list[list[tuple[float, float]]]:
+    """Random trips of the first profile, whose shortest route is from a tenth of this length up to all of it."""
+    router, points, trips = Router.open(directory), random_points(directory, 2 * count + 500), []
+    random = np.random.default_rng(0)
+    for start, distances in zip(points, router.table(points, metric="distance").distances_m, strict=True):
+        if len(ends := np.flatnonzero((max_m / 10 < distances) & (distances < max_m))):
+            trips.append([start, points[random.choice(ends)]])
+    return trips[:count]
