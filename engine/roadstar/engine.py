@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from copy import copy
 from dataclasses import replace
 from functools import partial
@@ -191,12 +192,10 @@ class Engine:
         """Plan a route in ever longer periods, until one holds all of it."""
         profile = self.profile(query.profile)
         for provider, timing in self._periods[profile.name].for_route(query, when, likely_span(query, profile), budget):
-            try:
-                return plan(self._context(provider, query, budget, timing), query)
-            except OutlastedError:
-                continue
-            except AllowanceSpentError:
-                return self.by_the_clock(plan, when, budget, query)
+            with suppress(OutlastedError):
+                while True:  # With the same provider, since it is the one that knows of the spent allowance.
+                    with suppress(AllowanceSpentError):
+                        return plan(self._context(provider, query, budget, timing), query)
         raise TooLargeError(f"A route with a time may take {MAX_DAYS} days at most.")
 
     def _context(self, provider: MetricProvider, query: Query, budget: Budget, timing: Timing | None = None) -> Context:

@@ -6,10 +6,12 @@ import numpy as np
 
 from roadstar.core.arrays import Array, frozen, members
 from roadstar.core.units import INFINITY
-from roadstar.graph.network import Network, Turns, Vertices
+from roadstar.graph.network import Network, Turns, Vertices, is_contraflow
 
 MetricName = Literal["time", "distance"]
 METRIC_NAMES: tuple[MetricName, ...] = get_args(MetricName)
+
+CONTRAFLOW_DISTANCE_FACTOR = 3  # Else the shortest route would push against every one-way.
 
 
 class Metric(NamedTuple):
@@ -49,9 +51,17 @@ def time_costs(durations: Array, preferences: Array) -> Array:
     return costs.clip(1, INFINITY)
 
 
+def _distance_costs(network: Network) -> Array:
+    vertices = network.vertices
+    is_pushed = is_contraflow(network.edges.flags, vertices.dart)
+    costs = vertices.length.copy()
+    costs[is_pushed] = np.minimum(CONTRAFLOW_DISTANCE_FACTOR * costs[is_pushed].astype(np.int64), INFINITY)
+    return costs
+
+
 def build_metric(network: Network, name: MetricName, durations: Array) -> Metric:
     """The metric for the given travel time of each vertex, with nothing closed."""
-    vertex_cost = time_costs(durations, network.vertices.preference) if name == "time" else network.vertices.length
+    vertex_cost = time_costs(durations, network.vertices.preference) if name == "time" else _distance_costs(network)
     arc_cost = np.repeat(vertex_cost.astype(np.int64), np.diff(network.turns.first_out))
     penalties = network.penalties
     if name == "time":

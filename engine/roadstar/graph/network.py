@@ -28,6 +28,7 @@ PUSHED = 1 << 9
 OTHER_SIDE = 1 << 10  # Traffic keeps to the side that most of the map's does not.
 STEPS = 1 << 11
 CONTRAFLOW = 1 << 12  # The forward dart is only for pushing against a one-way. The next bit is for the backward one.
+SQUARE = 1 << 14  # along the outline of one, or across it
 
 AvoidableClass = Literal["toll", "motorway", "ferry", "tunnel", "unpaved", "steps"]
 CLASS_FLAGS = dict(zip(get_args(AvoidableClass), (TOLL, MOTORWAY, FERRY, TUNNEL, UNPAVED, STEPS), strict=True))

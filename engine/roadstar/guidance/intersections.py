@@ -6,7 +6,7 @@ from roadstar.core.arrays import Array, Record
 from roadstar.core.bisection import first_row
 from roadstar.core.compiling.decorators import inline, int64, subroutine
 from roadstar.core.sphere import turn_angle
-from roadstar.graph.network import CLOSED, NO_BEARING, PUSHED, Edges, SizeLimits, Turns, is_contraflow
+from roadstar.graph.network import CLOSED, NO_BEARING, PUSHED, SQUARE, Edges, SizeLimits, Turns, is_contraflow
 from roadstar.graph.roads import Texts, Ways
 from roadstar.graph.signs import NO_SIGN, STAIRS, Signs
 from roadstar.guidance.analysis import Analysis
@@ -98,8 +98,8 @@ def _add_roads(streets: Streets, intersection: Record, turn: _Turn, roads: Array
         bearing = reversed_bearing(intersection.bearing_before) if dart == back else edges.dart_bearing[dart]
         may_enter = dart == turn.after or _may_enter(streets, turn.vertex, dart)
         is_in_use = may_enter or dart == back or _is_open(streets, dart) or _is_open(streets, dart ^ 1)
-        is_copy = dart not in (back, turn.after) and (_overlap(edges, dart, back) or _overlap(edges, dart, turn.after))
-        if bearing == NO_BEARING or is_copy or not is_in_use:
+        is_unseen = dart not in (back, turn.after) and _is_unseen(edges, dart, back, turn.after)
+        if bearing == NO_BEARING or is_unseen or not is_in_use:
             continue
         slot = _make_room(intersection, roads, bearing)
         _describe(streets, roads[slot], turn.before if dart == back else dart)
@@ -113,6 +113,13 @@ def _add_roads(streets: Streets, intersection: Record, turn: _Turn, roads: Array
 
     for road in roads[intersection.first_road : intersection.stop_road]:
         road.continues = is_same_road(streets.texts, roads[intersection.road_in], road)
+
+
+@inline
+def _is_unseen(edges: Edges, dart: int, back: int, after: int) -> bool:
+    """A copy of the road taken, or one more line over the square that one is crossing."""
+    is_in_square = edges.flags[dart // 2] & edges.flags[back // 2] & edges.flags[after // 2] & SQUARE
+    return bool(is_in_square or _overlap(edges, dart, back) or _overlap(edges, dart, after))
 
 
 @inline

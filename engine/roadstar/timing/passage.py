@@ -7,12 +7,15 @@ from roadstar.core.arrays import Array
 from roadstar.core.bisection import first_row
 from roadstar.core.compiling.decorators import index, inline, int64, subroutine
 from roadstar.core.units import INFINITY
+from roadstar.graph.metric import CONTRAFLOW_DISTANCE_FACTOR
+from roadstar.graph.network import is_contraflow
 from roadstar.graph.sections import rows_of
 from roadstar.timing.calendar import SLOT, slot_in
 from roadstar.timing.durations import (
     FORWARDS,
     NO_RULE,
     Clock,
+    Speeds,
     Steady,
     Stretch,
     built_duration,
@@ -62,7 +65,7 @@ def travel(traveller: Traveller, stretch: Stretch, moment: int, direction: int) 
     if not may_enter(traveller, stretch, entered):
         return Passage(INFINITY, duration)
     if not traveller.costs_time:
-        return Passage(stretch.stop - stretch.start, duration)
+        return Passage(_distance_cost(speeds, stretch.vertex, stretch.stop - stretch.start), duration)
     if is_steady:  # Rounded as for a request without a time.
         return Passage(_share(_cost(whole, preference), stretch, length), duration)
     if rule != NO_RULE:
@@ -80,14 +83,21 @@ def travel_whole(traveller: Traveller, vertex: int, moment: int, direction: int)
         steady = Steady(calendar.speed_row[slot_in(calendar, slot * SLOT)], live_weight(slot, present_slot), 1.0)
         duration = duration_to(speeds, steady, vertex, length)
         if slot * SLOT <= moment + direction * duration <= (slot + 1) * SLOT:
-            cost = _cost(duration, speeds.vertices.preference[index(vertex)]) if traveller.costs_time else length
-            return Passage(cost, duration)
+            if not traveller.costs_time:
+                return Passage(_distance_cost(speeds, vertex, length), duration)
+            return Passage(_cost(duration, speeds.vertices.preference[index(vertex)]), duration)
     return travel(traveller, Stretch(vertex, 0, length), moment, direction)
 
 
 @inline
 def _cost(duration: int, preference: float) -> int:
     return min(math.ceil(duration * float(preference)), INFINITY)
+
+
+@inline
+def _distance_cost(speeds: Speeds, vertex: int, distance: int) -> int:
+    is_pushed = is_contraflow(speeds.edge_flags, speeds.vertices.dart[index(vertex)])
+    return CONTRAFLOW_DISTANCE_FACTOR * distance if is_pushed else distance
 
 
 @inline

@@ -1,5 +1,6 @@
 """GeoTIFFs, in any CRS. Only this module needs rasterio."""
 
+import re
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -20,9 +21,7 @@ from roadstar.core.sphere import metres_between
 from roadstar.core.units import DEGREE
 from roadstar_preprocessing.elevation.raster import Box
 
-_METRES_PER_FOOT = 0.3048
-_FEET = ("ft", "foot", "feet")
-_COLOUR_BANDS = 3
+_METRES_PER_UNIT = {"ft|f[oe]{2}t": 0.3048, "^dm|^decim": 0.1, "^cm|^centim": 0.01, "^mm|^millim": 0.001}
 _ANYWHERE = Box(-180, -90, 180, 90)
 
 
@@ -67,12 +66,12 @@ class GeoTiff:
             if axis.direction == "up":
                 return float(axis.unit_conversion_factor)
         unit = (self._dataset.units[0] or "").lower()
-        return _METRES_PER_FOOT if any(word in unit for word in _FEET) else 1.0
+        return next((metres for pattern, metres in _METRES_PER_UNIT.items() if re.search(pattern, unit)), 1.0)
 
 
 class GeoTiffFile:
     def __init__(self, name: PurePath, gdal_path: str) -> None:
-        self._name, self._gdal_path = name, gdal_path
+        self.name, self._gdal_path = name, gdal_path
         with self.opened() as raster:
             self.box = raster.box
 
@@ -83,9 +82,9 @@ class GeoTiffFile:
                 dataset = rasterio.open(self._gdal_path, driver="GTiff")
             with dataset:
                 if not dataset.crs or dataset.transform.is_identity:
-                    raise MapError(f"{self._name} does not say where it lies: it has no CRS, or no place in one.")
-                if dataset.count >= _COLOUR_BANDS and dataset.dtypes[0] == "uint8":
-                    raise MapError(f"{self._name} is a colour picture. Export the heights themselves, as raw data.")
+                    raise MapError(f"{self.name} does not say where it lies: it has no CRS, or no place in one.")
+                if dataset.dtypes[0] == "uint8" and dataset.scales[0] == 1:
+                    raise MapError(f"{self.name} has 8 bits, like a picture or a mask. Give the heights as raw data.")
                 yield GeoTiff(dataset)
         except (RasterioError, ProjError) as error:
-            raise MapError(f"{self._name} cannot be read as a GeoTIFF: {error.__cause__ or error}") from error
+            raise MapError(f"{self.name} cannot be read as a GeoTIFF: {error.__cause__ or error}") from error

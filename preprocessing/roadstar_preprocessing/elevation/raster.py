@@ -1,6 +1,7 @@
 """What the readers of elevation have in common."""
 
 from contextlib import AbstractContextManager
+from pathlib import PurePath
 from typing import NamedTuple, Protocol
 
 from roadstar.core.arrays import Array
@@ -33,6 +34,7 @@ class Raster(Protocol):
 class RasterFile(Protocol):
     """Its box is known before it is read, so a folder may hold far more than a map needs."""
 
+    name: PurePath
     box: Box
 
     def opened(self) -> AbstractContextManager[Raster]: ...

@@ -8,6 +8,7 @@ import numpy as np
 
 from roadstar.core.arrays import Array
 from roadstar.core.compiling.decorators import inline, kernel
+from roadstar.core.errors import MapError
 from roadstar.core.units import DEGREE
 from roadstar_preprocessing.elevation.raster import Raster, RasterFile
 
@@ -15,7 +16,7 @@ _LOWEST_M, _HIGHEST_M = -500, 9000  # Beyond them lies no road, but many a file'
 _MAX_VOID_M = 1500  # from a place to the rim of its void. In a larger gap, the height stays unknown.
 _MAX_VOID_CELLS = 256
 _BLOCK_CELLS = 1024
-_FILLED_CELL_M = 1e6  # So a guess gives way to a measured height from any raster.
+_MAX_DISAGREEMENT_M = 30
 
 
 class Terrain(NamedTuple):
@@ -23,6 +24,13 @@ class Terrain(NamedTuple):
 
     height: Array  # NaN where no raster has one
     cell_m: Array  # of the raster that it is from
+
+
+class _Samples(NamedTuple):
+    file: int
+    cell_m: np.float32
+    height: Array
+    is_filled: Array
 
 
 class _Block(NamedTuple):
@@ -35,26 +43,53 @@ class _Block(NamedTuple):
 
 
 def sample_terrain(files: list[RasterFile], location: Array) -> Terrain:
-    terrain = Terrain(np.full(len(location), np.nan), np.full(len(location), np.inf, np.float32))
-    coarseness = terrain.cell_m.copy()
+    best = _Best(files, len(location))
     from_west = np.argsort(location[:, 0])
     lon, lat = location[from_west].T / DEGREE
-    for file in files:
+    for number, file in enumerate(files):
         first, stop = np.searchsorted(lon, file.box.west), np.searchsorted(lon, file.box.east, "right")
         near = first + np.flatnonzero((file.box.south <= lat[first:stop]) & (lat[first:stop] <= file.box.north))
         if not len(near):
             continue
         with file.opened() as raster:
             for chosen, block in _blocks(raster, lon[near], lat[near]):
-                places, height, is_filled = from_west[near[chosen]], np.empty(len(chosen)), np.empty(len(chosen), bool)
+                height, is_filled = np.empty(len(chosen)), np.empty(len(chosen), bool)
                 _interpolate(block, height, is_filled)
-                own_coarseness = np.float32(raster.cell_m) + np.float32(_FILLED_CELL_M) * is_filled
-                is_better = ~np.isnan(height) & (own_coarseness < coarseness[places])
-                places = places[is_better]
-                terrain.height[places] = height[is_better]
-                terrain.cell_m[places] = raster.cell_m
-                coarseness[places] = own_coarseness[is_better]
-    return terrain
+                best.offer(from_west[near[chosen]], _Samples(number, np.float32(raster.cell_m), height, is_filled))
+    return best.terrain
+
+
+class _Best:
+    """For each place, the best sample so far."""
+
+    def __init__(self, files: list[RasterFile], count: int) -> None:
+        self.terrain = Terrain(np.full(count, np.nan), np.full(count, np.inf, np.float32))
+        self._files = files
+        self._file = np.zeros(count, np.uint32)
+        self._is_guess = np.ones(count, bool)
+
+    def offer(self, places: Array, samples: _Samples) -> None:
+        """A measured height beats a filled one, and then a finer raster a coarser."""
+        is_guess, cell_m = self._is_guess[places], self.terrain.cell_m[places]
+        has_height = ~np.isnan(samples.height)
+        are_rivals = has_height & ~samples.is_filled & ~is_guess & np.isclose(cell_m, samples.cell_m)
+        self._check_agreement(places[are_rivals], samples.height[are_rivals], samples.file)
+
+        is_better = has_height & np.where(samples.is_filled == is_guess, samples.cell_m < cell_m, is_guess)
+        places = places[is_better]
+        self.terrain.height[places] = samples.height[is_better]
+        self.terrain.cell_m[places] = samples.cell_m
+        self._file[places] = samples.file
+        self._is_guess[places] = samples.is_filled[is_better]
+
+    def _check_agreement(self, places: Array, heights: Array, file: int) -> None:
+        """A download may hold masks and error maps on the same grid as its heights."""
+        if len(places) and (apart_m := np.median(np.abs(heights - self.terrain.height[places]))) > _MAX_DISAGREEMENT_M:
+            names = self._files[self._file[places[0]]].name, self._files[file].name
+            raise MapError(
+                f"{names[0]} and {names[1]} are equally fine, and differ by {apart_m:,.0f} m on the same roads. "
+                "One may hold something other than heights: give only the files that do."
+            )
 
 
 def _blocks(raster: Raster, lon: Array, lat: Array) -> Iterator[tuple[Array, _Block]]:

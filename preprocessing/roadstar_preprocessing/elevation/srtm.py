@@ -44,18 +44,18 @@ class SrtmFile:
         south = int(corner[2]) * (1 if corner[1] in "Nn" else -1)
         west = int(corner[4]) * (1 if corner[3] in "Ee" else -1)
         self.box = Box(west, south, west + 1, south + 1)
-        self._name, self._read_bytes = name, read_bytes
+        self.name, self._read_bytes = name, read_bytes
 
     @contextmanager
     def opened(self) -> Iterator[SrtmTile]:
         try:
             contents = self._read_bytes()
         except (OSError, EOFError, RuntimeError, zlib.error, zipfile.BadZipFile) as error:
-            raise MapError(f"{self._name} cannot be read: {error}.") from error
+            raise MapError(f"{self.name} cannot be read: {error}.") from error
         side = math.isqrt(len(contents) // CELL.itemsize)
         if side < 2 or side * side * CELL.itemsize != len(contents):
             raise MapError(
-                f"{self._name} is not a whole SRTM tile: its {len(contents):,} bytes make no square of heights. "
+                f"{self.name} is not a whole SRTM tile: its {len(contents):,} bytes make no square of heights. "
                 "The download may have failed."
             )
         yield SrtmTile(self.box, np.frombuffer(contents, CELL).reshape(side, side))

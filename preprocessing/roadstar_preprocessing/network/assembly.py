@@ -167,15 +167,16 @@ def _with_ways_on(u_turns: Array, turns: Turns, is_plain: Array) -> list[SpareUT
 
 
 def _penalties(profile: Profile, dart_turns: DartTurns, arc_turn: Array) -> Penalties:
-    is_penalised = dart_turns.enters_restricted | (dart_turns.penalty_s > 0) | (dart_turns.penalty_cm > 0)
+    is_penalised = dart_turns.enters_restricted | (dart_turns.penalty_s > 0) | dart_turns.dismounts
     arc = np.flatnonzero(is_penalised[arc_turn])
     restricted = dart_turns.enters_restricted[arc_turn[arc]]
     ticks, centimetres = _restricted_penalty(profile)
     other_ticks = np.minimum(dart_turns.penalty_s[arc_turn[arc]].astype(np.float64) * TICKS_PER_SECOND, INFINITY // 2)
+    other_centimetres = dart_turns.dismounts[arc_turn[arc]] * profile.pushing.against_oneway_penalty_m * CM_PER_METRE
     return Penalties(
         arc=arc.astype(np.uint32),
         time=(restricted * ticks + other_ticks).astype(np.int32),
-        distance=(restricted * centimetres + dart_turns.penalty_cm[arc_turn[arc]]).astype(np.int32),
+        distance=(restricted * centimetres + other_centimetres).astype(np.int32),
     )
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from roadstar.core.arrays import Array, members, offsets
 from roadstar.core.sphere import turn_angle
-from roadstar.core.units import CM_PER_METRE, TICKS_PER_SECOND
+from roadstar.core.units import TICKS_PER_SECOND
 from roadstar.graph.network import FERRY, NO_BEARING, OTHER_SIDE
 from roadstar_preprocessing.network.junctions import JunctionGraph, stops_some
 from roadstar_preprocessing.network.members import Darts
@@ -20,10 +20,6 @@ _MIN_CORNER_ANGLE = 50
 _MIN_HAIRPIN_ANGLE = 150
 _MAX_EASY_U_TURN_KMH = 50
 
-# By distance, an edge that is pushed against a one-way counts so many times more.
-_CONTRAFLOW_SURPLUS = 2
-_MAX_CONTRAFLOW_CM = 10_000  # Only so much of it counts, as a trip that ends on it pays for all of that.
-
 
 class DartTurns(NamedTuple):
     """Turns in compressed sparse rows by the dart that they come from."""
@@ -32,7 +28,7 @@ class DartTurns(NamedTuple):
     onto: Array
     duration: Array
     penalty_s: Array  # for a ferry, an obstacle, getting off, a corner, or turning round where one could go on
-    penalty_cm: Array  # for pushing against a one-way
+    dismounts: Array  # to push against a one-way
     enters_restricted: Array
     pays_toll: Array
     passes_tags: Array  # of the junction; 0 for a U-turn, which stops short of it
@@ -82,7 +78,7 @@ def find_turns(graph: JunctionGraph, rules: Rules, bans: Bans, left_hand_traffic
         onto=after,
         duration=np.rint(seconds * TICKS_PER_SECOND).astype(np.int32),
         penalty_s=penalty_s,
-        penalty_cm=_contraflow_penalties_cm(graph, after, dismounts),
+        dismounts=dismounts,
         enters_restricted=enters_restricted[is_legal],
         pays_toll=_pays_toll(graph, rules, before, after, passes_tags),
         passes_tags=passes_tags,
@@ -126,14 +122,6 @@ def _obstacle_penalties_s(graph: JunctionGraph, rules: Rules, before: Array, aft
 def _crosses(graph: JunctionGraph, rules: Rules, before: Array, after: Array) -> Array:
     is_path = rules.ways["is_path"][graph.edge_tags]
     return np.asarray(is_path[before // 2] & is_path[after // 2])
-
-
-def _contraflow_penalties_cm(graph: JunctionGraph, after: Array, dismounts: Array) -> Array:
-    penalty_cm = dismounts * np.int32(graph.profile.pushing.against_oneway_penalty_m * CM_PER_METRE)
-    pushed = np.flatnonzero(graph.dart_is_contraflow[after])
-    length = np.minimum(graph.edge_length[after[pushed] // 2], _MAX_CONTRAFLOW_CM)
-    penalty_cm[pushed] += _CONTRAFLOW_SURPLUS * length
-    return np.asarray(penalty_cm)
 
 
 def _is_with_traffic(graph: JunctionGraph) -> Array:

@@ -2,6 +2,7 @@
 
 import tomllib
 from collections.abc import Iterable
+from contextlib import suppress
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -58,6 +59,9 @@ def _read(path: Path, descendants: tuple[Path, ...]) -> dict[str, Any]:
         raise ProfileError(f"{path}: extends: {error}") from error
     inherited = _read(parent, (*descendants, path.resolve()))
     inherited.pop("name", None)
+    with suppress(KeyError, TypeError, AttributeError):  # Either may be absent. Validation names a wrong type.
+        for key in settings["preferences"]:
+            inherited["waived_preferences"].pop(key, None)
     return _merged(inherited, settings)
 
 

@@ -1,5 +1,6 @@
 """What a node's tags mean for one profile: barriers, doors, crossings, signals, toll booths and size limits."""
 
+import re
 from typing import NamedTuple
 
 from roadstar_preprocessing.profiles import values
@@ -22,6 +23,7 @@ from roadstar_preprocessing.profiles.tolls import collects_toll
 from roadstar_preprocessing.readers.extract import Tags
 
 _LOW_KERBS = ("lowered", "flush", "rolled", "no")
+_ZERO = re.compile(r"0([.,]0*)?\s*[a-z]*")  # As a size limit, it would be a mistake.
 _SOUNDS = ("audible", "audio")
 # The features that are part of the way. On any other, such as a car park or a bus stop, access tags speak of it.
 _PASSAGES = {
@@ -83,7 +85,7 @@ def _obstacle(profile: Profile, tags: Tags) -> _Obstacle:
     rules = profile.obstacles
     if not (_is_road_crossing(tags) or _speaks_of_passage(tags)) or matches(tags, rules.passable):
         return _Obstacle()
-    if (height := values.size_m(tags.get("kerb:height", ""))) is not None:
+    if (height := _kerb_height_m(tags)) is not None:
         tags = {**tags, "kerb": "lowered" if height <= rules.max_kerb_m else "raised"}
     elif tags.get("barrier") == "kerb":
         tags = {"kerb": "yes", **tags}
@@ -145,5 +147,10 @@ def _kerb_is_low(profile: Profile, tags: Tags) -> bool | None:
     kind = tags.get("kerb", "unknown")
     if kind not in ("yes", "unknown"):
         return kind in _LOW_KERBS
-    height = values.size_m(tags.get("kerb:height", ""))
+    height = _kerb_height_m(tags)
     return None if height is None else height <= profile.obstacles.max_kerb_m
+
+
+def _kerb_height_m(tags: Tags) -> float | None:
+    value = tags.get("kerb:height", tags.get("height", "") if tags.get("barrier") == "kerb" else "")
+    return 0 if _ZERO.fullmatch(value) else values.size_m(value)

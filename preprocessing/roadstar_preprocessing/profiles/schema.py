@@ -90,6 +90,7 @@ class Pushing(Section):
 class Slopes(Section):
     speed: ByGrade = []
     preference: ByGrade = []
+    downhill_kmh: dict[str, dict[str, Speed]] = {}
     max_up_percent: MaxGrade | None = None
     max_down_percent: MaxGrade | None = None
 
@@ -188,6 +189,7 @@ class Profile(Section):
         keys = {*self.speed_caps, *self.preferences, *self.oneway.contraflow, *self.pushing.ways}
         keys |= {*access.closed, *access.needs_permission, *access.local_only, *access.seasonal}
         keys |= {*self.obstacles.passable, *self.obstacles.closed, *self.obstacles.penalties_s}
-        keys.update(*self.waived_preferences.values())
+        keys.update(*self.waived_preferences.values(), self.slopes.downhill_kmh)
         keys |= {*self.pushing.against_oneway, *(["incline"] if self.slopes.are_minded else [])}
+        keys |= {"height"} if self.obstacles.closed else set()  # of a kerb
         return keys | {*access.keys, *self.oneway.keys, *self.speed_limits.keys}

@@ -42,5 +42,10 @@ def speed_on(profile: Profile, tags: Tags, side: str, is_pushed: bool, warnings:
         kmh = limit * rules.share
     elif tags["highway"] in FAST_ROADS:
         kmh = max(kmh, rules.unlimited_kmh)
-    caps = (table.get(tags.get(key, ""), math.inf) for key, table in profile.speed_caps.items())
-    return Speed(min(kmh, rules.top_kmh), min([ceiling, *caps]))
+    kmh = min(kmh, rules.top_kmh)
+    downhill_kmh = max(kmh, _lowest(profile.slopes.downhill_kmh, tags))
+    return Speed(kmh, min(ceiling, _lowest(profile.speed_caps, tags), downhill_kmh))
+
+
+def _lowest(caps: dict[str, dict[str, float]], tags: Tags) -> float:
+    return min((table.get(tags.get(key, ""), math.inf) for key, table in caps.items()), default=math.inf)

@@ -10,9 +10,9 @@ from roadstar_preprocessing.profiles.modes import MODES
 from roadstar_preprocessing.readers.extract import Tags
 
 _OLDER_PAIRS = [(f"{unit}_on", f"{unit}_off") for unit in ("date", "day", "hour")]
-_OLDER_KEYS = frozenset(key for pair in _OLDER_PAIRS for key in pair)
+OLDER_KEYS = frozenset(key for pair in _OLDER_PAIRS for key in pair)
 # A time may belong to a ban on another mode, so every profile reads the usual ones.
-TIMETABLE_KEYS = _OLDER_KEYS | {"opening_hours", "access", "vehicle", "motor_vehicle", "motorcar", "hgv", "goods"}
+TIMETABLE_KEYS = OLDER_KEYS | {"opening_hours", "access", "vehicle", "motor_vehicle", "motorcar", "hgv", "goods"}
 _PASSAGES = frozenset([*ROAD_CLASSES, "elevator", "corridor"])
 _PERMISSIVE = ("yes", "designated", "permissive", "official")
 _SIZE_STEMS = ("maxheight", "maxwidth", "maxlength", "maxweight", "maxaxleload")
@@ -28,7 +28,7 @@ class Timetable(NamedTuple):
 
 def timetables_of(tags: Tags, warnings: set[str]) -> list[Timetable]:
     timetables = []
-    if not _OLDER_KEYS.isdisjoint(tags):
+    if not OLDER_KEYS.isdisjoint(tags):
         hours, qualified = _older_hours(tags), _qualified_keys(tags)
         if hours and qualified:
             timetables.append(Timetable(hours, qualified, {}))

@@ -26,7 +26,7 @@ from roadstar_preprocessing.profiles.pushing import may_push_against, must_push
 from roadstar_preprocessing.profiles.schema import Profile, at_grades
 from roadstar_preprocessing.profiles.speeds import FAST_ROADS, speed_limit, speed_on
 from roadstar_preprocessing.profiles.tolls import is_exempt, is_tolled
-from roadstar_preprocessing.readers.extract import Tags
+from roadstar_preprocessing.readers.extract import Tags, is_square
 
 NOT_A_ROAD = "left out: not a kind of road for this profile"
 _MAIN_ROADS = (*FAST_ROADS, "primary", "secondary", "tertiary")
@@ -199,6 +199,7 @@ def _flags(profile: Profile, tags: Tags) -> int:
         network.BRIDGE: is_bridge(tags),
         network.UNPAVED: tags["surface"] in UNPAVED_SURFACES if "surface" in tags else rough_track,
         network.STEPS: highway == "steps",
+        network.SQUARE: is_square(tags),
         network.ROUNDABOUT: is_roundabout(tags),
         network.LINK: highway.endswith("_link"),
     }

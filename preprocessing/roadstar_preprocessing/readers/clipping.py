@@ -1,5 +1,6 @@
 """Clipping an extract to a region. A way keeps its nodes inside, and those next to them."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -7,7 +8,7 @@ import numpy as np
 from roadstar.core.arrays import Array, distinct, offsets, owners
 from roadstar.core.sphere import metres_between
 from roadstar.core.units import DEGREE
-from roadstar_preprocessing.readers.extract import Extract, Member, Relation
+from roadstar_preprocessing.readers.extract import Extract, Member, Multipolygon, Relation
 
 if TYPE_CHECKING:
     from roadstar_preprocessing.readers.region import Region
@@ -29,7 +30,6 @@ def clipped(extract: Extract, region: "Region") -> Extract:
     way_nodes = np.where(is_kept, extract.way_nodes, nowhere)[has_part[way]]
     nodes = distinct(np.append(way_nodes, nowhere))
     ids_inside = {"w": extract.way_id[has_part], "n": extract.node_id[extract.way_nodes[is_inside]]}
-    ways_inside = set(ids_inside["w"].tolist())
     speeds = extract.own_speeds
     if speeds and speeds.attribute == "travel_time":
         speeds = speeds._replace(values=speeds.values * _shares_kept(extract, is_kept)[:, None])
@@ -44,7 +44,7 @@ def clipped(extract: Extract, region: "Region") -> Extract:
         node_location=extract.node_location[nodes],
         node_tags=extract.node_tags[nodes],
         restrictions=_about(extract.restrictions, ids_inside),
-        multipolygons=[each for each in extract.multipolygons if any(way.id in ways_inside for way in each.members)],
+        multipolygons=_with_a_way_among(extract.multipolygons, ids_inside["w"]),
         notes=[*extract.notes, f"Clipped to a region within {region}."],
         own_speeds=speeds and speeds._replace(values=speeds.values[has_part]),
     )
@@ -58,6 +58,11 @@ def _about(restrictions: list[Relation], ids: dict[str, Array]) -> list[Relation
         for relation in restrictions
         if any(member[:2] in inside for member in _members(relation, "via") or relation.members)
     ]
+
+
+def _with_a_way_among(multipolygons: Sequence[Multipolygon], way_ids: Array) -> list[Multipolygon]:
+    inside = set(np.intersect1d([way.id for each in multipolygons for way in each.members], way_ids).tolist())
+    return [each for each in multipolygons if any(way.id in inside for way in each.members)]
 
 
 def _members(relation: Relation, role: str) -> list[Member]:

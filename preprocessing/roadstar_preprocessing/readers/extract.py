@@ -110,6 +110,10 @@ def is_restriction(tags: Tags) -> bool:
     return tags.get("type", "").partition(":")[0] == "restriction"
 
 
+def is_square(tags: Tags) -> bool:
+    return tags.get("area") == "yes" and tags.get("highway") in SQUARE_HIGHWAYS
+
+
 def is_multipolygon_square(tags: Tags) -> bool:
     return tags.get("type") == "multipolygon" and tags.get("highway") in SQUARE_HIGHWAYS
 

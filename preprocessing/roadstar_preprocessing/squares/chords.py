@@ -67,12 +67,19 @@ def find_chords(outline: Outline) -> list[tuple[int, int]]:
 
 
 def _area_within(outline: Outline) -> Any:
-    """A ring inside another is a hole, whatever role a mapper gave it."""
+    """The faces that an odd number of rings go round. So holes may touch, and a mapper's roles do not matter."""
     if (np.bincount(outline.segments.ravel()) % 2).any():
         raise NotClosedError
-    lines = shapely.node(shapely.multilinestrings(outline.places[outline.segments]))
-    area: Any = shapely.build_area(lines)
+    sides = outline.places[outline.segments]
+    faces = shapely.get_parts(shapely.polygonize(shapely.get_parts(shapely.node(shapely.multilinestrings(sides)))))
+    inside = [face for face in faces if _crossings_to_the_west(sides, *face.representative_point().coords[0]) % 2]
+    area: Any = shapely.union_all(inside)
     return shapely.orient_polygons(area)
+
+
+def _crossings_to_the_west(sides: Array, x: float, y: float) -> int:
+    (start_x, start_y), (end_x, end_y) = sides[(sides[:, 0, 1] > y) != (sides[:, 1, 1] > y)].transpose(1, 2, 0)
+    return int(np.count_nonzero(start_x + (y - start_y) * (end_x - start_x) / (end_y - start_y) < x))
 
 
 def _juts_in(area: shapely.Geometry, places: Array) -> Array:

@@ -7,7 +7,7 @@ import numpy as np
 
 from roadstar.core.arrays import Array, members, offsets, owners
 from roadstar.core.sphere import METRES_PER_UNIT, RADIANS_PER_UNIT, wrapped
-from roadstar_preprocessing.readers.extract import NOWHERE, SQUARE_HIGHWAYS, Extract, Tags, is_road
+from roadstar_preprocessing.readers.extract import NOWHERE, Extract, is_road, is_square
 from roadstar_preprocessing.squares.chords import MAX_CORNERS, NotClosedError, Outline, TooIntricateError, find_chords
 
 _INCOMPLETE = "squares that are not crossed, as their outline is incomplete"
@@ -42,7 +42,7 @@ def with_squares_crossed(extract: Extract) -> Extract:
 def _with_rims(extract: Extract) -> tuple[Extract, list[_Square]]:
     """The outer ways of a multipolygon become roads, as a square that is one way is."""
     descriptions = _descriptions(extract)
-    is_simple = np.array(list(map(_is_square, extract.tag_sets)))[extract.way_tags]
+    is_simple = np.array(list(map(is_square, extract.tag_sets)))[extract.way_tags]
     member_ids = [member.id for multipolygon in extract.multipolygons for member in multipolygon.members]
     rows_of = defaultdict(list)
     for row in np.flatnonzero(is_simple | np.isin(extract.way_id, member_ids)).tolist():
@@ -65,10 +65,6 @@ def _with_rims(extract: Extract) -> tuple[Extract, list[_Square]]:
     return _described(extract, descriptions), squares
 
 
-def _is_square(tags: Tags) -> bool:
-    return tags.get("area") == "yes" and tags.get("highway") in SQUARE_HIGHWAYS
-
-
 def _chords_of(extract: Extract, square: _Square, is_on_road: Array, mentions: Array) -> list[Array]:
     """Pairs of nodes. An entrance is a node that some other road has too."""
     rows = np.array(square.ways)
@@ -79,7 +75,8 @@ def _chords_of(extract: Extract, square: _Square, is_on_road: Array, mentions: A
         raise NotClosedError
     is_entrance = mentions[nodes] > np.bincount(place, is_on_road[own])
     # Where a street forms a part of the outline, it can be left anywhere.
-    is_street = np.repeat(~_are_squares(extract, rows), np.diff(extract.way_first_node)[rows]) & is_on_road[own]
+    sizes = extract.way_first_node[rows + 1] - extract.way_first_node[rows]
+    is_street = np.repeat(~_are_squares(extract, rows), sizes) & is_on_road[own]
     is_entrance[place[is_street]] = True
     if is_entrance.sum() < 2:
         return []
@@ -91,7 +88,7 @@ def _chords_of(extract: Extract, square: _Square, is_on_road: Array, mentions: A
 
 
 def _are_squares(extract: Extract, rows: Array) -> Array:
-    return np.array([_is_square(extract.tag_sets[tags]) for tags in extract.way_tags[rows]])
+    return np.array([is_square(extract.tag_sets[tags]) for tags in extract.way_tags[rows]])
 
 
 def _in_metres(location: Array) -> Array:

@@ -9,16 +9,7 @@ from roadstar.core.errors import SearchLimitError
 from roadstar.query import metric_provider, path_finder
 from roadstar.query.budget import Budget
 from tests.support.trips import ACROSS_TOWN
-
-TWO_ROADS = """
-    s---a-------b---t
-        |       |
-        c-------d
-"""
-
-
-def two_roads(draw, short_way=None, **options):
-    return draw(TWO_ROADS, {"sa": {}, "ab": short_way or {}, "bt": {}, "acdb": {}}, **options)
+from tests.support.two_roads import two_roads
 
 
 def polygon(town, *rings):

@@ -4,19 +4,11 @@ import pytest
 import shapely
 from pytest import approx
 
-from roadstar import InvalidRequestError
+from roadstar import InvalidRequestError, Router
+from roadstar.engine import Engine
 from roadstar.query import allowance
 from tests.support.trips import ACROSS_TOWN
-
-TWO_ROADS = """
-    s---a-------b---t
-        |       |
-        c-------d
-"""
-
-
-def two_roads(draw, short_way=None, **options):
-    return draw(TWO_ROADS, {"sa": {}, "ab": short_way or {}, "bt": {}, "acdb": {}}, **options)
+from tests.support.two_roads import TWO_ROADS, two_roads
 
 
 def zone(area, factor):
@@ -107,6 +99,14 @@ def test_every_kind_of_query_heeds_a_preference(draw, when, preference):
     assert router.closest(points[:1], points[1:], **options).duration_s[0] == approx(duration_s, abs=0.1)
     reach = router.isochrones(points[:1], limits_s=[0.85 * duration_s, 1.1 * duration_s], **options)
     assert reach.intersects(shapely.Point(town["t"])).tolist() == [False, True]
+
+
+def test_a_long_trip_by_the_clock_ends_though_its_periods_outnumber_the_kept_metrics(town_directory, town, monkeypatch):
+    monkeypatch.setattr(allowance, "_MIN_ALLOWANCE", 1)
+    ring = [(-30.01, 39.99), (-29.98, 39.98), (-30, 40.01)]
+    options = {"discourage": zone({"type": "Polygon", "coordinates": [ring]}, 1000), "depart_at": "2027-03-01T08:00"}
+    forgetful = Router(Engine.open(town_directory, cached_metrics=1))
+    assert forgetful.route(list(ACROSS_TOWN) * 30, **options).cost == town.route(list(ACROSS_TOWN) * 30, **options).cost
 
 
 def test_it_has_no_say_in_snapping_or_matching(draw):

@@ -56,7 +56,8 @@ def test_srtm_as_it_is_downloaded(draw, tmp_path, name, origin):
         (SLOPE, {"crs": "EPSG:3035", "dtype": "int16"}),  # Its northing comes first.
         (SLOPE, {"crs": "EPSG:25832+7837"}),
         (lambda *place: SLOPE(*place) / 0.3048, {"crs": "EPSG:25832+8228"}),
-        (lambda *place: SLOPE(*place) / 0.3048, {"units": ["ft"]}),
+        (lambda *place: SLOPE(*place) / 0.3048, {"units": ["US survey foot"]}),
+        (lambda *place: SLOPE(*place) * 10, {"units": ["dm"]}),
         (lambda *place: 10 * (SLOPE(*place) - 200), {"scales": [0.1], "offsets": [200], "dtype": "int16"}),
     ],
 )
@@ -107,10 +108,20 @@ def test_pictures_are_refused(draw, tmp_path):
     rasterio.open(tmp_path / "photo.tif", "w", "GTiff", 4, 4, 1, dtype="uint8").close()
     with pytest.raises(MapError, match="no CRS"):
         heights(draw, tmp_path / "photo.tif")
-    with pytest.raises(MapError, match="colour picture"):
+    with pytest.raises(MapError, match="like a picture"):
         heights(
             draw, write_geotiff(tmp_path / "map.tif", lambda east, north: 0 * east, dtype="uint8", count=3, nodata=1)
         )
+
+
+def test_an_error_map_beside_the_heights_is_not_taken_for_them(draw, tmp_path):
+    (tmp_path / "dem").mkdir()
+    write_geotiff(tmp_path / "dem" / "DEM.tif", SLOPE)
+    write_geotiff(tmp_path / "dem" / "copy.tif", SLOPE)
+    assert is_the_slope(heights(draw, tmp_path / "dem"))
+    write_geotiff(tmp_path / "dem" / "AUX.tif", lambda east, north: 1.2)
+    with pytest.raises(MapError, match=r"AUX\.tif and .*DEM\.tif are equally fine"):
+        heights(draw, tmp_path / "dem")
 
 
 def test_only_geotiffs_need_the_extra(draw, tmp_path, monkeypatch):

@@ -42,7 +42,8 @@ def test_the_grade_sets_the_speed_in_each_direction(draw_on, profile, percent, u
 
 
 @pytest.mark.parametrize(
-    ("tags", "expected"), [({"maxspeed": "20"}, 20), ({"surface": "gravel"}, 9), ({"highway": "footway"}, 4.5)]
+    ("tags", "expected"),
+    [({"maxspeed": "20"}, 20), ({"surface": "gravel"}, 9), ({"highway": "footway"}, 4.5), ({"highway": "path"}, 16)],
 )
 def test_downhill_a_cyclist_keeps_to_the_limit_and_the_surface(draw_on, tags, expected):
     assert kmh(draw_on(rising_east(8), ROAD, {"abc": tags}, profile="bike"), "c", "a") == approx(expected, rel=0.01)

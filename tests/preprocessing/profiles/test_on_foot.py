@@ -47,6 +47,16 @@ def test_a_walker_goes_a_fifth_further_only_to_get_away_from_danger(draw, tags, 
     assert takes_it(draw, tags, 40) == is_taken
 
 
+def test_a_profile_s_own_speeds_and_factors_are_not_overruled_by_what_it_extends(draw, tmp_path):
+    (tmp_path / "ebike.toml").write_text('extends = "bike"\n[speeds]\npath = 25')
+    (tmp_path / "quiet.toml").write_text('extends = "foot"\n[preferences.highway]\nprimary = 5')
+    path = draw("a---b", {"ab": {"highway": "path"}}, profile=tmp_path / "ebike.toml").trip("a", "b")
+    assert path.duration_s == approx(14.4, abs=0.1)
+    tags = {"highway": "primary", "sidewalk": "both"}
+    main_road = draw("a---b", {"ab": tags}, profile=tmp_path / "quiet.toml").trip("a", "b")
+    assert main_road.cost == approx(5 * main_road.duration_s)
+
+
 @pytest.mark.parametrize("profile", ["foot", "bike"])
 def test_a_grid_is_not_crossed_in_a_zigzag(draw, profile):
     rows = ["abcd", "efgh", "ijkl", "mnop"]
@@ -66,6 +76,24 @@ class TestPushing:
     def test_only_to_save_a_long_ride(self, draw, metric):
         assert self.town(draw, "", 200).route("s", "t", metric=metric) == "sacdbt"
         assert self.town(draw, "", 900).route("s", "t", metric=metric) == "sabt"
+
+    @pytest.mark.parametrize("when", [{}, {"depart_at": "now"}, {"arrive_by": "now"}])
+    def test_by_distance_it_counts_three_times_even_at_the_start(self, draw, when):
+        town = self.town(draw, "", 900)
+        assert town.trip(town.at("a", east=20), "t", metric="distance", **when).cost == approx(290, abs=0.2)
+
+    @pytest.mark.parametrize(
+        ("tags", "at_eight", "at_noon"),
+        [
+            ("oneway=no oneway:conditional=yes @ (07:00-09:00)", "sacdbt", "sabt"),
+            ("oneway:bicycle:conditional=no @ (07:00-09:00)", "sabt", "sacdbt"),
+        ],
+    )
+    def test_a_one_way_by_the_clock_is_ridden_or_not_at_all(self, draw, tags, at_eight, at_noon):
+        town = self.town(draw, tags, 900)
+        for hour, expected in ("08", at_eight), ("12", at_noon):
+            route = town.trip("s", "t", depart_at=f"2027-03-01T{hour}:00", steps=True)
+            assert (town.spell(route), {step.mode for step in route.legs[0].steps}) == (expected, {"cycling"})
 
     def test_it_is_told_and_takes_a_walker_s_time(self, draw):
         town = self.town(draw, "", 900)
@@ -93,6 +121,7 @@ class TestWheelchair:
             "highway=steps foot=designated wheelchair=yes",
             "highway=footway conveying=forward",
             "highway=footway wheelchair=no",
+            "route=ferry wheelchair=no",
             "highway=footway width=0.6",
             "highway=footway surface=sand",
             "highway=footway smoothness=horrible",
@@ -111,6 +140,8 @@ class TestWheelchair:
             ("barrier=kerb kerb=raised kerb:height=2 cm", True),
             ("barrier=kerb kerb:height=0.05", False),
             ("barrier=kerb kerb=raised foot=yes", False),
+            ("barrier=kerb kerb=raised kerb:height=0", True),
+            ("barrier=kerb height=0.12", False),
             ("kerb=raised", False),
             ("highway=crossing kerb=raised", False),
             ("barrier=stile foot=yes", False),

@@ -125,6 +125,14 @@ def test_a_multipolygon_is_crossed_round_its_hole_in_every_format(tmp_path, save
     assert route.legs[0].steps[0].name == "Plaza"
 
 
+def test_holes_that_touch_are_both_gone_round_with_no_talk_of_a_fork(tmp_path):
+    halves = [(30, 40), (45, 40), (45, 70), (30, 70)], [(45, 40), (60, 40), (60, 70), (45, 70)]
+    plaza = Plaza(tmp_path, holes=halves, entrances=range(4))
+    route = plaza.across(plaza.router())
+    assert route.distance_m == approx(ROUND_THE_HOLE_M, abs=0.2)
+    assert [step.maneuver.type for step in route.legs[0].steps] == ["depart", "arrive"]
+
+
 def test_a_street_that_borders_a_square_stays_a_street(tmp_path):
     plaza = Plaza(tmp_path, holes=(), entrances=[3], outer_tags={"highway": "residential", "name": "Side Street"})
     router = plaza.router()
