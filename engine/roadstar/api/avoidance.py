@@ -4,6 +4,7 @@ from itertools import islice
 from typing import Annotated
 
 from pydantic import BeforeValidator, Field
+from typing_extensions import TypedDict
 
 from roadstar.api.areas import Area, Areas
 from roadstar.api.parsing import Items, Options
@@ -29,13 +30,15 @@ class Avoid(Options):
     """Enter the areas and classes, as little as possible, to serve a point that lies in them or that they cut off."""
 
 
-class DiscouragedArea(Options):
+# As models, a long list of these would hold the GIL several times as long.
+class DiscouragedArea(TypedDict):
+    """The factor holds for the parts of roads that lie in the GeoJSON polygon."""
+
     area: Area
-    """A GeoJSON polygon. The factor holds for the parts of roads that lie in it."""
     factor: Factor
 
 
-class DiscouragedWay(Options):
+class DiscouragedWay(TypedDict):
     way: OsmId
     factor: Factor
 

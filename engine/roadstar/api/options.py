@@ -6,6 +6,7 @@ from typing import Any, Protocol, TypeAlias
 
 from typing_extensions import TypedDict
 
+from roadstar.api.avoidance import DiscouragedWay
 from roadstar.api.queries import Approach
 from roadstar.core.arrays import Array
 from roadstar.graph.network import AvoidableClass
@@ -42,15 +43,10 @@ class DiscouragedAreaOptions(TypedDict):
     factor: float
 
 
-class DiscouragedWayOptions(TypedDict):
-    way: int
-    factor: float
-
-
 class DiscourageOptions(TypedDict, total=False):
     classes: Mapping[AvoidableClass, float]
     areas: Sequence[DiscouragedAreaOptions]
-    ways: Sequence[DiscouragedWayOptions]
+    ways: Sequence[DiscouragedWay]
 
 
 class VehicleOptions(TypedDict, total=False):

@@ -13,7 +13,7 @@ from roadstar.core.compiling.decorators import inline, int64, kernel, subroutine
 from roadstar.core.units import INFINITY
 from roadstar.graph.metric import ArcCosts, WeightedGraph, on_exits
 from roadstar.graph.network import CLASS_FLAGS, TOLL, AvoidableClass, Network
-from roadstar.graph.sections import NO_SECTIONS, SECTION, rows_of, sections_between, sort_keys
+from roadstar.graph.sections import NO_SECTIONS, concatenated, rows_of, sections_between, sort_keys
 from roadstar.graph.segment_times import EVEN_SPEEDS, SegmentTimes, duration_along, is_uneven
 
 MAX_FACTOR = 1000.0
@@ -69,7 +69,7 @@ def multiplied(lists: list[DearSections]) -> DearSections:
     """By a running sum of logarithms, so the work does not grow with the square of how many overlap."""
     if len(lists) <= 1:
         return frozen(lists[0]) if lists else NO_DEAR_SECTIONS
-    sections = np.concatenate([each.sections for each in lists], dtype=SECTION)
+    sections = concatenated(each.sections for each in lists)
     logarithms = np.log(np.concatenate([each.factor for each in lists]).clip(max=MAX_FACTOR))
     ends = np.concatenate([sort_keys(sections["dart"], sections[end]) for end in ("start", "stop")])
     cuts, cut = np.unique(ends, return_inverse=True)

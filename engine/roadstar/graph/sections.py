@@ -4,6 +4,7 @@ Closed sections leave *runs* of open road between them. A section's own two ends
 can end just where a closure starts.
 """
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -40,9 +41,14 @@ def sections_between(start_keys: Array, stop_keys: Array) -> Array:
     return sections(darts, start_keys - sort_keys(darts, 0), stop_keys - sort_keys(darts, 0))
 
 
+def concatenated(lists: Iterable[Array]) -> Array:
+    """As plain numbers. NumPy would compare the fields of each list, and hold the GIL meanwhile."""
+    return np.concatenate([np.ascontiguousarray(each).view(np.int32) for each in lists]).view(SECTION)
+
+
 def united(*lists: Array) -> Array:
     """All that these cover: sorted, and with none touching another. Only such a list can be searched."""
-    rows = np.concatenate(lists, dtype=SECTION)
+    rows = concatenated(lists)
     if not len(rows):
         return NO_SECTIONS
     rows = rows.take(np.argsort(sort_keys(rows["dart"], rows["start"]), kind="stable"))  # Quick on sorted lists.

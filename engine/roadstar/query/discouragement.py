@@ -50,11 +50,11 @@ def find_discouraged(discourage: Discourage, ways: Ways, search: AreaSearch, cei
 
 def _in_areas(discourage: Discourage, search: AreaSearch) -> list[DearSections]:
     """The polygons of one area count once where they overlap."""
-    polygons = search.polygons("discourage.areas", [each.area for each in discourage.areas])
+    polygons = search.polygons("discourage.areas", [each["area"] for each in discourage.areas])
     found = []
     for area, own in groupby(polygons, attrgetter("area")):
         inside = united(*(each for _, roads in own for each in (_whole(roads.edges, search), roads.sections)))
-        if (factor := discourage.areas[area].factor) > 1:
+        if (factor := discourage.areas[area]["factor"]) > 1:
             found.append(DearSections(inside, np.full(len(inside), factor)))
     return found
 
@@ -63,8 +63,8 @@ def _on_ways(discourage: Discourage, ways: Ways, search: AreaSearch) -> list[Dea
     """A way that is named twice is looked up once."""
     factor_of: dict[int, float] = {}
     for each in discourage.ways:
-        if each.factor > 1:
-            factor_of[each.way] = factor_of.get(each.way, 1) * each.factor
+        if each["factor"] > 1:
+            factor_of[each["way"]] = factor_of.get(each["way"], 1) * each["factor"]
     if not factor_of:
         return []
     rows, named = ways.with_ids(np.array(list(factor_of)))

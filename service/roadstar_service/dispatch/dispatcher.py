@@ -140,7 +140,7 @@ def _listed_count(query: Query) -> int:
 
 def _corner_count(query: Query) -> int:
     avoided = query.avoid.areas if query.avoid else []
-    discouraged = [each.area for each in query.discourage.areas] if query.discourage else []
+    discouraged = [each["area"] for each in query.discourage.areas] if query.discourage else []
     return sum(len(ring) for polygon in polygons_of(avoided + discouraged) for ring in polygon)
 
 

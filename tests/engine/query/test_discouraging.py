@@ -125,6 +125,8 @@ def test_it_has_no_say_in_snapping_or_matching(draw):
         ({"discourage": {"classes": ["toll"]}}, "discourage.classes"),
         ({"discourage": {"ways": [7]}}, r"discourage.ways\[0\]"),
         ({"discourage": {"ways": [{"way": 7}]}}, "factor"),
+        ({"discourage": {"ways": [{"way": 7, "factor": math.inf}]}}, "finite"),
+        ({"discourage": {"ways": [{"way": 7, "factor": 2, "direction": "forward"}]}}, "direction"),
         ({"vehicle": {"top_speed_kmh": 0}}, "vehicle.top_speed_kmh"),
     ],
 )
