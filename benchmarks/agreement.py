@@ -11,13 +11,12 @@ import osmium
 
 from benchmarks.peers import osrm
 from benchmarks.reporting import report
-from benchmarks.setting import build_graph, each_map, graph_folder
+from benchmarks.setting import MAIN_ROADS, build_graph, each_map, graph_folder
 from roadstar import NoRouteError, Router
 
 PAIRS = 500
 # Every point lies on a street, so OSRM moves one this far only to reach another network.
 MOVED_TO_ANOTHER_ISLAND_M = 250
-MAIN_ROADS = ("motorway", "trunk", "primary", "secondary", "tertiary")
 STREETS = (*MAIN_ROADS, "unclassified", "residential", "living_street", "service")
 
 

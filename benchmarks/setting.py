@@ -15,6 +15,7 @@ from roadstar import NoRouteError, Router
 from roadstar.storage.reading import open_graph
 
 ROADSTAR = (sys.executable, "-m", "roadstar_cli")
+MAIN_ROADS = ("motorway", "trunk", "primary", "secondary", "tertiary")
 
 
 def each_map(description: str | None) -> Iterator[tuple[Path, Path]]:

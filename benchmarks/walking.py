@@ -6,13 +6,12 @@ from unittest.mock import patch
 import numpy as np
 
 from benchmarks.reporting import report
-from benchmarks.setting import each_map, graph_folder, nearby_trips
+from benchmarks.setting import MAIN_ROADS, each_map, graph_folder, nearby_trips
 from roadstar import Route, Router
 from roadstar.storage.manifest import read_manifest
 from roadstar_preprocessing import build
 from roadstar_preprocessing.squares import crossing
 
-MAIN_ROADS = ("motorway", "trunk", "primary", "secondary", "tertiary")
 TRIPS, MAX_TRIP_M = 500, 5000
 DETOUR_S = 60
 MIN_SPARED_PER_METRE = 1  # A detour is fair if it spares more of a main road than it adds.

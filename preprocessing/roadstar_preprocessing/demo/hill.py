@@ -12,7 +12,7 @@ from roadstar_preprocessing.elevation.srtm import CELL
 
 _SIDE = 1201
 _PLAIN_M, _HILL_M = 12, 80
-_SUMMIT_EAST_M, _SUMMIT_NORTH_M = 1150, 1500  # in Orchard Common
+_SUMMIT_EAST_M, _SUMMIT_NORTH_M = 1150, 1500  # by Orchard Common
 _SPREAD_M = 520
 
 
