@@ -9,7 +9,6 @@ from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
-from roadstar.api.avoidance import Avoid
 from roadstar.api.queries import (
     IsochroneQuery,
     NearestQuery,
@@ -205,10 +204,11 @@ class Engine:
             workspace.set_overlay(None)
             return Context(provider.plain, workspace, budget, NO_AVOIDANCE, None, None, timing)
 
-        roads, avoid = self.graph.roads, query.avoid or Avoid()
+        roads, avoid = self.graph.roads, query.avoid
         range_search = RangeSearch(roads.points, profile.rtree, workspace.edge_marks)
         search = AreaSearch(profile.network.edges, range_search, budget.settled)
-        avoidance, discouragement = find_avoided(avoid, roads.ways, search), NO_DISCOURAGEMENT
+        avoidance = find_avoided(avoid, roads.ways, search) if avoid else NO_AVOIDANCE
+        discouragement = NO_DISCOURAGEMENT
         if query.discourage and not isinstance(query, NearestQuery | MatchQuery):  # Those do not choose a route.
             ceiling = factor_ceiling(self.graph.manifest, profile.name, query.metric)
             discouragement = find_discouraged(query.discourage, roads.ways, search, ceiling)
@@ -218,7 +218,7 @@ class Engine:
             graph = laid_over(provider.query_graph(query, recipe, budget), workspace)
             return Context(graph, workspace, budget, avoidance, query.vehicle, timing=timing)
 
-        if not avoid.except_for_stops:
+        if not (avoid and avoid.except_for_stops):
             return context(recipe)
         if isinstance(query, PointQuery | MatchQuery):  # Any road that it finds could be a stop.
             return context(recipe.entering())

@@ -11,8 +11,8 @@ import numpy as np
 from roadstar.core.arrays import Array, frozen
 from roadstar.core.compiling.decorators import inline, int64, kernel, subroutine
 from roadstar.core.units import INFINITY
-from roadstar.graph.metric import ArcCosts, WeightedGraph, on_exits
-from roadstar.graph.network import CLASS_FLAGS, TOLL, AvoidableClass, Network
+from roadstar.graph.metric import ArcCosts, WeightedGraph
+from roadstar.graph.network import CLASS_FLAGS, TOLL, AvoidableClass, Edges, Network, Turns
 from roadstar.graph.sections import NO_SECTIONS, concatenated, rows_of, sections_between, sort_keys
 from roadstar.graph.segment_times import EVEN_SPEEDS, SegmentTimes, duration_along, is_uneven
 
@@ -79,24 +79,41 @@ def multiplied(lists: list[DearSections]) -> DearSections:
     return frozen(DearSections(sections_between(cuts[dear], cuts[dear + 1]), product[dear].astype(float)))
 
 
-def extra_on_exits(graph: WeightedGraph, factors: Factors, vertices: Array) -> ArcCosts:
-    return on_exits(graph.turns, vertices, _extra_costs(graph, factors, vertices, graph.vertices.length[vertices]))
-
-
-def add_extra_to_ends(graph: WeightedGraph, factors: Factors, ends: Array) -> None:
-    ends["cost"] = np.minimum(ends["cost"] + _extra_costs(graph, factors, ends["vertex"], ends["distance"]), INFINITY)
-
-
-def _extra_costs(graph: WeightedGraph, factors: Factors, vertices: Array, distances: Array) -> Array:
-    costs = distances.astype(np.int64)
-    _convert_to_extra_costs(graph, factors, vertices.astype(np.int64), costs)
-    return costs
+def extra_on_exits(graph: WeightedGraph, edges: Edges, factors: Factors, darts: Array) -> ArcCosts:
+    """What the factors add to each arc that leaves one of these darts. No dart may be named twice."""
+    darts = darts.astype(np.int64)
+    count = _count_exits(graph.turns, edges, darts)
+    extra = ArcCosts(np.empty(count, np.int64), np.empty(count, np.int64))
+    _write_exits(graph, edges, factors, darts, extra)
+    return extra
 
 
 @kernel
-def _convert_to_extra_costs(graph: WeightedGraph, factors: Factors, vertices: Array, values: Array) -> None:
-    for row, vertex in enumerate(vertices):
-        values[row] = extra_cost(graph, factors, vertex, values[row])
+def _count_exits(turns: Turns, edges: Edges, darts: Array) -> int:
+    """A dart's vertices are consecutive, and so are their arcs."""
+    first_out, first_vertex = turns.first_out, edges.dart_first_vertex
+    count = 0
+    for dart in darts:
+        count += int64(first_out[first_vertex[dart + 1]]) - int64(first_out[first_vertex[dart]])
+    return count
+
+
+@kernel
+def _write_exits(graph: WeightedGraph, edges: Edges, factors: Factors, darts: Array, extra: ArcCosts) -> None:
+    first_out, first_vertex = graph.turns.first_out, edges.dart_first_vertex
+    count = 0
+    for dart in darts:
+        for vertex in range(first_vertex[dart], first_vertex[dart + 1]):
+            cost = extra_cost(graph, factors, vertex, int64(graph.vertices.length[vertex]))
+            for arc in range(first_out[vertex], first_out[vertex + 1]):
+                extra.arcs[count], extra.costs[count] = arc, cost
+                count += 1
+
+
+@kernel
+def add_extra_to_ends(graph: WeightedGraph, factors: Factors, ends: Array) -> None:
+    for end in ends:
+        end.cost = min(end.cost + extra_cost(graph, factors, int64(end.vertex), int64(end.distance)), INFINITY)
 
 
 @inline

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from roadstar.core.arrays import Array, frozen, record_type
-from roadstar.core.compiling.decorators import inline, int64
+from roadstar.core.compiling.decorators import inline, int64, kernel
 
 SECTION = record_type(dart=np.int32, start=np.int32, stop=np.int32)
 NO_SECTIONS = frozen(np.empty(0, SECTION))
@@ -51,13 +51,22 @@ def united(*lists: Array) -> Array:
     rows = concatenated(lists)
     if not len(rows):
         return NO_SECTIONS
-    rows = rows.take(np.argsort(sort_keys(rows["dart"], rows["start"]), kind="stable"))  # Quick on sorted lists.
-    furthest_stops = np.maximum.accumulate(sort_keys(rows["dart"], rows["stop"]))
-    follows_gap = np.append(True, sort_keys(rows["dart"], rows["start"])[1:] > furthest_stops[:-1])
+    rows = rows.take(sort_keys(rows["dart"], rows["start"]).argsort(kind="stable"))  # Quick on sorted lists.
+    return frozen(rows[: _merge_touching(rows)])
 
-    merged: Array = rows.compress(follows_gap)
-    merged["stop"] = furthest_stops[np.append(follows_gap[1:], True)] - sort_keys(merged["dart"], 0)
-    return frozen(merged)
+
+@kernel
+def _merge_touching(rows: Array) -> int:
+    """In place. They are sorted, so each can only touch the last that was kept. Gives the number kept."""
+    kept = 0
+    for row in rows:
+        last = rows[kept]
+        if row.dart == last.dart and row.start <= last.stop:
+            last.stop = max(last.stop, row.stop)
+        else:
+            kept += 1
+            rows[kept] = row
+    return kept + 1
 
 
 def covers(united_sections: Array, darts: Array, distances: Array) -> Array:

@@ -76,6 +76,7 @@ def _on_ways(discourage: Discourage, ways: Ways, search: AreaSearch) -> list[Dea
 
 def _whole(edges: Array, search: AreaSearch) -> Array:
     """Both darts of each."""
-    darts = (2 * edges[:, None] + [0, 1]).ravel()
+    darts = (2 * edges).repeat(2)
+    darts[1::2] += 1
     offsets = search.search.points.offset[search.edges.dart_point[darts]]
-    return sections(darts, 0, np.diff(offsets)[::2].repeat(2))
+    return sections(darts, 0, (offsets[1::2] - offsets[::2]).repeat(2))

@@ -17,7 +17,7 @@ from roadstar.api.avoidance import Vehicle
 from roadstar.api.queries import NearestQuery, Query
 from roadstar.cch.customisation import customise
 from roadstar.cch.structure import Shortcuts
-from roadstar.core.arrays import Array, distinct, members
+from roadstar.core.arrays import Array, distinct
 from roadstar.graph.closures import (
     NOTHING,
     Closure,
@@ -25,18 +25,17 @@ from roadstar.graph.closures import (
     combined,
     overlay_of,
     through_costs,
-    vertices_with,
     with_closed,
 )
 from roadstar.graph.factors import Factors, dart_factors, extra_on_exits
-from roadstar.graph.metric import with_dearer_arcs
+from roadstar.graph.metric import ArcCosts, with_dearer_arcs
 from roadstar.graph.network import Network
 from roadstar.graph.sections import sections, united
 from roadstar.graph.segment_times import EVEN_SPEEDS
 from roadstar.graph.surcharges import RATES, Surcharges
 from roadstar.graph.top_speed import ANY_PACE, top_pace
 from roadstar.graph.vehicles import vehicle_metric
-from roadstar.query.allowance import allowances
+from roadstar.query.allowance import Allowance, allowances
 from roadstar.query.avoidance import Avoidance, of_classes
 from roadstar.query.budget import Budget
 from roadstar.query.discouragement import Discouragement
@@ -116,8 +115,9 @@ class MetricProvider:
         if dear_count:
             # A zone tends to come back, and a trip that must enter it would send A* far afield.
             zoned = recipe.without_own_closures()
-            allowance = self._allowance(hash(self._key(zoned)))
-            if dear_count > overlay_room or allowance.settled <= 0 or self._key(zoned) in self._cache:
+            key = self._key(zoned)
+            allowance = self._allowance(hash(key))
+            if dear_count > overlay_room or allowance.settled <= 0 or key in self._cache:
                 graph = self._customised(zoned, budget)
                 allowance.renew()  # for when the metric has been forgotten
                 return with_overlay(graph, own)
@@ -128,9 +128,7 @@ class MetricProvider:
             graph = with_overlay(self._customised(recipe.shared(), budget), own)
         else:
             graph = with_overlay(self.usual, combined(own, too_large, self._still_to_close))
-        if allowance is None:
-            return graph
-        return replace(self._with_dearer_overlay(graph, recipe.discouraged), allowance=allowance)
+        return self._with_dearer_overlay(graph, recipe.discouraged, allowance) if allowance else graph
 
     def _for_snapping(self, recipe: Recipe, budget: Budget) -> QueryGraph:
         """It asks only what is closed. So surcharges do not matter, and nor does the hierarchy."""
@@ -154,29 +152,29 @@ class MetricProvider:
         if allowance.settled <= 0:
             return None
         graph = with_overlay(self.usual, self._all_closed_by(recipe, budget))
-        graph = self._with_dearer_overlay(graph, recipe.discouraged)
+        if len(recipe.discouraged.dear.sections):
+            return self._with_dearer_overlay(graph, recipe.discouraged, allowance)
         return replace(graph, allowance=allowance) if graph.overlay else graph
 
-    def _with_dearer_overlay(self, graph: QueryGraph, discouraged: Discouragement) -> QueryGraph:
+    def _with_dearer_overlay(self, graph: QueryGraph, discouraged: Discouragement, allowance: Allowance) -> QueryGraph:
         """The graph's own costs have the factors of classes."""
-        vertices = vertices_with(graph.network, discouraged.dear.sections)
-        if not len(vertices):
-            return graph
-        factors = self._factors(graph, discouraged)
-        dearer = extra_on_exits(graph.weighted, factors, vertices)
+        factors, edges = self._factors(graph, discouraged), graph.network.edges
+        darts = distinct(discouraged.dear.sections["dart"])
+        arcs, costs = extra_on_exits(graph.weighted, edges, factors, darts)
         if graph.factors:
-            dearer = dearer._replace(costs=dearer.costs - extra_on_exits(graph.weighted, graph.factors, vertices).costs)
+            costs -= extra_on_exits(graph.weighted, edges, graph.factors, darts).costs
         overlay = graph.overlay or Overlay(Closure(), exits=NOTHING)
-        return replace(graph, factors=factors, overlay=overlay._replace(dearer=dearer))
+        overlay = overlay._replace(dearer=ArcCosts(arcs, costs))
+        return replace(graph, factors=factors, overlay=overlay, allowance=allowance)
 
     def _factors(self, graph: QueryGraph, discouraged: Discouragement) -> Factors:
         times = graph.segment_times if graph.metric_name == "time" else EVEN_SPEEDS
         return Factors(self._dart_factors(discouraged.classes), discouraged.dear, discouraged.ceiling, times)
 
     def _with_factors(self, graph: QueryGraph, discouraged: Discouragement) -> QueryGraph:
-        factors, network = self._factors(graph, discouraged), graph.network
+        factors = self._factors(graph, discouraged)
         darts = distinct(np.concatenate([np.flatnonzero(factors.of_dart > 1), discouraged.dear.sections["dart"]]))
-        extra = extra_on_exits(graph.weighted, factors, members(network.edges.dart_first_vertex, darts))
+        extra = extra_on_exits(graph.weighted, graph.network.edges, factors, darts)
         return replace(graph, metric=with_dearer_arcs(graph.metric, *extra), factors=factors)
 
     def _all_closed_by(self, recipe: Recipe, budget: Budget) -> Closure:

@@ -47,11 +47,11 @@ class _Rays(NamedTuple):
 def roads_inside(polygon: Rings, edges: Edges, search: RangeSearch, limit: int) -> Inside:
     """A road changes sides only where it crosses the outline, so one place on each piece tells where that lies."""
     rings = [np.array([*ring, ring[0]]) for ring in polygon]
-    sides = np.concatenate([np.hstack([ring[:-1], ring[1:]]) for ring in rings])
+    sides = np.concatenate([np.concatenate([ring[:-1], ring[1:]], axis=1) for ring in rings])
     cuts, crossing_work = search.crossings(sides, limit)
 
-    west, south = rings[0].min(axis=0)
-    east, north = rings[0].max(axis=0)
+    west, south = rings[0].min(axis=0).tolist()
+    east, north = rings[0].max(axis=0).tolist()
     nearby = search.edges_in(np.array([[west, south, east, north]]), limit)
     pieces = _Pieces(search.points, edges.dart_point, nearby, cuts.take(np.lexsort((cuts["share"], cuts["point"]))))
     lon, lat = samples = np.empty((2, len(nearby) + len(cuts)))
@@ -59,7 +59,7 @@ def roads_inside(polygon: Rings, edges: Edges, search: RangeSearch, limit: int) 
     if west < -180 or east > 180:  # It was drawn across the antimeridian.
         lon = (lon - west) % 360 + west
 
-    order = np.argsort(lat)
+    order = lat.argsort()
     rays = _rays_from(lon[order], lat[order], sides)
     work = crossing_work + len(nearby) + int((rays.stop - rays.first).sum()) // _RAY_TESTS_PER_WORK
     if work > limit:
@@ -138,8 +138,8 @@ def _write_for_edge(pieces: _Pieces, cuts: Array, starts_inside: bool, after_cut
 
 def _rays_from(lon: Array, lat: Array, sides: Array) -> _Rays:
     """A side counts with its southern end and without its northern, so a ray through a corner is counted rightly."""
-    first = np.searchsorted(lat, np.minimum(sides[:, 1], sides[:, 3]))
-    stop = np.searchsorted(lat, np.maximum(sides[:, 1], sides[:, 3]))
+    first = lat.searchsorted(np.minimum(sides[:, 1], sides[:, 3]))
+    stop = lat.searchsorted(np.maximum(sides[:, 1], sides[:, 3]))
     return _Rays(lon, lat, first, stop)
 
 
