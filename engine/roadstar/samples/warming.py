@@ -22,9 +22,9 @@ from roadstar.engine import Engine
 from roadstar.graph.classes import Travelled
 from roadstar.graph.closures import NOTHING
 from roadstar.graph.ends import ends_at
-from roadstar.graph.factors import NO_FACTORS, add_extra_to_ends
+from roadstar.graph.factors import NO_FACTORS, add_extra_to_ends, extra_on_exits
 from roadstar.graph.heights import Elevation, climb_of, heights_of
-from roadstar.graph.sections import NO_SECTIONS
+from roadstar.graph.sections import NO_SECTIONS, SECTION, united
 from roadstar.graph.segment_times import EVEN_SPEEDS, durations_along, time_ends
 from roadstar.graph.shapes import SHAPE
 from roadstar.guidance.directions import Directions
@@ -129,6 +129,8 @@ def _closures(engine: Engine, trip: Trip) -> None:
     Explorer(context).explore(snapped.departures(0), Exploration(is_forward=True, passes_closures=False, max_length=1))
     time_ends(context.graph.weighted, EVEN_SPEEDS, False, snapped.departures(0))
     add_extra_to_ends(context.graph.weighted, NO_FACTORS, snapped.departures(0))
+    extra_on_exits(context.graph.weighted, context.graph.network.edges, NO_FACTORS, NOTHING)
+    united(np.zeros(1, SECTION))
 
 
 def _hills(engine: Engine, trip: Trip) -> None:
