@@ -15,11 +15,15 @@ from roadstar.verification.checks import verify
 from roadstar_preprocessing.cached import cached_demo_town
 from roadstar_service.operations.warming import warm_up
 
+# The image lacks what these import. They have no kernels.
+NEED_AN_EXTRA = {"roadstar_preprocessing.elevation.geotiff"}
+
 
 def all_kernels() -> list[Dispatcher]:
     for package in (roadstar, roadstar_preprocessing, roadstar_service):
         for module in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
-            importlib.import_module(module.name)
+            if module.name not in NEED_AN_EXTRA:
+                importlib.import_module(module.name)
     # Functions that only kernels call have no cache of their own.
     return [found for found in gc.get_objects() if issubclass(type(found), Dispatcher) and found.stats.cache_path]
 

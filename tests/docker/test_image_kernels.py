@@ -8,6 +8,13 @@ from pathlib import Path
 import pytest
 
 DOCKER = Path(__file__).parents[2] / "docker"
+RUN_WITHOUT_EXTRAS = """
+import runpy
+import sys
+
+sys.modules.update(dict.fromkeys(["affine", "dask", "distributed", "matplotlib", "rasterio", "yaml"]))
+runpy.run_path(sys.argv[1], run_name="__main__")
+"""
 PRINT_SIMD_ASSEMBLY = """
 import numba
 from roadstar.tables.simd import relax_row
@@ -24,8 +31,8 @@ def python(*arguments, **variables):
     return subprocess.run([sys.executable, *arguments], env=os.environ | variables, capture_output=True, text=True)
 
 
-def test_building_the_image_runs_every_kernel(tmp_path):
-    result = python(DOCKER / "compile_kernels.py", ROADSTAR_CACHE_DIR=str(tmp_path))
+def test_building_the_image_runs_every_kernel_and_needs_no_extra(tmp_path):
+    result = python("-c", RUN_WITHOUT_EXTRAS, DOCKER / "compile_kernels.py", ROADSTAR_CACHE_DIR=str(tmp_path))
     assert result.returncode == 0, result.stderr
     assert re.fullmatch(r"All [1-9]\d+ kernels are compiled.\n", result.stdout)
 
