@@ -1,4 +1,4 @@
-"""Requests a second under wrk, beside osrm-routed (CH), with one core for each server.
+"""Requests a second under wrk, beside osrm-routed, with one core for each server. The targets are against CH.
 
 Roadstar runs as in production: access log, metrics, CORS, API keys and the check for new traffic are all on.
 """
@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import requests
 
-from benchmarks.load import Trips, native_routes, osrm_routes, wrk
+from benchmarks.load import Load, Trips, native_routes, osrm_routes, wrk
 from benchmarks.peers import osrm
 from benchmarks.reporting import report
 from benchmarks.servers import roadstar_command, running
@@ -52,12 +52,25 @@ def contests(trips: Trips) -> list[Contest]:
     ]
 
 
+def race(contest: Contest, our_url: str, ch_url: str, mld_url: str) -> None:
+    def one_round() -> tuple[Load, Load, Load]:
+        ours = wrk(our_url, contest.ours or contest.theirs, api_key="key")
+        return ours, wrk(ch_url, contest.theirs), wrk(mld_url, contest.theirs)
+
+    ours, ch, mld = map(median_low, zip(*(one_round() for _ in range(ROUNDS)), strict=True))
+    name = f"{contest.name}, rate over OSRM's"
+    report(name, ours.per_second / ch.per_second, at_least=contest.target, note=f"{ours}; OSRM {ch}")
+    report("  over that of its MLD", ours.per_second / mld.per_second, note=str(mld))
+
+
 if __name__ == "__main__":
     for path, work in each_map(__doc__):
         folder, dataset = graph_of(path, work), osrm.prepare(path, work)[0]
+        mld_dataset = osrm.prepare(path, work, algorithm="MLD")[0]
         with (
             running(roadstar_command(folder), **production_variables(work)) as ours,
             running(partial(osrm.server_command, dataset)) as theirs,
+            running(partial(osrm.server_command, mld_dataset, algorithm="MLD")) as mld,
         ):
             trips = routable_trips(folder, 1100)
             trips = [trip for trip, count in zip(trips, route_counts(theirs.url, trips), strict=True) if count][:1000]
@@ -66,10 +79,4 @@ if __name__ == "__main__":
             )
             report("trips with an alternative", our_finds, at_least=their_finds, note=f"of {len(trips):,}")
             for contest in contests(trips):
-                our_loads, their_loads = [], []
-                for _ in range(ROUNDS):
-                    our_loads.append(wrk(ours.url, contest.ours or contest.theirs, api_key="key"))
-                    their_loads.append(wrk(theirs.url, contest.theirs))
-                our_load, their_load = median_low(our_loads), median_low(their_loads)
-                ratio, note = our_load.per_second / their_load.per_second, f"{our_load}; OSRM {their_load}"
-                report(f"{contest.name}, rate over OSRM's", ratio, at_least=contest.target, note=note)
+                race(contest, ours.url, theirs.url, mld.url)

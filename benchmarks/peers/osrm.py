@@ -65,7 +65,8 @@ class Library:
             return None
 
 
-def server_command(dataset: Path, port: int) -> list[str | Path]:
+def server_command(dataset: Path, port: int, algorithm: str = "CH") -> list[str | Path]:
     address = ["--ip", "127.0.0.1", "--port", str(port)]
     limits = ["--max-table-size", "10000", "--max-matching-size", "100000", "--max-trip-size", "1000"]
-    return [program("routed"), dataset, *address, *limits, "--threads", "1", "--verbosity", "ERROR"]
+    options = ["--algorithm", algorithm, "--threads", "1", "--verbosity", "ERROR"]
+    return [program("routed"), dataset, *address, *limits, *options]

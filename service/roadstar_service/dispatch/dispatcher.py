@@ -15,7 +15,7 @@ from roadstar_service.dispatch.pool import Pool
 from roadstar_service.errors import UnavailableError
 from roadstar_service.http.holdings import Holdings
 from roadstar_service.http.replies import Reply
-from roadstar_service.operations.live import LiveEngine
+from roadstar_service.operations.live import LiveEngine, View
 from roadstar_service.operations.memory import take_apart
 from roadstar_service.operations.warming import kernels_are_missing
 from roadstar_service.settings import Settings
@@ -58,6 +58,11 @@ class Dispatcher:
             raise UnavailableError("The graph is damaged. The server's log has the details.")
         # Catching up takes seconds if an update was prepared for another graph, as during a change of map.
         return self._live.current_engine() or await asyncio.to_thread(self._live.engine)
+
+    async def view(self) -> View:
+        """The engine, along with the traffic state that it stands for."""
+        await self.engine()
+        return self._live.latest_view()
 
     async def read(self, size_bytes: int, reader: Callable[[], Result]) -> Result:
         """Validate a request of this size."""

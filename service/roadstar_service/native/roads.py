@@ -6,13 +6,14 @@ from typing import Annotated, Any, Literal
 from fastapi import APIRouter, Depends, Query
 from pydantic import Field, PlainValidator, WithJsonSchema
 
-from roadstar.engine import Engine
 from roadstar.viewport.layers import Viewport
 from roadstar_service.dispatch.dependencies import ThisService
 from roadstar_service.http.replies import Reply, json_reply
 from roadstar_service.http.requests import single_parameters
+from roadstar_service.native.documents import version_document
 from roadstar_service.native.parameters import ProfileParameter
-from roadstar_service.native.schema import Document, MultiLineString
+from roadstar_service.native.schema import Document, MultiLineString, Versioned
+from roadstar_service.operations.live import View
 
 router = APIRouter()
 
@@ -67,7 +68,7 @@ class RoadFeature(Document):
     geometry: MultiLineString
 
 
-class RoadsReply(Document):
+class RoadsReply(Versioned):
     type: Literal["FeatureCollection"]
     features: list[RoadFeature]
     """Roads, the most important first, and then traffic, the worst first."""
@@ -81,11 +82,12 @@ async def roads(parameters: Annotated[RoadsParameters, Query()], service: ThisSe
 
     Roads and traffic have at most 100,000 points each. A large box gets only the main classes, simplified.
     """
-    engine = await service.dispatcher.engine()
-    return await service.dispatcher.answer_slowly(lambda: _draw(engine, parameters))
+    view = await service.dispatcher.view()
+    return await service.dispatcher.answer_slowly(lambda: _draw(view, parameters))
 
 
-def _draw(engine: Engine, parameters: RoadsParameters) -> Reply:
+def _draw(view: View, parameters: RoadsParameters) -> Reply:
+    engine = view.engine
     profile = engine.profile(parameters.profile)
     box = parameters.bbox
     viewport = Viewport(box.west, box.south, box.east, box.north, parameters.width_px)
@@ -94,4 +96,5 @@ def _draw(engine: Engine, parameters: RoadsParameters) -> Reply:
     drawings.append(engine.viewports.traffic(profile, traffic.costs if traffic else None, viewport))
     features = [feature for drawing in drawings for feature in drawing.features]
     is_complete = all(drawing.is_complete for drawing in drawings)
-    return json_reply({"type": "FeatureCollection", "features": features, "complete": is_complete})
+    collection = {"type": "FeatureCollection", "features": features, "complete": is_complete}
+    return json_reply(collection | version_document(view))

@@ -166,11 +166,18 @@ class TrafficReply(Document):
     last_error: RefusedUpdate | None
 
 
-class InfoReply(Document):
-    format: str
-    format_version: int
+class Versioned(Document):
+    """An answer that a client keeps is out of date once either of these has changed."""
+
     build: str
     """Changes whenever the graph is built again."""
+    traffic_version: int
+    """The `version` of `/v1/traffic`, which rises with each change. It is 0 while traffic is off."""
+
+
+class InfoReply(Versioned):
+    format: str
+    format_version: int
     built_at: str
     built_with: str
     source: str
@@ -185,7 +192,11 @@ class InfoReply(Document):
     dropped: dict[str, int]
     notes: list[str]
     profiles: dict[str, dict[str, Any]]
-    """The size of each profile's network. The first is the default."""
+    """The size of each profile's network, and its `metrics`. The first is the default."""
+    layers: list[str]
+    """The optional data that the graph has, such as `elevation` and `time zones`."""
+    languages: list[str]
+    """Those that directions can be given in."""
     example: list[tuple[float, float]]
     """Two points that have a route."""
 

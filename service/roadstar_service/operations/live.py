@@ -27,6 +27,10 @@ class View(NamedTuple):
     engine: Engine
     snapshot: Snapshot | None
 
+    @property
+    def traffic_version(self) -> int:
+        return self.snapshot.state.version if self.snapshot else 0
+
 
 class LiveEngine:
     """Call `follow_graph`, `check_files`, `expire_traffic` and `prepare_for_traffic` now and then."""
@@ -51,6 +55,10 @@ class LiveEngine:
         """It never waits, and so gives None where there is traffic to catch up with."""
         engine, snapshot = self._view
         return None if self._store and snapshot and self._store.changes() != snapshot.changes else engine
+
+    def latest_view(self) -> View:
+        """It never waits, and so may be an update behind."""
+        return self._view
 
     def view(self) -> View:
         while self._store and (snapshot := self._view.snapshot) and self._store.changes() != snapshot.changes:

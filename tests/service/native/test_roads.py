@@ -55,3 +55,14 @@ def test_a_bad_box_is_refused_by_name(town_server, bbox):
 def test_the_endpoint_is_documented(town_server):
     parameters = town_server.get("/openapi.json").json()["paths"]["/v1/roads"]["get"]["parameters"]
     assert {each["name"] for each in parameters} == {"profile", "bbox", "width_px", "traffic_only"}
+
+
+def test_roads_and_info_tell_the_version_of_the_traffic_and_of_the_graph(town_server, set_traffic):
+    def versions():
+        replies = town_server.get("/v1/roads", params={"bbox": "0,0,1,1"}), town_server.get("/v1/info")
+        return {(reply.json()["build"], reply.json()["traffic_version"]) for reply in replies}
+
+    ((build, before),) = versions()
+    version = set_traffic({"way": 1, "kmh": 5}).json()["version"]
+    assert version > before
+    assert versions() == {(build, version)}

@@ -2,6 +2,8 @@ import shutil
 
 import pytest
 
+from tests.support.map_page import MapPage
+
 
 @pytest.fixture(scope="module")
 def browser():
@@ -25,3 +27,14 @@ def page(browser):
     yield page
     context.close()
     assert errors == []
+
+
+@pytest.fixture
+def site(page):
+    return MapPage(page)
+
+
+@pytest.fixture(scope="session")
+def trip(town_server):
+    """The points that the page opens on."""
+    return town_server.get("/v1/info").json()["example"]

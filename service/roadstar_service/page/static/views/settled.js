@@ -1,12 +1,13 @@
 // Drawing the roads that a search settled, in the order that it settled them.
 
-import { Surface } from "./canvas.js";
-import { element } from "./dom.js";
-import { map } from "./map.js";
-import { fetchRoadLines } from "./roads.js";
+import { element } from "../core/dom.js";
+import { Surface } from "../map/canvas.js";
+import { map } from "../map/map.js";
+import { fetchRoadLines } from "../map/roads.js";
 
 export const ON_DARK = ["#ffe27a", "#ff9a4d", "#f0508c", "#a05cf0", "#4f8dff"];
 export const ON_LIGHT = ["#f0a800", "#f2681f", "#d92674", "#8a36d6", "#2f5fe0"];
+export const STILL = -Infinity; // A `startedAt` so long ago that all is drawn at once.
 const SHADES = 48;
 const PLAY_MS = 1800;
 const BACKDROP_PIXELS = 500;
@@ -52,6 +53,11 @@ export function boxRound(lines) {
   return box;
 }
 
+export function boundsOfBox([left, top, right, bottom]) {
+  const corner = (x, y) => map.unproject(L.point(x, y).multiplyBy(256), 0);
+  return L.latLngBounds(corner(left, top), corner(right, bottom));
+}
+
 /** A surface that shows a box in the middle of a canvas. */
 export function framing(canvas, [left, top, right, bottom]) {
   const { clientWidth: width, clientHeight: height } = canvas;
@@ -61,14 +67,11 @@ export function framing(canvas, [left, top, right, bottom]) {
 }
 
 /** A picture of the roads in a square round a box, wide enough to fill a card of any usual shape. */
-export async function makeBackdrop([left, top, right, bottom]) {
+export async function makeBackdrop([left, top, right, bottom], signal) {
   const side = Math.min(1, 1.8 * Math.max(right - left, bottom - top, 1e-5));
   const [x, y] = [(left + right - side) / 2, (top + bottom - side) / 2];
-  const corners = [
-    [x, y],
-    [x + side, y + side],
-  ].map((corner) => map.unproject(L.point(corner).multiplyBy(256), 0));
-  const lines = await fetchRoadLines(L.latLngBounds(corners), { x: BACKDROP_PIXELS });
+  const area = { bounds: boundsOfBox([x, y, x + side, y + side]), size: { x: BACKDROP_PIXELS } };
+  const lines = await fetchRoadLines(area, signal);
   const [canvas, scale] = [element("canvas"), BACKDROP_PIXELS / side];
   new Surface(canvas, BACKDROP_PIXELS, BACKDROP_PIXELS, scale, x * scale, y * scale).stroke(lines, "#343f63", 0.7);
   return { canvas, x, y, side };

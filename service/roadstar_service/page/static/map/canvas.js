@@ -1,6 +1,6 @@
 // Drawing a hundred thousand points at a time, which is too many for Leaflet's own shapes.
 
-import { element } from "./dom.js";
+import { element } from "../core/dom.js";
 import { map, unwrapped } from "./map.js";
 
 const MARGIN = 0.2; // Of the viewport, on each side, so that a short pan uncovers no blank.

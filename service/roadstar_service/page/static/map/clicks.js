@@ -1,0 +1,96 @@
+// What a click on the map means. Nothing that is drawn there handles its own.
+
+import { byId } from "../core/dom.js";
+import { letter } from "../core/words.js";
+import { ask, movePoint, pickTool, shownPoints, state, update, watch } from "../state/state.js";
+import { addCorner, AREA_KINDS, areaHint } from "./areas.js";
+import { identifyRoad } from "./identify.js";
+import { map, toPoint } from "./map.js";
+
+const DOUBLE_CLICK_MS = 280;
+
+const putDownTool = () => update({ tool: null });
+const areaTool = { hint: areaHint, act: addCorner };
+
+/** By the name in `state.tool`. */
+const TOOLS = {
+  stop: {
+    hint: () => "Click the map to add a stop",
+    act: (point) => ask({ points: state.points.toSpliced(-1, 0, point), tool: null, next: 0 }),
+  },
+  identify: {
+    hint: () => "Click a road for its name and way id",
+    act(point) {
+      putDownTool();
+      identifyRoad(point);
+    },
+  },
+  ...Object.fromEntries(Object.keys(AREA_KINDS).map((kind) => [kind, areaTool])),
+};
+
+export const toolHint = () => state.tool && TOOLS[state.tool.name].hint();
+export const pointHint = () => `Click the map to place ${letter(state.next)}, or drag a pin`;
+
+/** With no tool in hand, a click takes an alternative, or else places the start and the end in turn. */
+function plainClick(point, target) {
+  const { alternative } = target.dataset;
+  const { length } = shownPoints();
+  if (alternative) update({ alternative: Number(alternative) });
+  else if (length) movePoint(state.next, point, { next: state.next === 0 ? length - 1 : 0 });
+}
+
+let waiting = null; // A plain click, until it is known not to be half of a double one.
+
+function settleWaiting({ isDropped = false } = {}) {
+  const click = waiting;
+  waiting = null;
+  clearTimeout(click?.timer);
+  if (click && !isDropped) plainClick(click.point, click.target);
+}
+
+function onClick({ latlng, originalEvent: { target, detail: clicks } }) {
+  const point = toPoint(latlng);
+  const isSecondHalf = clicks > 1;
+  if (state.tool) return TOOLS[state.tool.name].act(point);
+  if (isSecondHalf && waiting) map.setZoomAround(latlng, map.getZoom() + 1);
+  settleWaiting({ isDropped: isSecondHalf });
+  if (!isSecondHalf && !byId("map").querySelector(".leaflet-popup")) {
+    waiting = { point, target, timer: setTimeout(settleWaiting, DOUBLE_CLICK_MS) };
+  }
+  map.closePopup();
+}
+
+function onEnter(target) {
+  const point = toPoint(map.getCenter());
+  if (state.tool) TOOLS[state.tool.name].act(point);
+  else plainClick(point, target);
+}
+
+function renderTool() {
+  const name = state.tool?.name;
+  for (const button of document.querySelectorAll("[data-tool]")) button.ariaPressed = button.dataset.tool === name;
+  byId("cancel-tool").hidden = !name;
+  byId("map").classList.toggle("has-tool", Boolean(name));
+}
+
+export function listenToClicks() {
+  map.on("click", onClick);
+  map.on("contextmenu", ({ latlng }) => identifyRoad(toPoint(latlng)));
+  byId("map").addEventListener("keydown", ({ key, target }) => {
+    if (key === "Enter" && target === byId("map")) onEnter(target);
+  });
+  for (const button of document.querySelectorAll("[data-tool]")) {
+    button.onclick = (event) => {
+      const name = button.dataset.tool;
+      pickTool({ name, ...(name in AREA_KINDS && { corners: [] }) });
+      if (state.tool) byId("map").focus({ preventScroll: true, focusVisible: !event.detail });
+    };
+  }
+  byId("cancel-tool").onclick = putDownTool;
+  addEventListener("keydown", ({ key }) => {
+    if (key !== "Escape") return;
+    putDownTool();
+    map.closePopup();
+  });
+  watch(["tool"], renderTool);
+}

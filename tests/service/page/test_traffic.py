@@ -1,0 +1,78 @@
+"""Each view follows the server's traffic, whatever is drawn of it."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.live_server import eventually
+
+POLL_MS = 5000
+
+
+@pytest.fixture
+def stretch(town_server, trip):
+    """The longest on the route that the page opens on."""
+    return max(town_server.route(trip, details=True)["legs"][0]["details"], key=lambda each: each["duration_s"])
+
+
+@pytest.fixture
+def visit(page, site, town_server):
+    def with_a_clock_of_its_own(rest=""):
+        page.clock.install()
+        site.visit(town_server, rest).wait_for_ink("roads")
+
+    return with_a_clock_of_its_own
+
+
+def after_a_poll(page, has_changed):
+    """The page may be in the middle of one, which then knows nothing yet."""
+    eventually(lambda: page.clock.fast_forward(POLL_MS) or page.wait_for_timeout(300) or has_changed())
+
+
+def test_a_closure_that_is_first_seen_after_a_pan_moves_the_route(page, site, visit, stretch, set_traffic):
+    visit()
+    page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 1)
+    figures = site.cards.first.inner_text()
+    set_traffic({"way": stretch["way_id"], "kmh": 0})
+    page.get_by_role("button", name="Zoom out").click()
+    expect(page.locator("#traffic-key")).to_be_visible()
+    site.wait_for_ink("traffic")
+    expect(site.cards.first).not_to_have_text(figures, use_inner_text=True)
+
+
+def test_a_closure_off_screen_moves_the_route(page, site, visit, stretch, set_traffic):
+    visit("#view=18/-29.985,39.984")
+    figures = site.cards.first.inner_text()
+    set_traffic({"way": stretch["way_id"], "kmh": 0})
+    after_a_poll(page, lambda: site.cards.first.inner_text() != figures)
+    expect(page.locator("#traffic-key")).to_be_hidden()
+
+
+@pytest.mark.parametrize(
+    ("mode", "shown"),
+    [("route", "#routes"), ("reach", ".leaflet-findings-pane"), ("compare", "#searches td + td + td")],
+)
+def test_a_change_of_speed_within_one_colour_refreshes_each_view(
+    page, visit, town_server, trip, set_traffic, mode, shown
+):
+    def slow_the_route_to(share):
+        set_traffic(
+            *(
+                {"way": each["way_id"], "kmh": share * 3.6 * each["distance_m"] / each["duration_s"]}
+                for each in stretches
+            )
+        )
+
+    stretches = town_server.route(trip, details=True)["legs"][0]["details"]
+    slow_the_route_to(0.35)
+    visit(f"#mode={mode}")
+    before = page.locator(shown).first.inner_html()
+    slow_the_route_to(0.1)
+    after_a_poll(page, lambda: page.locator(shown).first.inner_html() != before)
+
+
+def test_a_closed_road_still_tells_its_way_id(page, site, town_server, set_traffic):
+    (road,) = town_server.get("/v1/nearest", params={"point": "-30.0194,40.0105"}).json()["waypoints"]
+    set_traffic({"way": road["way_id"], "kmh": 0})
+    site.visit(town_server, "#view=18/{},{}".format(*road["location"]))
+    page.locator("#map").click(button="right")
+    expect(page.locator(".road")).to_contain_text(f"Closed by a traffic reportWay {road['way_id']}")
