@@ -30,10 +30,10 @@ def after_a_poll(page, has_changed):
 
 def test_a_closure_that_is_first_seen_after_a_pan_moves_the_route(page, site, visit, stretch, set_traffic):
     visit()
-    page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 1)
+    page.evaluate("Object.defineProperty(document, 'hidden', { value: true })")  # So it never polls.
     figures = site.cards.first.inner_text()
     set_traffic({"way": stretch["way_id"], "kmh": 0})
-    page.get_by_role("button", name="Zoom out").click()
+    site.pan(40)
     expect(page.locator("#traffic-key")).to_be_visible()
     site.wait_for_ink("traffic")
     expect(site.cards.first).not_to_have_text(figures, use_inner_text=True)
@@ -51,22 +51,12 @@ def test_a_closure_off_screen_moves_the_route(page, site, visit, stretch, set_tr
     ("mode", "shown"),
     [("route", "#routes"), ("reach", ".leaflet-findings-pane"), ("compare", "#searches td + td + td")],
 )
-def test_a_change_of_speed_within_one_colour_refreshes_each_view(
-    page, visit, town_server, trip, set_traffic, mode, shown
-):
-    def slow_the_route_to(share):
-        set_traffic(
-            *(
-                {"way": each["way_id"], "kmh": share * 3.6 * each["distance_m"] / each["duration_s"]}
-                for each in stretches
-            )
-        )
-
-    stretches = town_server.route(trip, details=True)["legs"][0]["details"]
-    slow_the_route_to(0.35)
+def test_a_change_of_speed_within_one_colour_refreshes_each_view(page, visit, town_server, set_traffic, mode, shown):
+    ways = range(1, town_server.get("/v1/info").json()["ways"] + 1)
+    set_traffic(*({"way": way, "kmh": 4} for way in ways))
     visit(f"#mode={mode}")
     before = page.locator(shown).first.inner_html()
-    slow_the_route_to(0.1)
+    set_traffic(*({"way": way, "kmh": 3} for way in ways))
     after_a_poll(page, lambda: page.locator(shown).first.inner_html() != before)
 
 

@@ -23,6 +23,8 @@ const REWRITES = [
   [/would turn round at a `pass_through` point, or /, ""],
   [/^(depart_at|arrive_by): /, "The time: "],
   [/^[a-z_.]+(\[\d+\]\S*)?: /, ""],
+  [/\. point /g, ". Point "],
+  [/(\.\d{6})\d+/g, "$1"],
   [/`([^`]*)`/g, (_, name) => name.replaceAll("_", " ")],
   [/\b\d{1,3}(,\d{3})+ m\b/g, (text) => distance(Number(text.replace(/\D/g, "")))],
 ];

@@ -73,24 +73,30 @@ function renderTool() {
   byId("map").classList.toggle("has-tool", Boolean(name));
 }
 
-export function listenToClicks() {
-  map.on("click", onClick);
-  map.on("contextmenu", ({ latlng }) => identifyRoad(toPoint(latlng)));
+function listenToKeys() {
   byId("map").addEventListener("keydown", ({ key, target }) => {
     if (key === "Enter" && target === byId("map")) onEnter(target);
   });
-  for (const button of document.querySelectorAll("[data-tool]")) {
-    button.onclick = (event) => {
-      const name = button.dataset.tool;
-      pickTool({ name, ...(name in AREA_KINDS && { corners: [] }) });
-      if (state.tool) byId("map").focus({ preventScroll: true, focusVisible: !event.detail });
-    };
-  }
-  byId("cancel-tool").onclick = putDownTool;
   addEventListener("keydown", ({ key }) => {
     if (key !== "Escape") return;
     putDownTool();
     map.closePopup();
   });
+  // The crosshair shows where Enter would click, and so is in the way of a pointer.
+  addEventListener("keydown", () => document.body.classList.add("uses-keys"), { capture: true });
+  addEventListener("pointerdown", () => document.body.classList.remove("uses-keys"), { capture: true });
+}
+
+function takeUpTool(name) {
+  pickTool({ name, ...(name in AREA_KINDS && { corners: [] }) });
+  if (state.tool) byId("map").focus({ preventScroll: true });
+}
+
+export function listenToClicks() {
+  map.on("click", onClick);
+  map.on("contextmenu", ({ latlng }) => identifyRoad(toPoint(latlng)));
+  listenToKeys();
+  for (const button of document.querySelectorAll("[data-tool]")) button.onclick = () => takeUpTool(button.dataset.tool);
+  byId("cancel-tool").onclick = putDownTool;
   watch(["tool"], renderTool);
 }

@@ -6,6 +6,7 @@ import { toLatLng } from "../map/map.js";
 import { markSpot, unmarkSpot } from "./lines.js";
 
 const MIN_RANGE_M = 30; // So that a flat route does not look like mountains.
+const LEVEL_RANGE_M = 4; // A route within this needs no picture.
 const HEADROOM = 0.1;
 
 const metres = (height) => `${count(Math.round(height))} m`;
@@ -39,6 +40,7 @@ export function showHeights(figure, route) {
   if (figure.hidden) return;
   const heights = samples.map(({ height }) => height).sort((one, other) => one - other);
   const extremes = [heights[0], heights.at(-1)];
+  if (extremes[1] - extremes[0] < LEVEL_RANGE_M) return figure.replaceChildren(note(`Level, at ${metres(heights[0])}`));
   const span = extremes.map(metres).join(" to ");
   const reading = note(span);
   const picture = chart(samples, extremes);
