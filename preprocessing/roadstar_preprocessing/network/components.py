@@ -6,7 +6,7 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components
 
-from roadstar.core.arrays import Array, offsets, owners
+from roadstar.core.arrays import Array, offsets
 from roadstar.graph.network import Turns
 from roadstar_preprocessing.network.junctions import JunctionGraph
 from roadstar_preprocessing.network.rules import Rules
@@ -48,16 +48,20 @@ def usual_connectivity(
 
 
 def strong_components(first_out: Array, head: Array) -> Array:
-    size = len(first_out) - 1
-    matrix = csr_array((np.ones(len(head)), head.astype(np.int32), first_out.astype(np.int32)), shape=(size, size))
-    return connected_components(matrix, connection="strong")[1]
+    return connected_components(_adjacency(first_out, head), connection="strong")[1]
 
 
 def _weak_components(turns: Turns, vertex_edge: Array, edge_count: int) -> Array:
     """For each edge, a number that it shares with every edge that some chain of turns links it to."""
-    links = vertex_edge[owners(turns.first_out)], vertex_edge[turns.head]
-    matrix = csr_array((np.ones(len(turns.head), bool), links), shape=(edge_count, edge_count))
-    return connected_components(matrix, directed=False)[1].astype(np.uint32)
+    # Vertices are in the order of their edges, so the arcs already form a row for each edge.
+    first_out = turns.first_out[offsets(np.bincount(vertex_edge, minlength=edge_count))]
+    return connected_components(_adjacency(first_out, vertex_edge[turns.head]), directed=False)[1].astype(np.uint32)
+
+
+def _adjacency(first_out: Array, head: Array) -> "csr_array[np.float64]":
+    size = len(first_out) - 1
+    weights = np.broadcast_to(1.0, len(head))  # One value stands for all, and so takes no memory.
+    return csr_array((weights, head.astype(np.int32), first_out.astype(np.int32)), shape=(size, size))
 
 
 def _isolation_m(graph: JunctionGraph, turns: Turns, vertex_edge: Array, component: Array) -> Array:
