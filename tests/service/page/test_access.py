@@ -14,8 +14,9 @@ def test_nothing_is_wider_than_a_phone(page, site, town_server, mode):
         assert page.locator(box).evaluate("box => box.scrollWidth") == PHONE["width"]
 
 
-def test_figures_and_errors_stay_in_sight_however_far_a_phone_is_scrolled(page, site, town_server):
-    page.set_viewport_size(PHONE)
+@pytest.mark.parametrize("screen", [PHONE, {"width": PHONE["height"], "height": PHONE["width"]}])
+def test_figures_and_errors_stay_in_sight_however_far_a_phone_is_scrolled(page, site, town_server, screen):
+    page.set_viewport_size(screen)
     site.visit(town_server)
     site.steps.last.scroll_into_view_if_needed()
     expect(page.locator("#headline")).to_be_in_viewport(ratio=1)
@@ -23,6 +24,8 @@ def test_figures_and_errors_stay_in_sight_however_far_a_phone_is_scrolled(page, 
     site.type("A", "-30.06, 40")
     site.button("Copy as curl").scroll_into_view_if_needed()
     expect(site.error).to_be_in_viewport(ratio=1)
+    site.button("Dismiss").click()
+    expect(site.error).to_be_hidden()
 
 
 def test_a_link_from_a_desktop_shows_both_pins_on_a_phone(page, site, town_server):

@@ -109,3 +109,37 @@ def test_a_road_tells_its_name_and_way_id_and_can_be_avoided(page, site, town_se
     expect(page.locator(".road")).to_contain_text(f"{stretch['name']}Way {stretch['way_id']}")
     asked = site.asked_after(site.button("Avoid this road").click)
     assert (asked["points"], asked["avoid"]) == (trip, {"ways": [stretch["way_id"]]})
+
+
+def test_a_click_on_the_chosen_route_takes_no_alternative_that_lies_under_it(site, town_server, trip):
+    best = town_server.route(trip, alternatives=2)
+    shared = [
+        point
+        for point in best["geometry"]["coordinates"]
+        if point in best["alternatives"][0]["geometry"]["coordinates"]
+    ]
+    site.visit(town_server)
+    middle = shared[len(shared) // 2]
+    assert site.asked_after(lambda: site.click(middle))["points"][0] == pytest.approx(middle, abs=2e-4)
+
+
+def test_a_corner_is_taken_back(page, site, town_server):
+    site.visit(town_server)
+    page.locator("#avoidances summary").click()
+    site.button("Draw an area").click()
+    for corner in (600, 200), (700, 200), (900, 600):
+        page.mouse.click(*corner)
+    page.keyboard.press("Backspace")
+    expect(site.button("Finish")).to_be_disabled()
+    page.mouse.click(650, 260)
+    assert len(site.asked_after(site.button("Finish").click)["avoid"]["areas"][0]["coordinates"][0]) == 4
+
+
+def test_typing_a_time_is_one_step_of_the_history_and_a_blank_one_is_put_back(page, site, town_server):
+    site.visit(town_server, "#depart_at=2027-03-01T08:00")
+    for day in 2, 3:
+        site.asked_after(lambda day=day: page.locator("#time").fill(f"2027-03-0{day}T08:00"))
+    page.locator("#time").fill("")
+    page.locator("#time").blur()
+    expect(page.locator("#time")).to_have_value("2027-03-03T08:00")
+    assert site.asked_after(page.go_back)["depart_at"] == "2027-03-01T08:00"

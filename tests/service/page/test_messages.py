@@ -20,7 +20,7 @@ def test_an_area_drawn_over_the_start_is_named_as_the_cause(site, town_server, t
     site.visit(town_server)
     site.asked_after(lambda: site.draw_area(site.pixel(trip[0])))
     expect(site.warnings).to_contain_text("Point A lies in avoided area 1. It was moved")
-    site.asked_after(site.page.get_by_label("Enter to reach a point").check)
+    site.asked_after(site.page.get_by_label("Except to reach my points").check)
     expect(site.warnings).to_be_hidden()
 
 

@@ -142,7 +142,7 @@ def test_choices_reach_the_request_survive_a_reload_and_copy_as_curl(page, site,
     site.asked_after(lambda: site.draw_area((700, 360)))
     site.asked_after(lambda: site.draw_area((800, 500), "Mark an area"))
     site.asked_after(page.locator("#avoid").get_by_label("Ferries").check)
-    site.asked_after(page.get_by_label("Enter to reach a point").check)
+    site.asked_after(page.get_by_label("Except to reach my points").check)
     asked = site.asked_after(page.locator("#discourage").get_by_label("Steps").check)
     avoid, discourage = asked["avoid"], asked["discourage"]
     assert (asked["profile"], asked["metric"]) == ("bike", "distance")

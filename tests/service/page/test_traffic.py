@@ -66,3 +66,24 @@ def test_a_closed_road_still_tells_its_way_id(page, site, town_server, set_traff
     site.visit(town_server, "#view=18/{},{}".format(*road["location"]))
     page.locator("#map").click(button="right")
     expect(page.locator(".road")).to_contain_text(f"Closed by a traffic reportWay {road['way_id']}")
+
+
+def test_new_traffic_elsewhere_leaves_the_panel_alone(page, site, visit, set_traffic):
+    visit()
+    site.cards.nth(1).focus()
+    set_traffic({"way": 10**9, "kmh": 5})
+    site.asked_after(lambda: page.evaluate("document.dispatchEvent(new Event('visibilitychange'))"))
+    expect(site.cards.nth(1)).to_be_focused()
+
+
+def test_a_chosen_alternative_stays_chosen_when_it_becomes_the_best(site, visit, town_server, trip, set_traffic):
+    best = town_server.route(trip, details=True, alternatives=2)
+    own, other = ({each["way_id"] for each in route["legs"][0]["details"]} for route in (best, best["alternatives"][0]))
+    visit("#alternative=1")
+    steps = site.steps.all_inner_texts()
+    ways = range(1, town_server.get("/v1/info").json()["ways"] + 1)
+    assert own - other
+    set_traffic(*({"way": way, "kmh": 3} for way in ways if way not in other))
+    site.asked_after(lambda: site.pan(40))
+    expect(site.cards.first).to_have_attribute("aria-pressed", "true")
+    expect(site.steps).to_have_text(steps)

@@ -67,3 +67,17 @@ def test_a_watched_search_is_framed_and_a_drag_leaves_no_row_of_the_old_trip(pag
     assert [name for name, cells in table_of(page).items() if any(cells)] == ["Hierarchy A*"]
     page.mouse.up()
     expect(page.locator("#searches td[colspan]")).to_have_count(0)
+
+
+def test_a_point_that_is_typed_out_of_sight_frames_the_new_trip(site, town_server):
+    site.visit(town_server, "#view=18/-30,40")
+    site.asked_after(lambda: site.type("B", "-29.985, 39.984"))
+    for letter in "AB":
+        expect(site.pin(letter)).to_be_in_viewport(ratio=1)
+
+
+def test_a_comparison_that_fails_shows_the_map_on_which_to_mend_it(page, site, town_server):
+    site.visit(town_server, "#mode=compare&points=-30,40;-30.06,40&view=12/-30,40")
+    expect(site.hint).to_contain_text("place B")
+    site.click([-29.985, 39.984])
+    expect(page.locator(".card.fewest").first).to_be_visible()

@@ -31,8 +31,7 @@ const start = latestOnly("start", async () => {
   const [info, baseMap] = await Promise.all([get("v1/info"), get("page/base-map.json")]);
   Object.assign(graph, info);
   const searches = SEARCHES.map(({ id }) => id);
-  const fields = addressFields({ modes: Object.keys(VIEWS), searches, limit: defaultLimit() });
-  followAddress(fields);
+  followAddress(addressFields({ modes: Object.keys(VIEWS), searches, limit: defaultLimit() }));
 
   setUpMap(baseMap);
   followView();
@@ -41,7 +40,7 @@ const start = latestOnly("start", async () => {
   showAreas();
   listenToClicks();
 
-  showControls(fields);
+  showControls();
   showPointFields();
   showTiming();
   showAvoiding();

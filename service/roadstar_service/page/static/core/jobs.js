@@ -3,7 +3,7 @@
 import { PassingError } from "./api.js";
 import { reportError } from "./messages.js";
 
-const PATIENCE_MS = 400;
+const PATIENCE_MS = 1000;
 const RETRY_MS = 2000;
 
 /**

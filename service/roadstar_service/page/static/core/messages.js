@@ -1,10 +1,9 @@
 // Errors and warnings. They float over the map, so that no scrolling hides them.
 
 import { byId, element } from "./dom.js";
-import { count } from "./words.js";
 
-const MAX_WARNINGS = 3;
 const errors = new Map();
+const shown = new Map(); // Each box's latest text, so that one that was dismissed stays away until it has news.
 
 /** Each part of the page has at most one error. Without a message, it has none. */
 export function reportError(part, message) {
@@ -13,12 +12,12 @@ export function reportError(part, message) {
   show(byId("error"), [...new Set(errors.values())]);
 }
 
-export function reportWarnings(messages) {
-  const others = messages.length - MAX_WARNINGS;
-  show(byId("warnings"), others > 1 ? [...messages.slice(0, MAX_WARNINGS), `And ${count(others)} more.`] : messages);
-}
+export const reportWarnings = (messages) => show(byId("warnings"), messages);
 
 function show(box, messages) {
+  if (shown.get(box) === messages.join()) return;
+  shown.set(box, messages.join());
+  const dismiss = element("button", { className: "dismiss", ariaLabel: "Dismiss", onclick: () => (box.hidden = true) });
+  box.replaceChildren(...messages.map((text) => element("p", {}, text)), dismiss);
   box.hidden = !messages.length;
-  if (box.textContent !== messages.join("")) box.replaceChildren(...messages.map((text) => element("p", {}, text)));
 }

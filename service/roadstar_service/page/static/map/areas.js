@@ -3,7 +3,7 @@
 import { byId, element } from "../core/dom.js";
 import { capitalised } from "../core/words.js";
 import { ask, state, update, watch } from "../state/state.js";
-import { map, toLatLng } from "./map.js";
+import { map, REACH_PIXELS, toLatLng } from "./map.js";
 
 /** By the field of the state that lists them. The tool that draws one has that name too. */
 export const AREA_KINDS = {
@@ -11,7 +11,7 @@ export const AREA_KINDS = {
   discouraged_areas: { adjective: "discouraged", verb: "discourage", color: "#b86e00" },
 };
 const MIN_CORNERS = 3;
-const CLOSING_PIXELS = 12;
+const CORNER_PIXELS = 5;
 const shapes = L.layerGroup();
 
 export const areaName = (kind, index) => `${AREA_KINDS[kind].adjective} area ${index + 1}`;
@@ -27,9 +27,13 @@ export const areaHint = () =>
 export function addCorner(point) {
   const { corners } = state.tool;
   const pixel = (corner) => map.latLngToLayerPoint(toLatLng(corner));
-  const isOn = (corner) => corner && pixel(corner).distanceTo(pixel(point)) < CLOSING_PIXELS;
+  const isOn = (corner) => corner && pixel(corner).distanceTo(pixel(point)) < CORNER_PIXELS + REACH_PIXELS;
   if (!isOn(corners[0]) && !isOn(corners.at(-1))) update({ tool: { ...state.tool, corners: [...corners, point] } });
   else if (canFinish()) finish();
+}
+
+export function undoCorner() {
+  if (state.tool?.corners) update({ tool: { ...state.tool, corners: state.tool.corners.slice(0, -1) } });
 }
 
 function finish() {
@@ -49,7 +53,9 @@ function drawDraft({ name, corners }) {
   const style = styleOf(name);
   shapes.addLayer(L.polygon(corners.map(toLatLng), { ...style, dashArray: "5 5" }));
   for (const corner of corners) {
-    shapes.addLayer(L.circleMarker(toLatLng(corner), { ...style, radius: 5, fillColor: "#fff", fillOpacity: 1 }));
+    shapes.addLayer(
+      L.circleMarker(toLatLng(corner), { ...style, radius: CORNER_PIXELS, fillColor: "#fff", fillOpacity: 1 }),
+    );
   }
 }
 
@@ -57,12 +63,14 @@ function render() {
   shapes.clearLayers();
   for (const kind of Object.keys(AREA_KINDS)) state[kind].forEach((ring, index) => drawArea(kind, ring, index));
   if (state.tool?.corners?.length) drawDraft(state.tool);
+  byId("undo-corner").hidden = !state.tool?.corners?.length;
   byId("finish-area").hidden = !state.tool?.corners;
   byId("finish-area").disabled = !canFinish();
 }
 
 export function showAreas() {
   shapes.addTo(map);
+  byId("undo-corner").onclick = undoCorner;
   byId("finish-area").onclick = finish;
   watch(["tool", ...Object.keys(AREA_KINDS)], render);
 }

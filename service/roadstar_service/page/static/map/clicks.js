@@ -3,8 +3,8 @@
 import { byId } from "../core/dom.js";
 import { letter } from "../core/words.js";
 import { ask, movePoint, pickTool, shownPoints, state, update, watch } from "../state/state.js";
-import { addCorner, AREA_KINDS, areaHint } from "./areas.js";
-import { identifyRoad } from "./identify.js";
+import { addCorner, AREA_KINDS, areaHint, undoCorner } from "./areas.js";
+import { identifyRoad, roadCard } from "./identify.js";
 import { map, toPoint } from "./map.js";
 
 const DOUBLE_CLICK_MS = 280;
@@ -31,11 +31,12 @@ const TOOLS = {
 export const toolHint = () => state.tool && TOOLS[state.tool.name].hint();
 export const pointHint = () => `Click the map to place ${letter(state.next)}, or drag a pin`;
 
-/** With no tool in hand, a click takes an alternative, or else places the start and the end in turn. */
+/** With no tool, a click closes a road's card, takes an alternative, or places the start and the end in turn. */
 function plainClick(point, target) {
   const { alternative } = target.dataset;
   const { length } = shownPoints();
-  if (alternative) update({ alternative: Number(alternative) });
+  if (roadCard.isOpen()) roadCard.close();
+  else if (alternative) update({ alternative: Number(alternative) });
   else if (length) movePoint(state.next, point, { next: state.next === 0 ? length - 1 : 0 });
 }
 
@@ -54,10 +55,7 @@ function onClick({ latlng, originalEvent: { target, detail: clicks } }) {
   if (state.tool) return TOOLS[state.tool.name].act(point);
   if (isSecondHalf && waiting) map.setZoomAround(latlng, map.getZoom() + 1);
   settleWaiting({ isDropped: isSecondHalf });
-  if (!isSecondHalf && !byId("map").querySelector(".leaflet-popup")) {
-    waiting = { point, target, timer: setTimeout(settleWaiting, DOUBLE_CLICK_MS) };
-  }
-  map.closePopup();
+  if (!isSecondHalf) waiting = { point, target, timer: setTimeout(settleWaiting, DOUBLE_CLICK_MS) };
 }
 
 function onEnter(target) {
@@ -76,11 +74,12 @@ function renderTool() {
 function listenToKeys() {
   byId("map").addEventListener("keydown", ({ key, target }) => {
     if (key === "Enter" && target === byId("map")) onEnter(target);
+    if (key === "Backspace") undoCorner();
   });
   addEventListener("keydown", ({ key }) => {
     if (key !== "Escape") return;
     putDownTool();
-    map.closePopup();
+    roadCard.close();
   });
   // The crosshair shows where Enter would click, and so is in the way of a pointer.
   addEventListener("keydown", () => document.body.classList.add("uses-keys"), { capture: true });
@@ -99,4 +98,5 @@ export function listenToClicks() {
   for (const button of document.querySelectorAll("[data-tool]")) button.onclick = () => takeUpTool(button.dataset.tool);
   byId("cancel-tool").onclick = putDownTool;
   watch(["tool"], renderTool);
+  watch(["mode", "profile", "ways"], () => roadCard.close());
 }

@@ -4,6 +4,7 @@ import { byId, element } from "../core/dom.js";
 import { graph } from "../state/state.js";
 
 const NEAR_GRAPH_DEGREES = 0.1;
+export const REACH_PIXELS = matchMedia("(pointer: coarse)").matches ? 20 : 8; // How far a click may miss its target.
 
 export const map = L.map("map", {
   zoomControl: false,

@@ -10,7 +10,6 @@ const NUDGE_PIXELS = 12;
 let pins = [];
 
 export const pinClass = (index, count) => `pin ${index === 0 ? "start" : index === count - 1 ? "end" : ""}`;
-export const keepInSight = (point) => map.panInside(toLatLng(point), { padding: [30, 30] });
 const drop = () => state.isDragging && update({ isDragging: false });
 
 /** A key that is held down is one drag. */
@@ -19,7 +18,7 @@ function nudge(event, index) {
   L.DomEvent.stop(event);
   const pixel = map.project(pins[index].getLatLng()).add(L.point(NUDGES[event.key]).multiplyBy(NUDGE_PIXELS));
   movePoint(index, toPoint(map.unproject(pixel)), { isDragging: state.isDragging || event.repeat });
-  keepInSight(state.points[index]);
+  map.panInside(toLatLng(state.points[index]), { padding: [30, 30] });
 }
 
 function makePin(point, index, { length }) {

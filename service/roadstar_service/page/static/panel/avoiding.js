@@ -47,7 +47,9 @@ function render() {
   for (const [group, lists] of Object.entries(GROUPS)) {
     for (const box of boxesOf(group)) box.checked = state[group].includes(box.value);
     const chips = Object.entries(lists).flatMap(([field, nameOf]) => itemChips(group, field, nameOf));
-    byId(group).querySelector("ul").replaceChildren(...chips);
+    byId(group)
+      .querySelector("ul")
+      .replaceChildren(...chips);
   }
   byId("except-for-stops").checked = state.except_for_stops;
   byId("avoided").textContent = summary();
@@ -56,7 +58,9 @@ function render() {
 export function showAvoiding() {
   for (const group of Object.keys(GROUPS)) {
     const chips = Object.keys(CLASS_NAMES).map((name) => classChip(group, name));
-    byId(group).querySelector(".classes").append(...chips);
+    byId(group)
+      .querySelector(".classes")
+      .append(...chips);
   }
   byId("factor").textContent = DISCOURAGING_FACTOR;
   byId("except-for-stops").onchange = ({ target }) => ask({ except_for_stops: target.checked });

@@ -3,6 +3,7 @@
 import { byId, option } from "../core/dom.js";
 import { capitalised, count, dotted } from "../core/words.js";
 import { MAX_LIMIT } from "../state/fields.js";
+import { metrics, ORDERS } from "../state/options.js";
 import { ask, graph, onChange, state, update } from "../state/state.js";
 
 const MIN_POINTS_TO_ORDER = 3;
@@ -21,16 +22,18 @@ const languageName = (tag) => capitalised(new Intl.DisplayNames(tag, { type: "la
 function render() {
   for (const name of [...Object.keys(CHOICES), "limit"]) byId(name).value = state[name];
   for (const radio of document.getElementsByName("mode")) radio.checked = radio.value === state.mode;
-  for (const part of document.querySelectorAll("[data-modes]")) part.hidden = !part.dataset.modes.includes(state.mode);
+  for (const part of document.querySelectorAll("[data-modes]"))
+    part.hidden = !part.matches(`[data-modes~=${state.mode}]`);
   byId("ordering").hidden = state.mode !== "route" || state.points.length < MIN_POINTS_TO_ORDER;
   byId("limit-text").value = `${state.limit} ${state.metric === "time" ? "min" : "km"}`;
   byId("graph").textContent = dotted(`${count(graph.profiles[state.profile].junctions)} junctions`, graph.source);
 }
 
-export function showControls(fields) {
+export function showControls() {
   const named = (values, name) => values.map((value) => option(value, name(value)));
   byId("profile").append(...named(Object.keys(graph.profiles), capitalised));
-  byId("metric").append(...named(["time", "distance"].filter(fields.metric.read), capitalised));
+  byId("metric").append(...named(metrics(), capitalised));
+  byId("order").append(...named(Object.keys(ORDERS), (order) => ORDERS[order].name));
   byId("language").append(...named(graph.languages, languageName));
   for (const [name, choose] of Object.entries(CHOICES)) byId(name).onchange = ({ target }) => choose(target.value);
   byId("modes").onchange = ({ target }) => update({ mode: target.value, view: null, tool: null, next: 0 });

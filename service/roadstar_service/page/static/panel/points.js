@@ -3,8 +3,8 @@
 import { byId, element, note, removeButton } from "../core/dom.js";
 import { reportError } from "../core/messages.js";
 import { letter } from "../core/words.js";
-import { isNearGraph } from "../map/map.js";
-import { keepInSight, pinClass } from "../map/pins.js";
+import { isNearGraph, map, toLatLng } from "../map/map.js";
+import { pinClass } from "../map/pins.js";
 import { parsePoint } from "../state/fields.js";
 import { ask, movePoint, shownPoints, state, update, watch } from "../state/state.js";
 
@@ -49,10 +49,11 @@ class Row {
     const swapped = parsePoint(text.trim().replace(/^([^\s,]+)[\s,]+([^\s,]+)$/, "$2,$1"));
     const isSwapped = swapped && isNearGraph(swapped) && !(typed && isNearGraph(typed));
     const point = isSwapped ? swapped : typed;
-    if (!point) return this.report(`${this.name} must be a longitude and a latitude, such as ${this.point.join(", ")}.`);
-    movePoint(this.index, point);
+    if (!point)
+      return this.report(`${this.name} must be a longitude and a latitude, such as ${this.point.join(", ")}.`);
+    const isOutOfSight = isNearGraph(point) && !map.getBounds().contains(toLatLng(point));
+    movePoint(this.index, point, isOutOfSight && { view: null });
     if (isSwapped) this.remark.textContent = "The latitude came first, so the two were swapped.";
-    if (isNearGraph(point)) keepInSight(point);
   }
 
   remove() {

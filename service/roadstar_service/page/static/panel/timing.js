@@ -2,7 +2,7 @@
 
 import { byId } from "../core/dom.js";
 import { hasLayer } from "../state/options.js";
-import { ask, state, watch } from "../state/state.js";
+import { ask, state, update, watch } from "../state/state.js";
 
 const MS_PER_MINUTE = 60_000;
 
@@ -30,7 +30,13 @@ export function showTiming() {
   byId("when").disabled = !hasLayer("time zones");
   if (byId("when").disabled) byId("when").title = "Build this graph again to route by the clock.";
   byId("when").onchange = choose;
-  // While it is being typed, a time is blank or out of range.
-  byId("time").onchange = ({ target }) => target.validity.valid && choose();
+  Object.assign(byId("time"), {
+    onfocus: () => update({ edit: Symbol() }),
+    onchange: ({ target }) => target.validity.valid && choose(), // Half typed, it is blank or out of range.
+    onblur() {
+      update({ edit: null });
+      render();
+    },
+  });
   watch(["depart_at", "arrive_by"], render);
 }

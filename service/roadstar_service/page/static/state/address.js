@@ -5,6 +5,7 @@ import { onChange, state, update } from "./state.js";
 
 let fields;
 let savedChoices;
+let savedEdit = null;
 
 function written(names) {
   const parts = names.flatMap((name) => {
@@ -17,17 +18,18 @@ function written(names) {
 
 const choices = () => written(Object.keys(fields).filter((name) => name !== "view"));
 
-/** Each choice is a step of the history. A whole drag is one, and moving the map is none. */
+/** Each choice is a step of the history. A whole drag is one, as is all typing in a field. Moving the map is none. */
 function save() {
   if (state.isDragging) return;
   const address = written(Object.keys(fields));
-  if (choices() !== savedChoices) {
-    savedChoices = choices();
-    history.pushState(null, "", address);
-    reportError("address");
-  } else if (address !== location.hash) {
-    history.replaceState(null, "", address);
-  }
+  const isNewChoice = choices() !== savedChoices;
+  const isSameEdit = state.edit && state.edit === savedEdit;
+  if (isNewChoice && !isSameEdit) history.pushState(null, "", address);
+  else if (address !== location.hash) history.replaceState(null, "", address);
+  if (!isNewChoice) return;
+  savedChoices = choices();
+  savedEdit = state.edit;
+  reportError("address");
 }
 
 function load() {
@@ -39,6 +41,7 @@ function load() {
     state[name] = value ?? fallback;
   }
   savedChoices = choices();
+  savedEdit = null;
   const message = `This map cannot use the address's ${unread.join(", ")}, so it shows the default.`;
   reportError("address", unread.length && message);
   update({ tool: null, next: 0, isDragging: false });

@@ -1,6 +1,7 @@
 // The fields of the address: for each, its default, and how to read and write it.
 
 import { CLASS_NAMES } from "../core/plain.js";
+import { metrics, ORDERS } from "./options.js";
 import { graph } from "./state.js";
 
 export const MAX_LIMIT = 60;
@@ -42,15 +43,14 @@ export function addressFields({ modes, searches, limit }) {
   const classes = list(choice(...Object.keys(CLASS_NAMES)), ",");
   const areas = list(list(point, ";", 3), "/");
   const time = matching(/^(now|\d{4}-\d\d-\d\dT\d\d:\d\d)$/);
-  const [profile] = Object.values(graph.profiles);
   return {
     mode: choice(...modes),
     points: { ...list(point, ";", 2), fallback: graph.example, isAlwaysWritten: true },
     profile: choice(...Object.keys(graph.profiles)),
-    metric: choice(...["time", "distance"].filter((metric) => profile.metrics.includes(metric))),
+    metric: choice(...metrics()),
     depart_at: time,
     arrive_by: time,
-    order: choice("", "last", "any", "round"),
+    order: choice(...Object.keys(ORDERS)),
     avoid: classes,
     areas,
     ways: list(whole(0, Number.MIN_SAFE_INTEGER, Number.MAX_SAFE_INTEGER), ","),

@@ -3,6 +3,12 @@
 import { graph, state } from "./state.js";
 
 export const DISCOURAGING_FACTOR = 3;
+export const ORDERS = {
+  "": { name: "As listed" },
+  last: { name: "Best, keeping the start and the end", options: { roundtrip: false, end: "last" } },
+  any: { name: "Best, ending anywhere", options: { roundtrip: false } },
+  round: { name: "Best, returning to A", options: { roundtrip: true } },
+};
 
 const polygon = (ring) => ({ type: "Polygon", coordinates: [[...ring, ring[0]]] });
 const isEmpty = (value) => !value || (typeof value === "object" && !Object.keys(value).length);
@@ -11,6 +17,7 @@ const isEmpty = (value) => !value || (typeof value === "object" && !Object.keys(
 export const given = (options) => Object.fromEntries(Object.entries(options).filter(([, value]) => !isEmpty(value)));
 
 export const hasLayer = (name) => graph.layers.includes(name);
+export const metrics = () => Object.values(graph.profiles)[0].metrics;
 
 /** Which roads may be used, and what they cost. */
 export function roadOptions() {
@@ -31,7 +38,7 @@ export function roadOptions() {
   });
 }
 
-export const timeOptions = () => given({ depart_at: state.depart_at, arrive_by: state.arrive_by });
+export const timeOptions = () => given({ depart_at: state.depart_at, arrive_by: !state.depart_at && state.arrive_by });
 
 /** What to tell of a route besides its line. */
 export const describingOptions = () =>

@@ -8,6 +8,7 @@ export const state = {
   tool: null, // What a click on the map does in place of moving a point: see `clicks.js`.
   next: 0, // The point that a click moves.
   isDragging: false, // A pin or a slider is on its way.
+  edit: null, // While a field has the focus, this stands for that visit to it.
   tracks: [], // Those of a GPX file, and the one that is shown.
   track: 0,
   build: "", // The server's graph and its traffic, as last seen.

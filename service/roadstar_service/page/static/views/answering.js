@@ -20,36 +20,33 @@ export const currentView = () => VIEWS[state.mode];
 
 let wanted = {}; // The question that the state asks, and the version of the server's data.
 let answered = null;
-let hasResult = false;
 
 async function runView(view, options) {
   const request = view.request();
   for (const other of Object.values(VIEWS)) if (other !== view || !request) other.clear();
   if (request) await view.run(request, options);
-  return Boolean(request);
 }
 
 const answer = latestOnly("answer", async (signal) => {
   const [asked, view] = [wanted, currentView()];
   const isRefresh = asked.question === answered?.question;
   try {
-    hasResult = await runView(view, { signal, isRefresh });
+    await runView(view, { signal, isRefresh });
   } catch (error) {
     if (signal.aborted) throw error;
     view.clear();
-    hasResult = false;
     // The next click should mend the point that has no road, and leave the good ones.
-    if (error.code === "no_road_nearby" && asked === wanted) state.next = namedPoint(error.message);
+    if (error.code === "no_road_nearby" && asked === wanted) update({ next: namedPoint(error.message) });
     throw Object.assign(error, { message: plainly(error.message, view.pointLabel) });
   } finally {
     if (!signal.aborted) answered = asked;
-    update({});
+    render();
   }
 });
 
 function askIfChanged() {
   const question = JSON.stringify([state.mode, currentView().request()]);
-  const version = `${state.build} ${state.trafficVersion}`;
+  const version = currentView().ignoresTraffic ? state.build : `${state.build} ${state.trafficVersion}`;
   if (question === wanted.question && version === wanted.version) return;
   wanted = { question, version };
   answer();
@@ -61,7 +58,7 @@ function render() {
   const isAnswered = answered === wanted;
   for (const each of Object.values(VIEWS)) each.render?.();
   byId("results").ariaBusy = !isAnswered;
-  byId("download").disabled = !hasResult;
+  byId("download").disabled = !view.headline();
   byId("copy").disabled = !view.request();
   reportWarnings((view.warnings?.() ?? []).map(({ detail }) => plainly(detail, view.pointLabel)));
   setText(byId("headline"), view.headline() || "");

@@ -18,6 +18,7 @@ const FEW_LINES = 500;
 
 const routeLayer = L.layerGroup().addTo(map);
 let results = new Map(); // By the search's id. They are all of one trip, under one traffic.
+let hasFailed = false; // Then the map is needed, to mend the trip.
 let watched = {};
 let repaintMap;
 
@@ -73,12 +74,13 @@ async function run(request, { signal, isRefresh }) {
     if (!isRefresh) show(new Map(found), startedAt);
   }
   show(found, startedAt);
-  if (!anyRoute()) throw [...found.values()].at(-1).cause;
+  hasFailed = !anyRoute();
+  if (hasFailed) throw [...found.values()].at(-1).cause;
 }
 
 function render() {
   const isOpen = state.mode === "compare";
-  showGallery(isOpen && !state.search && !state.tool);
+  showGallery(isOpen && !state.search && !state.tool && !hasFailed);
   byId("all-searches").hidden = !(isOpen && state.search && !state.tool);
   markWatchedRow();
   showWatched();

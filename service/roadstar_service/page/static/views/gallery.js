@@ -4,7 +4,17 @@ import { byId, element } from "../core/dom.js";
 import { count } from "../core/words.js";
 import { map } from "../map/map.js";
 import { leastWork, SEARCHES } from "./searches.js";
-import { boxRound, drawBackdrop, drawTrip, framing, makeBackdrop, ON_DARK, play, STILL, stopPlaying } from "./settled.js";
+import {
+  boxRound,
+  drawBackdrop,
+  drawTrip,
+  framing,
+  makeBackdrop,
+  ON_DARK,
+  play,
+  STILL,
+  stopPlaying,
+} from "./settled.js";
 
 const WHOLE_WORLD = [0, 0, 1, 1];
 const SMALL_CARD_PIXELS = 200;
@@ -18,7 +28,7 @@ function paintCard({ canvas, result }, startedAt = performance.now()) {
   if (!result?.route || !scene) return;
   drawBackdrop(surface, scene.backdrop);
   const width = surface.width < SMALL_CARD_PIXELS ? 1.1 : 1.6;
-  play(surface, result.lines, { ramp: ON_DARK, width, startedAt, onEnd: () => drawTrip(surface, result.line, 1) });
+  play(surface, result.lines, { ramp: ON_DARK, width, startedAt, onEnd: () => drawTrip(surface, result.line) });
 }
 
 function paintAll(startedAt) {
@@ -33,10 +43,11 @@ export async function frameGallery({ line, lines }, signal) {
 
 /** Plays each result that is new, from `startedAt`. */
 export function fillGallery(results, startedAt) {
+  const least = leastWork(results);
   for (const search of SEARCHES) {
     const card = cards.get(search.id);
     const result = results.get(search.id);
-    card.button.classList.toggle("fewest", leastWork(results).includes(search));
+    card.button.classList.toggle("fewest", least.includes(search));
     if (result === card.result) continue;
     card.result = result;
     card.tally.textContent = result?.route ? count(result.route.search.settled) : result ? "failed" : "";
@@ -46,8 +57,10 @@ export function fillGallery(results, startedAt) {
 
 export function showGallery(isShown) {
   const wasHidden = byId("gallery").hidden;
+  const takesFocus = isShown && wasHidden && byId("stage").contains(document.activeElement);
   byId("gallery").hidden = !isShown;
   byId("map").inert = isShown;
+  if (takesFocus) byId("gallery").querySelector(".card").focus();
   if (wasHidden) paintAll();
 }
 

@@ -1,6 +1,6 @@
 // Routes on the map, and the spot that shows which part of one the panel is about.
 
-import { map, toLatLng } from "../map/map.js";
+import { map, REACH_PIXELS, toLatLng } from "../map/map.js";
 
 const spot = L.circleMarker([0, 0], {
   radius: 7,
@@ -16,20 +16,18 @@ export const unmarkSpot = () => spot.remove();
 
 function casedLine(layers, route, options) {
   const line = route.geometry.coordinates.map(toLatLng);
-  return [
-    L.polyline(line, { ...options, color: "#fff", weight: 10, className: "" }).addTo(layers),
-    L.polyline(line, { ...options, weight: 6 }).addTo(layers),
-  ];
+  L.polyline(line, { color: "#fff", weight: 10 }).addTo(layers);
+  L.polyline(line, { ...options, weight: 6 }).addTo(layers);
+  return line;
 }
 
-export const drawRoute = (layers, route) =>
-  casedLine(layers, route, { color: "#2456e6", className: "route", interactive: false });
+export const drawRoute = (layers, route) => casedLine(layers, route, { color: "#2456e6", className: "route" });
 
-/** Its number tells `clicks.js` what lies under the pointer. */
+/** Under an unseen line that is easy to hit, whose number tells `clicks.js` which route it is. */
 export function drawAlternative(layers, route, number) {
-  for (const line of casedLine(layers, route, { color: "#9db2ee", className: "alternative" })) {
-    line.getElement().dataset.alternative = number;
-  }
+  const line = casedLine(layers, route, { color: "#9db2ee", className: "alternative" });
+  const target = L.polyline(line, { opacity: 0, weight: 2 * REACH_PIXELS }).addTo(layers);
+  target.getElement().dataset.alternative = number;
 }
 
 export const drawDotted = (layers, points) =>

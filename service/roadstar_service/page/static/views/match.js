@@ -14,6 +14,10 @@ import { showHeights } from "./heights.js";
 import { drawRoute } from "./lines.js";
 
 const TIMEOUT_MS = 120_000; // A long trace may take most of a minute.
+const FURTHER_WARNINGS = {
+  left_out: () => "All that are left out are red.",
+  split: (number) => `It is split ${number > 1 ? `${count(number)} more times` : "once more"}.`,
+};
 const layers = L.layerGroup().addTo(map);
 let reply = null;
 let repaintFixes;
@@ -24,12 +28,19 @@ const confidenceOf = ({ confidence }) => `confidence ${Math.round(100 * confiden
 
 /** The recorded points. Those that found no place on a road are red. */
 function paintFixes(surface) {
-  const points = shownTrack()?.points ?? [];
-  const isLeftOut = (_, index) => reply?.tracepoints[index] === null;
-  const dots = (some) => some.map((point) => projected([point, point]));
-  surface.stroke(dots(points), "#ffffff", 7);
-  surface.stroke(dots(points), "#182033", 4);
-  surface.stroke(dots(points.filter(isLeftOut)), "#d22d3d", 6);
+  const dots = (shownTrack()?.points ?? []).map((point) => projected([point, point]));
+  const leftOut = dots.filter((_, index) => reply?.tracepoints[index] === null);
+  surface.stroke(dots, "#ffffff", 7);
+  surface.stroke(dots, "#182033", 4);
+  surface.stroke(leftOut, "#d22d3d", 6);
+}
+
+/** The first of each kind, since a long trace may have hundreds. */
+function warnings() {
+  return Object.entries(FURTHER_WARNINGS).flatMap(([kind, words]) => {
+    const [first, ...others] = reply?.warnings.filter(({ code }) => code === kind) ?? [];
+    return first ? { detail: others.length ? `${first.detail} ${words(others.length)}` : first.detail } : [];
+  });
 }
 
 function summary() {
@@ -58,9 +69,9 @@ function show(newReply) {
 
 /** A file that cannot be read leaves the one before it in place. */
 async function open(file) {
+  reportError("file");
   try {
     const tracks = await readTracks(file);
-    reportError("file");
     update({ mode: "match", tracks, track: 0, view: null, tool: null });
   } catch (error) {
     reportError("file", `${file.name} cannot be used: ${error.message}.`);
@@ -92,7 +103,7 @@ function setUp() {
   };
   byId("track").onchange = ({ target }) => update({ track: Number(target.value), view: null });
   watch(["tracks"], listTracks);
-  watch(["mode", "points"], () => reportError("file"));
+  watch(["mode", "points", "profile", "track"], () => reportError("file"));
 }
 
 function request() {
@@ -109,6 +120,7 @@ export const matchView = {
   pointLabel: (index) => count(index + 1),
   bounds: () => shownTrack() && boundsOf(shownTrack().points.filter(isNearGraph)),
   headline: () => reply && `${distance(matchedMetres())} matched`,
-  warnings: () => reply?.warnings,
+  warnings,
+  ignoresTraffic: true,
   hint: () => !shownTrack() && "Drop a GPX file here to match it to the roads",
 };

@@ -47,6 +47,6 @@ export const reachView = {
   run: async ({ path, body }, { signal }) => show(await post(path, body, { signal })),
   clear: () => show(null),
   bounds: () => reply && boundsOf(reply.features.at(-1).geometry.coordinates.flat(2)),
-  headline: () => reply && `${within(reply.features.at(-1))} of A`,
+  headline: () => reply && `${within(reply.features.at(-1))} ${state.direction === "outbound" ? "from" : "to"} A`,
   warnings: () => reply?.warnings,
 };

@@ -39,6 +39,8 @@ export function whyBest([best, ...others]) {
   if (excess < 1) return "";
   const saved = savings(best, rival);
   const isDiscouraging = state.discourage.length || state.discouraged_areas.length;
-  const general = isDiscouraging ? "has less of what you discourage" : "has roads and turns that suit this profile better";
+  const general = isDiscouraging
+    ? "has less of what you discourage"
+    : "has roads and turns that suit this profile better";
   return `${amount(excess)} ${worse} than the ${least}, but it ${saved.length ? `spares ${listed(saved)}` : general}.`;
 }

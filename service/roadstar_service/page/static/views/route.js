@@ -2,17 +2,15 @@
 
 import { post } from "../core/api.js";
 import { byId, element, note } from "../core/dom.js";
-import { clock, count, day, distance, dotted, duration, letter } from "../core/words.js";
+import { clock, day, distance, dotted, duration, letter } from "../core/words.js";
 import { boundsOf, map } from "../map/map.js";
-import { describingOptions, roadOptions, timeOptions } from "../state/options.js";
+import { describingOptions, ORDERS, roadOptions, timeOptions } from "../state/options.js";
 import { state, update } from "../state/state.js";
 import { showDirections } from "./directions.js";
 import { showHeights } from "./heights.js";
 import { drawAlternative, drawDotted, drawRoute } from "./lines.js";
 import { whyBest } from "./reasons.js";
 
-const ALGORITHMS = { ch: "The contraction hierarchy", astar: "A*", bidirectional: "Bidirectional A*" };
-const ORDERS = { last: { roundtrip: false, end: "last" }, any: { roundtrip: false }, round: {} };
 const ALTERNATIVES = 2;
 
 const layers = L.layerGroup().addTo(map);
@@ -40,9 +38,9 @@ function routeCard(route, index, routes) {
     { onclick: () => update({ alternative: index }) },
     element("strong", {}, duration(route.duration_s)),
     element("span", {}, distance(route.distance_m)),
-    times(route) && element("span", { className: "times" }, times(route)),
+    element("span", { className: "times" }, times(route)),
     note(visits ? `Best order: ${visits}` : roads ? `${kind}, by ${roads}` : kind),
-    !index && whyBest(routes) && element("span", { className: "note reason" }, whyBest(routes)),
+    element("span", { className: "note reason" }, !index && whyBest(routes)),
   );
 }
 
@@ -72,14 +70,33 @@ function render() {
 function show(newReply) {
   reply = newReply;
   byId("routes").replaceChildren(...allRoutes().map(routeCard));
-  const { algorithm, settled } = reply?.search ?? {};
-  byId("search").textContent = reply ? `${ALGORITHMS[algorithm]} settled ${count(settled)} vertices.` : "";
   render();
+}
+
+const isAlike = (one, other) => JSON.stringify(one) === JSON.stringify(other);
+
+/** After new traffic, unchanged routes stay untouched, and the chosen one stays chosen if it is still there. */
+function refresh(newReply) {
+  if (isAlike({ ...newReply, search: reply.search }, reply)) return;
+  const line = state.alternative && chosen?.geometry;
+  show(newReply);
+  const alternative = allRoutes().findIndex(({ geometry }) => isAlike(geometry, line));
+  update({ alternative: Math.max(alternative, 0) });
+}
+
+function headline() {
+  if (!chosen) return "";
+  const { departure, arrival } = chosen;
+  return dotted(
+    duration(chosen.duration_s),
+    distance(chosen.distance_m),
+    arrival && `${clock(departure)}–${clock(arrival)}`,
+  );
 }
 
 function request() {
   const hasStops = state.points.length > 2;
-  const order = hasStops && ORDERS[state.order];
+  const order = hasStops && ORDERS[state.order].options;
   const choices = !hasStops && { alternatives: ALTERNATIVES, details: true };
   // While a pin moves, only the line is asked for.
   const extras = !state.isDragging && { ...describingOptions(), ...choices };
@@ -91,16 +108,15 @@ function request() {
 
 export const routeView = {
   request,
-  async run({ path, body }, { signal }) {
+  async run({ path, body }, { signal, isRefresh }) {
     const found = await post(path, body, { signal });
     points = body.points;
-    show(found);
+    if (isRefresh && reply) refresh(found);
+    else show(found);
   },
   render,
   clear: () => show(null),
   bounds: () => reply && boundsOf(allRoutes().flatMap(({ geometry }) => geometry.coordinates)),
-  headline: () =>
-    chosen &&
-    dotted(duration(chosen.duration_s), distance(chosen.distance_m), chosen.arrival && `at ${clock(chosen.arrival)}`),
+  headline,
   warnings: () => reply?.warnings,
 };

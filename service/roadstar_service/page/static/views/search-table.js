@@ -38,11 +38,14 @@ export function fillTable(results) {
   const routes = [...results.values()].flatMap(({ route }) => route ?? []);
   const leastCost = Math.min(...routes.map(({ cost }) => cost));
   const mostSettled = Math.max(1, ...routes.map(({ search }) => search.settled));
+  const least = leastWork(results);
   for (const search of SEARCHES) {
     const { row, bar } = rows.get(search.id);
     const result = results.get(search.id) ?? {};
-    const didLeast = leastWork(results).includes(search);
-    const cells = result.route ? figures(result, { leastCost, didLeast }) : [element("td", { colSpan: 3 }, result.error)];
+    const didLeast = least.includes(search);
+    const cells = result.route
+      ? figures(result, { leastCost, didLeast })
+      : [element("td", { colSpan: 3 }, result.error)];
     while (row.cells.length > 1) row.deleteCell(1);
     row.append(...cells);
     bar.style.width = result.route ? `max(2px, ${(95 * result.route.search.settled) / mostSettled}%)` : 0;

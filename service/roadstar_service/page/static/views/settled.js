@@ -81,9 +81,9 @@ export function drawBackdrop(surface, { canvas, x, y, side }) {
   surface.context.drawImage(canvas, ...surface.pixel([x, y], 0), side * surface.scale, side * surface.scale);
 }
 
-export function drawTrip(surface, line, width) {
+export function drawTrip(surface, line) {
   const { context } = surface;
-  surface.stroke([line], "#ffffff", width);
+  surface.stroke([line], "#ffffff", 1);
   for (const [index, colour] of [
     [0, "#19b36e"],
     [line.length - 2, "#f0475a"],
