@@ -31,7 +31,6 @@ from roadstar.query.areas import AreaSearch
 from roadstar.query.avoidance import find_avoided
 from roadstar.query.budget import UNLIMITED, Budget
 from roadstar.query.clockwork import Clockwork
-from roadstar.query.conditions import Conditions
 from roadstar.query.context import NO_AVOIDANCE, Context, laid_over
 from roadstar.query.discouragement import NO_DISCOURAGEMENT, factor_ceiling, find_discouraged
 from roadstar.query.graph import QueryGraph, as_built, with_live_durations
@@ -40,6 +39,7 @@ from roadstar.query.moments import likely_span, when_of
 from roadstar.query.periods import MAX_DAYS, Periods
 from roadstar.query.recipe import Recipe
 from roadstar.query.slow_cache import SlowCache
+from roadstar.query.timed_costs import TimedCosts
 from roadstar.query.timing import OutlastedError, Timing, When
 from roadstar.query.workspace import Workspace
 from roadstar.routes.planning import plan_route
@@ -240,7 +240,7 @@ class Engine:
     def _new_periods(self, name: str, zones: TimeZones) -> Periods:
         profile = self.graph.profiles[name]
         built = {metric: self._built[name, metric] for metric in profile.metrics}
-        return Periods(Conditions(Clockwork(profile, zones), built, traffic=None), self.cached_metrics)
+        return Periods(TimedCosts(Clockwork(profile, zones), built, traffic=None), self.cached_metrics)
 
     def _provider(self, profile: str, metric: MetricName) -> MetricProvider:
         return MetricProvider(Baseline.untimed(self._built[profile, metric], self.traffic.get(profile)), self._cache)

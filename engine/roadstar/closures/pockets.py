@@ -147,10 +147,12 @@ class PocketFinder:
         if known := self._least_lengths.get((index, is_forward)):
             return known
         ends = ends_where_given(self._graph.network, self._snapped, index, is_forward=is_forward)
-        most = MAX_POCKET_CM * _MAX_POCKET_ONE_IN
-        all_round = Exploration(is_forward, passes_closures=True, max_length=most, max_settled=_LARGE_MAP_VERTICES)
+        max_length = MAX_POCKET_CM * _MAX_POCKET_ONE_IN
+        all_round = Exploration(
+            is_forward, passes_closures=True, max_length=max_length, max_settled=_LARGE_MAP_VERTICES
+        )
         explored = self.explorer.explore(ends, all_round)
-        length = min(explored.length, most) if explored.is_exhausted else most
+        length = min(explored.length, max_length) if explored.is_exhausted else max_length
         self._least_lengths[index, is_forward] = length // _MAX_POCKET_ONE_IN
         return length // _MAX_POCKET_ONE_IN
 

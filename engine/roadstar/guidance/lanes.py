@@ -96,12 +96,12 @@ def _side_taken(leg: Analysis, number: int) -> int:
 
 
 @inline
-def _choose(leg: Analysis, signs: Signs, number: int, approach: int, aim: int) -> None:
-    """Give an intersection the lanes that lead to `approach`, valid as they suit the manoeuvre at `aim`."""
+def _choose(leg: Analysis, signs: Signs, number: int, approach: int, target: int) -> None:
+    """Give an intersection the lanes that lead to `approach`, valid as they suit the manoeuvre at `target`."""
     sign, manoeuvre = signs.signs[road_in(leg, approach).sign], leg.manoeuvres[number]
     lanes = signs.lanes[sign.first_lane : sign.stop_lane]
-    valid = _valid_lanes(leg, lanes, aim)
-    if not valid and aim != number:
+    valid = _valid_lanes(leg, lanes, target)
+    if not valid and target != number:
         valid = _valid_lanes(leg, lanes, number)
     if valid:  # Else the arrows and the roads are at odds, and would only mislead.
         manoeuvre.first_lane = sign.first_lane

@@ -42,9 +42,11 @@ def mark_roundabouts(leg: Analysis, signs: Signs) -> None:
 @inline
 def _go_round(leg: Analysis, entry: int) -> int:
     """Gives the intersection at which the path leaves, or ends."""
-    ring, last = road_out(leg, entry), len(leg.intersections) - 1
+    roundabout, last = road_out(leg, entry), len(leg.intersections) - 1
     # Walkers may go against the traffic, and then have the exits on their other hand.
-    outwards = kerb_side(leg.traveller, ring) * (-1 if ring.is_backward and not ring.is_one_way else 1)
+    outwards = kerb_side(leg.traveller, roundabout) * (
+        -1 if roundabout.is_backward and not roundabout.is_one_way else 1
+    )
     passed = _exits_before(leg, entry, outwards)
     number = entry + 1
     while number < last and is_on_roundabout(road_out(leg, number)):

@@ -93,13 +93,15 @@ def _write_destination_of_lanes(signs: Signs, manoeuvre: Record, cue: Record) ->
 @inline
 def _roundabout_name(leg: Analysis, signs: Signs, entry: int) -> int:
     """Many bear the name of a street that runs through them, which is not their own."""
-    ring = road_out(leg, entry)
-    stated = signs.signs[leg.intersections[entry].right_sign].junction_name or signs.signs[ring.sign].junction_name
-    if stated or not is_on_roundabout(ring):
+    roundabout = road_out(leg, entry)
+    stated = (
+        signs.signs[leg.intersections[entry].right_sign].junction_name or signs.signs[roundabout.sign].junction_name
+    )
+    if stated or not is_on_roundabout(roundabout):
         return int(stated)
     stop = min(leg.manoeuvres[entry].end + 1 + _NEARBY_INTERSECTIONS, len(leg.intersections))
     for number in range(max(entry - _NEARBY_INTERSECTIONS, 0), stop):
         for other in roads_at(leg, number):
-            if leg.roads[other].name == ring.name and not is_on_roundabout(leg.roads[other]):
+            if leg.roads[other].name == roundabout.name and not is_on_roundabout(leg.roads[other]):
                 return 0
-    return int(ring.name)
+    return int(roundabout.name)

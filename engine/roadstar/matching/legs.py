@@ -33,7 +33,7 @@ class _Piece(NamedTuple):
     end_lat: int
 
 
-class _Spot(NamedTuple):
+class _Position(NamedTuple):
     segment: int
     reading: int
 
@@ -63,22 +63,22 @@ def paths_of_legs(graph: QueryGraph, track: Track, stops: Array) -> Iterator[lis
 def _cut(roads: LineGraph, track: Track, stops: Array, pieces: Array) -> int:
     count = 0
     for leg in range(len(stops) - 1):
-        start, end = _Spot(stops[leg].segment, stops[leg].reading), stops[leg + 1]
+        start, end = _Position(stops[leg].segment, stops[leg].reading), stops[leg + 1]
         for number in range(start.segment + 1, end.segment + 1):
             before, segment = track.segments[number - 1], track.segments[number]
             if segment.passage != before.passage and track.passages[segment.passage].link != ONWARD:
-                _fill(roads, track, start, _Spot(number - 1, before.stop), pieces[count])
+                _fill(roads, track, start, _Position(number - 1, before.stop), pieces[count])
                 pieces[count].leg = leg
                 count += 1
-                start = _Spot(number, segment.start)
-        _fill(roads, track, start, _Spot(end.segment, end.reading), pieces[count])
+                start = _Position(number, segment.start)
+        _fill(roads, track, start, _Position(end.segment, end.reading), pieces[count])
         pieces[count].leg = leg
         count += 1
     return count
 
 
 @inline
-def _fill(roads: LineGraph, track: Track, start: _Spot, end: _Spot, piece: Record) -> None:
+def _fill(roads: LineGraph, track: Track, start: _Position, end: _Position, piece: Record) -> None:
     passages, start_segment, end_segment = track.passages, track.segments[start.segment], track.segments[end.segment]
     first, last = int64(start_segment.passage), int64(end_segment.passage)
     departs_at = totals_at(roads, passages[first], start.reading - passages[first].reading).duration

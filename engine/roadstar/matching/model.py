@@ -20,7 +20,7 @@ BEAM = 11.0  # A state that is so much worse than the best of its observation is
 MAX_OUTLIERS = 3  # in a row
 
 # The effort of a centimetre
-LEAST_EFFORT, USUAL_EFFORT, _MOST_EFFORT, OFF_ROAD_EFFORT = 1.4, 2.0, 3.0, 3.5
+LEAST_EFFORT, USUAL_EFFORT, _MAX_EFFORT, OFF_ROAD_EFFORT = 1.4, 2.0, 3.0, 3.5
 
 _NORMAL_ERRORS = 1.5  # Beyond so many standard errors, real ones are far commoner than a normal distribution has them.
 
@@ -46,7 +46,7 @@ def misfit(errors: float) -> float:
 def vertex_effort(graph: WeightedGraph, model: Model, vertex: int) -> int:
     length = graph.vertices.length[vertex]
     effort = length + graph.metric.vertex_cost[vertex] * model.effort_per_cost
-    return int64(min(max(effort, length * LEAST_EFFORT), length * _MOST_EFFORT))
+    return int64(min(max(effort, length * LEAST_EFFORT), length * _MAX_EFFORT))
 
 
 @inline

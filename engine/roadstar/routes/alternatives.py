@@ -24,10 +24,10 @@ from roadstar.routes.plateaus import (
     CANDIDATE,
     ExactCosts,
     PlateauQuery,
-    aim_at,
     exact_costs_in,
     list_candidates,
     next_plateau,
+    set_both_targets,
 )
 
 MAX_STRETCH = 1.3  # of the best route's cost
@@ -76,7 +76,7 @@ def _plateau_paths(context: Context, problem: PathProblem, best: Path, probe_cou
     max_cost = int(min(best.cost - fair_cost + MAX_STRETCH * fair_cost, INFINITY - 1))
     query = PlateauQuery(best.vertices, max_cost, min_length=int(MIN_PLATEAU * best.distance))
     costs = exact_costs_in(context)
-    own_ends = problem.seeds[: aim_at(problem, costs)]
+    own_ends = problem.seeds[: set_both_targets(problem, costs)]
 
     def probe_rounds() -> Iterator[Array]:
         """Most trips need only the separators between their two ends."""

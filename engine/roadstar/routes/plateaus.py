@@ -41,7 +41,7 @@ def exact_costs_in(context: Context) -> ExactCosts:
 
 
 @kernel
-def aim_at(problem: PathProblem, costs: ExactCosts) -> int:
+def set_both_targets(problem: PathProblem, costs: ExactCosts) -> int:
     """Gives the number of seeds and goals, which it leaves in the problem's room for them."""
     ends = initialise_search(problem).ends
     set_targets(costs.hierarchy, UP, ends.goals, costs.to_end)

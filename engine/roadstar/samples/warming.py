@@ -33,7 +33,7 @@ from roadstar.query.graph import relief_of
 from roadstar.query.snapped_points import SnappedPoints, snap_outside
 from roadstar.routes.alternatives import path_via
 from roadstar.routes.overlap import comparison_in, overlap
-from roadstar.routes.plateaus import aim_at, exact_costs_in
+from roadstar.routes.plateaus import exact_costs_in, set_both_targets
 from roadstar.samples.clock import route_by_the_clock
 from roadstar.samples.loop import customise_a_loop
 from roadstar.samples.trips import short_trips
@@ -110,7 +110,7 @@ def _alternatives(engine: Engine, trip: Trip) -> None:
     context = engine.context(query)
     snapped = SnappedPoints(context, query)
     problem, costs = context.path_problem(snapped.departures(0), snapped.arrivals(1)), exact_costs_in(context)
-    aim_at(problem, costs)
+    set_both_targets(problem, costs)
     path = path_via(problem, costs, 0, context.workspace.via_search, ends_at([0])).taken_from(problem.path)
     overlap(comparison_in(context), path, path)
 

@@ -8,7 +8,7 @@ from pytest import approx
 
 from roadstar import Router
 from roadstar.engine import Engine
-from roadstar.query import conditions
+from roadstar.query import timed_costs
 from roadstar.traffic.metric import apply_reports
 from roadstar.updates.reading import read_speeds
 
@@ -17,7 +17,7 @@ PRESENT = datetime(2027, 3, 1, 7, 5, tzinfo=UTC)
 
 @pytest.fixture
 def drawn(fork, tmp_path, monkeypatch):
-    monkeypatch.setattr(conditions, "time", SimpleNamespace(time=PRESENT.timestamp))
+    monkeypatch.setattr(timed_costs, "time", SimpleNamespace(time=PRESENT.timestamp))
     (tmp_path / "speeds.csv").write_text("road_class,kmh\nall,20\n")
     return fork(typical_speeds=tmp_path / "speeds.csv")
 

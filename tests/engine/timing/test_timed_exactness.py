@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from roadstar import NoRoadNearbyError, NoRouteError, Router
-from roadstar.query import conditions
+from roadstar.query import timed_costs
 from roadstar.traffic.metric import apply_reports
 from roadstar.updates.reading import read_speeds
 from roadstar.verification import checks
@@ -39,7 +39,7 @@ def random_trip(world):
 def under_live_traffic(world, monkeypatch):
     chance, ways = world.random, sorted(world.way_nodes)[1:]
     eight = world.time(0).replace(tzinfo=world.engine.graph.time_zones.zone(0)).timestamp()
-    monkeypatch.setattr(conditions, "time", SimpleNamespace(time=lambda: eight + PRESENT_S))
+    monkeypatch.setattr(timed_costs, "time", SimpleNamespace(time=lambda: eight + PRESENT_S))
     kmh = {way: chance.choice([0, 4, 20, 120]) for way in chance.sample(ways, len(ways) // 4)}
     closed_until = {way: chance.choice([-30, 45, 100, math.inf]) for way, speed in kmh.items() if not speed}
     reports = read_speeds([{"way": way, "kmh": speed} for way, speed in kmh.items()]).reports.copy()

@@ -39,7 +39,7 @@ class Instant(NamedTuple):
     closed_until: int  # The closures that hold are those that expire no sooner.
 
 
-class Conditions:
+class TimedCosts:
     def __init__(self, clockwork: Clockwork, built: Mapping[MetricName, QueryGraph], traffic: Traffic | None) -> None:
         self.clockwork = clockwork
         self.built = built
