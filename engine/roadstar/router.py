@@ -15,9 +15,9 @@ from roadstar.api.options import (
     Bearings,
     DiscourageOptions,
     ManyPoints,
-    Moment,
+    MomentLike,
     PointLike,
-    Points,
+    PointsLike,
     Radiuses,
     Times,
     VehicleOptions,
@@ -52,7 +52,7 @@ from roadstar.languages.tags import ENGLISH
 from roadstar.reopening import EngineAddress
 from roadstar.traffic.metric import apply_reports
 from roadstar.traffic.reports import merged
-from roadstar.updates.reading import Speeds, read_speeds
+from roadstar.updates.reading import SpeedsLike, read_speeds
 
 if TYPE_CHECKING:
     from networkx import MultiDiGraph
@@ -94,12 +94,12 @@ class Router(BulkRouter):
 
     def route(
         self,
-        points: Points,
+        points: PointsLike,
         *,
         profile: str | None = None,
         metric: MetricName = "time",
-        depart_at: Moment | None = None,
-        arrive_by: Moment | None = None,
+        depart_at: MomentLike | None = None,
+        arrive_by: MomentLike | None = None,
         avoid: AvoidOptions | None = None,
         discourage: DiscourageOptions | None = None,
         vehicle: VehicleOptions | None = None,
@@ -136,15 +136,15 @@ class Router(BulkRouter):
 
     def trip(
         self,
-        points: Points,
+        points: PointsLike,
         *,
         roundtrip: bool = True,
         start: TripStart = "first",
         end: TripEnd = "any",
         profile: str | None = None,
         metric: MetricName = "time",
-        depart_at: Moment | None = None,
-        arrive_by: Moment | None = None,
+        depart_at: MomentLike | None = None,
+        arrive_by: MomentLike | None = None,
         avoid: AvoidOptions | None = None,
         discourage: DiscourageOptions | None = None,
         vehicle: VehicleOptions | None = None,
@@ -181,7 +181,7 @@ class Router(BulkRouter):
 
     def match(
         self,
-        points: Points,
+        points: PointsLike,
         times: Times | None = None,
         *,
         accuracy_m: Accuracies | None = None,
@@ -224,8 +224,8 @@ class Router(BulkRouter):
         walk_kmh: float | None = None,
         profile: str | None = None,
         metric: MetricName = "time",
-        depart_at: Moment | None = None,
-        arrive_by: Moment | None = None,
+        depart_at: MomentLike | None = None,
+        arrive_by: MomentLike | None = None,
         avoid: AvoidOptions | None = None,
         discourage: DiscourageOptions | None = None,
         vehicle: VehicleOptions | None = None,
@@ -277,8 +277,8 @@ class Router(BulkRouter):
         walk_kmh: float | None = None,
         profile: str | None = None,
         metric: MetricName | None = None,
-        depart_at: Moment | None = None,
-        arrive_by: Moment | None = None,
+        depart_at: MomentLike | None = None,
+        arrive_by: MomentLike | None = None,
         avoid: AvoidOptions | None = None,
         discourage: DiscourageOptions | None = None,
         vehicle: VehicleOptions | None = None,
@@ -295,7 +295,7 @@ class Router(BulkRouter):
         """
         return self._engine.isochrone(_query(IsochroneQuery, locals()))
 
-    def with_traffic(self, speeds: "Speeds | DataFrame", *, profile: str | Sequence[str] | None = None) -> Self:
+    def with_traffic(self, speeds: "SpeedsLike | DataFrame", *, profile: str | Sequence[str] | None = None) -> Self:
         """A router on which these speeds replace any earlier ones of the profile. This one stays as it is.
 
         A speed is `{"way": id, "kmh": 30}`, with a `direction` if it holds one way only, or
@@ -339,7 +339,7 @@ def _query(model: type[Model], arguments: dict[str, Any]) -> Model:
     return parse(model, fields_of(_DEFAULTS[model], arguments))
 
 
-def _listed(points: Points) -> Points:
+def _listed(points: PointsLike) -> PointsLike:
     """A frame's own rows would not tell of its CRS."""
     if type(points) is list or not is_frame(points):
         return points

@@ -23,12 +23,14 @@ class NamedPoint(NamedTuple):
     time: datetime | None = None
 
 
-class Track(NamedTuple):
+class GpxTrack(NamedTuple):
     line: Array
     heights: Array | None
 
 
-def write_gpx(waypoints: list[NamedPoint], route_points: list[NamedPoint], tracks: dict[str, Track]) -> Iterator[str]:
+def write_gpx(
+    waypoints: list[NamedPoint], route_points: list[NamedPoint], tracks: dict[str, GpxTrack]
+) -> Iterator[str]:
     yield _START
     yield from (_point("wpt", point) for point in waypoints)
     if route_points:

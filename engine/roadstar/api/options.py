@@ -20,13 +20,13 @@ class GeoShape(Protocol):
 
 
 PointLike: TypeAlias = Sequence[float] | Mapping[str, float] | Array | str | GeoShape
-Points: TypeAlias = Iterable[PointLike] | GeoShape
+PointsLike: TypeAlias = Iterable[PointLike] | GeoShape
 ManyPoints: TypeAlias = Iterable[PointLike | None] | PointLike
-Weights: TypeAlias = Iterable[float] | float | str
+WeightsLike: TypeAlias = Iterable[float] | float | str
 Radiuses: TypeAlias = Sequence[float | None] | Array
 Bearings: TypeAlias = Sequence[Sequence[float] | None] | Array
 Approaches: TypeAlias = Approach | Sequence[Approach | None]
-Moment: TypeAlias = datetime | str
+MomentLike: TypeAlias = datetime | str
 Times: TypeAlias = Iterable[float | str | datetime | None] | Array
 Accuracies: TypeAlias = float | Iterable[float | None] | Array
 

@@ -41,7 +41,7 @@ STOPS = Role.LEAVES | Role.ARRIVES
 PASSES = STOPS | Role.KEEPS_DIRECTION
 
 
-class Ends(NamedTuple):
+class SnapEnds(NamedTuple):
     snap: Snap
     departures: Array
     arrivals: Array
@@ -58,7 +58,7 @@ class CutOff(NamedTuple):
 
     number: int  # its place in the query
     role: Role
-    ends: Ends
+    ends: SnapEnds
     pockets: list[Pocket]
 
 
@@ -75,11 +75,11 @@ class PocketFinder:
         snapped = self._snapped
         for index in self._suspects(np.asarray(roles)).tolist():
             role = Role(int(roles[index]))
-            ends = Ends(snapped.snaps[index], snapped.departures(index), snapped.arrivals(index))
+            ends = SnapEnds(snapped.snaps[index], snapped.departures(index), snapped.arrivals(index))
             if pockets := self.pockets_at(index, role, ends):
                 yield CutOff(index, role, ends, pockets)
 
-    def pockets_at(self, index: int, role: Role, ends: Ends) -> list[Pocket]:
+    def pockets_at(self, index: int, role: Role, ends: SnapEnds) -> list[Pocket]:
         """What would keep a point from its role, if it had these ends. None if nothing would."""
         own_edge = self._snapped.closed_snaps.get(index, self._snapped.snaps[index]).edge
         is_other_network = ends.snap.component != self._graph.network.edges.component[own_edge]
@@ -130,7 +130,7 @@ class PocketFinder:
             is_suspect[indices[lengths < MAX_POCKET_CM]] = True
         return np.flatnonzero(is_suspect & (self._snapped.records["edge"] != NO_EDGE))
 
-    def _ways_to_serve(self, role: Role, ends: Ends) -> list[tuple[Array, Array]]:
+    def _ways_to_serve(self, role: Role, ends: SnapEnds) -> list[tuple[Array, Array]]:
         """Pairs of departures and arrivals. To pass through is to go on from just where one has arrived."""
         if Role.KEEPS_DIRECTION in role and len(ends.arrivals):
             return [(arrival, arrival) for arrival in ends.arrivals.reshape(-1, 1)]

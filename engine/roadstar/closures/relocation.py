@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from roadstar.closures.pockets import CutOff, Ends, PocketFinder
+from roadstar.closures.pockets import CutOff, PocketFinder, SnapEnds
 from roadstar.core.arrays import Array
 from roadstar.graph.sections import NO_SECTIONS, sections, united
 from roadstar.query.context import Context
@@ -51,6 +51,6 @@ def _nearest_connected(context: Context, finder: PocketFinder, request: SnapRequ
         place = snap_outside(context, request, excluded, found)
         if place.edge == NO_EDGE:
             return None
-        ends = Ends(place, found.departures(), found.arrivals())
+        ends = SnapEnds(place, found.departures(), found.arrivals())
         pockets = finder.pockets_at(index, role, ends)
     return found

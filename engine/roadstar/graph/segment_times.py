@@ -10,7 +10,7 @@ from roadstar.graph.metric import WeightedGraph
 
 # A place inside a dart where the speed changes. Both count from the start of the dart.
 BREAKPOINT = record_type(distance=np.int32, duration=np.int32)
-_TICK_TOLERANCE = 1e-7  # So that a whole number of ticks, computed inexactly, is not rounded down.
+_FLOOR_TOLERANCE = 1e-7  # So that a whole number of ticks, computed inexactly, is not rounded down.
 
 
 class SegmentTimes(NamedTuple):
@@ -48,7 +48,7 @@ def duration_along(times: SegmentTimes, dart: int, along: int, length: int, dura
 
 @inline
 def at_pace(distance: int, pace: float) -> int:
-    return int(distance * pace + _TICK_TOLERANCE)
+    return int(distance * pace + _FLOOR_TOLERANCE)
 
 
 def durations_along(graph: WeightedGraph, times: SegmentTimes, vertices: Array, distances: Array) -> Array:

@@ -67,7 +67,7 @@ MANOEUVRE = record_type(
 )
 
 
-class Traveller(NamedTuple):
+class GuidedTraveller(NamedTuple):
     mode: int
     keeps_left: bool  # on most of the map
     hears_roundabout_exits: bool
@@ -76,7 +76,7 @@ class Traveller(NamedTuple):
 class Analysis(NamedTuple):
     """The first intersection is the departure and the last the arrival. Each has a manoeuvre, if only to pass it."""
 
-    traveller: Traveller
+    traveller: GuidedTraveller
     shape: Array
     intersections: Array
     manoeuvres: Array

@@ -8,12 +8,12 @@ from roadstar.api.results import Leg, Step
 from roadstar.core.arrays import Array, Record
 from roadstar.core.sphere import bearing_and_metres, turn_angle
 from roadstar.core.units import DEGREE
-from roadstar.guidance.analysis import CONTINUE, TRAVEL_MODES, U_TURN, Traveller
+from roadstar.guidance.analysis import CONTINUE, TRAVEL_MODES, U_TURN, GuidedTraveller
 from roadstar.guidance.cues import MODIFIERS, read_cues
 from roadstar.guidance.distances import usual_units
 from roadstar.guidance.intersections import Streets
 from roadstar.guidance.navigation import Told, add_announcements, add_banners
-from roadstar.guidance.stages import Run, guide
+from roadstar.guidance.stages import NamedRun, guide
 from roadstar.guidance.step_table import StepTable, tabled
 from roadstar.guidance.steps import steps_of
 from roadstar.guidance.wording import Wording
@@ -46,11 +46,11 @@ class Directions:
             network.size_limits,
         )
         mode = TRAVEL_MODES.index(graph.profile.metadata.travel_mode)
-        self._traveller = Traveller(mode, graph.left_hand_traffic, query.roundabout_exits)
+        self._traveller = GuidedTraveller(mode, graph.left_hand_traffic, query.roundabout_exits)
         self._stop = 0
         self._heading: int | None = None  # on reaching that stop
         self._tables: list[StepTable] = []
-        self._runs: list[Run] = []
+        self._runs: list[NamedRun] = []
 
     def add_path(self, vertices: Array, shape: Array) -> None:
         """Any but the first of a leg starts with a U-turn in mid-street."""
@@ -81,7 +81,7 @@ class Directions:
         if self._stop_points:
             arrival["modifier"] = MODIFIERS.index(_side_of_road(arrival, self._stop_points[self._stop]))
 
-    def _summary(self, runs: list[Run]) -> str:
+    def _summary(self, runs: list[NamedRun]) -> str:
         """The two roads that a leg follows furthest, in the order travelled."""
         roads = {self._graph.read_text(run.name or run.ref): run for run in runs if run.length}
         longest = sorted(roads.values(), key=attrgetter("length"))[-2:]

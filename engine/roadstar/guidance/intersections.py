@@ -11,7 +11,7 @@ from roadstar.graph.roads import Texts, Ways
 from roadstar.graph.signs import NO_SIGN, STAIRS, Signs
 from roadstar.guidance.analysis import Analysis
 from roadstar.guidance.headings import heading_from, heading_to, reversed_bearing
-from roadstar.guidance.roads import STEPS, is_same_road
+from roadstar.guidance.roads import STEPS_CLASS, is_same_road
 
 _END_REACH_CM = 1000  # A leg's first segment may be too short to point anywhere.
 
@@ -154,7 +154,7 @@ def _describe(streets: Streets, road: Record, dart: int) -> None:
     road.flags = edges.flags[dart // 2] | PUSHED * is_contraflow(edges.flags, dart)
     road.sign = signs.way_sign[way, dart & 1]
     road.feature = signs.signs[road.sign].feature
-    if road.road_class == STEPS and not road.feature:  # A graph of format 1 has only the class.
+    if road.road_class == STEPS_CLASS and not road.feature:  # A graph of format 1 has only the class.
         road.feature = STAIRS
     road.is_backward = dart & 1
     has_no_way_back = edges.dart_first_vertex[dart ^ 1] == edges.dart_first_vertex[(dart ^ 1) + 1]

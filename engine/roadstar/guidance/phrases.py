@@ -7,7 +7,7 @@ from typing import NamedTuple
 from roadstar.graph import signs
 from roadstar.guidance import analysis
 from roadstar.guidance.cues import BY_FERRY, MODIFIERS, PUSHING, Cue
-from roadstar.guidance.roads import CYCLEWAY, FOOTWAY, PATH, STEPS
+from roadstar.guidance.roads import CYCLEWAY, FOOTWAY, PATH, STEPS_CLASS
 from roadstar.languages.catalogue import Catalogue, Names, Phrase
 
 _REMEMBERED = 16_384
@@ -15,7 +15,7 @@ _COMPASS = ("north", "northeast", "east", "southeast", "south", "southwest", "we
 _DIRECTIONS = [(modifier or "straight").replace(" ", "-") for modifier in MODIFIERS]
 _SIDES = [direction.rpartition("-")[2].replace("uturn", "straight") for direction in _DIRECTIONS]
 _WALKERS_SIDES = {analysis.LEFT_SIDE: "left", analysis.RIGHT_SIDE: "right"}
-_UNNAMED_WAYS = {CYCLEWAY: "cycleway", FOOTWAY: "path", PATH: "path", STEPS: "stairs"}
+_UNNAMED_WAYS = {CYCLEWAY: "cycleway", FOOTWAY: "path", PATH: "path", STEPS_CLASS: "stairs"}
 _FEATURES = {
     signs.STAIRS: Phrase("stairs"),
     signs.STAIRS_UP: Phrase("stairs", way="up"),

@@ -4,9 +4,9 @@ from roadstar.core.arrays import Array, Record
 from roadstar.core.compiling.decorators import inline, int64, subroutine
 from roadstar.graph.network import FERRY, LINK, OTHER_SIDE, PUSHED, RESTRICTED, ROUNDABOUT
 from roadstar.graph.roads import ROAD_CLASSES, Texts
-from roadstar.guidance.analysis import LEFT_SIDE, RIGHT_SIDE, Traveller
+from roadstar.guidance.analysis import LEFT_SIDE, RIGHT_SIDE, GuidedTraveller
 
-MOTORWAY_CLASS, TRUNK, TERTIARY, SERVICE, TRACK, CYCLEWAY, FOOTWAY, PATH, STEPS = map(
+MOTORWAY_CLASS, TRUNK, TERTIARY, SERVICE, TRACK, CYCLEWAY, FOOTWAY, PATH, STEPS_CLASS = map(
     ROAD_CLASSES.index, ("motorway", "trunk", "tertiary", "service", "track", "cycleway", "footway", "path", "steps")
 )
 # For each of ROAD_CLASSES, with 0 the highest.
@@ -41,7 +41,7 @@ def is_street(road: Record) -> bool:
 
 @inline
 def is_path(road: Record) -> bool:
-    return bool(CYCLEWAY <= road.road_class <= STEPS)
+    return bool(CYCLEWAY <= road.road_class <= STEPS_CLASS)
 
 
 @inline
@@ -66,7 +66,7 @@ def changes_mode(before: Record, after: Record) -> bool:
 
 
 @inline
-def kerb_side(traveller: Traveller, road: Record) -> int:
+def kerb_side(traveller: GuidedTraveller, road: Record) -> int:
     return LEFT_SIDE if traveller.keeps_left != bool(road.flags & OTHER_SIDE) else RIGHT_SIDE
 
 

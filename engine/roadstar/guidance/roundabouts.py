@@ -44,9 +44,8 @@ def _go_round(leg: Analysis, entry: int) -> int:
     """Gives the intersection at which the path leaves, or ends."""
     roundabout, last = road_out(leg, entry), len(leg.intersections) - 1
     # Walkers may go against the traffic, and then have the exits on their other hand.
-    outwards = kerb_side(leg.traveller, roundabout) * (
-        -1 if roundabout.is_backward and not roundabout.is_one_way else 1
-    )
+    goes_against = roundabout.is_backward and not roundabout.is_one_way
+    outwards = kerb_side(leg.traveller, roundabout) * (-1 if goes_against else 1)
     passed = _exits_before(leg, entry, outwards)
     number = entry + 1
     while number < last and is_on_roundabout(road_out(leg, number)):

@@ -94,9 +94,8 @@ def _write_destination_of_lanes(signs: Signs, manoeuvre: Record, cue: Record) ->
 def _roundabout_name(leg: Analysis, signs: Signs, entry: int) -> int:
     """Many bear the name of a street that runs through them, which is not their own."""
     roundabout = road_out(leg, entry)
-    stated = (
-        signs.signs[leg.intersections[entry].right_sign].junction_name or signs.signs[roundabout.sign].junction_name
-    )
+    at_entry = signs.signs[leg.intersections[entry].right_sign]
+    stated = at_entry.junction_name or signs.signs[roundabout.sign].junction_name
     if stated or not is_on_roundabout(roundabout):
         return int(stated)
     stop = min(leg.manoeuvres[entry].end + 1 + _NEARBY_INTERSECTIONS, len(leg.intersections))

@@ -6,7 +6,15 @@ import numpy as np
 
 from roadstar.core.arrays import Array
 from roadstar.core.compiling.decorators import inline, int64, kernel
-from roadstar.guidance.analysis import INTERSECTION, MANOEUVRE, ROAD, Analysis, Traveller, distance_between, road_out
+from roadstar.guidance.analysis import (
+    INTERSECTION,
+    MANOEUVRE,
+    ROAD,
+    Analysis,
+    GuidedTraveller,
+    distance_between,
+    road_out,
+)
 from roadstar.guidance.cues import CUE, write_cues
 from roadstar.guidance.intersection_table import TableSize, count_rows, tabulate_intersections
 from roadstar.guidance.intersections import Streets, find_intersections
@@ -18,7 +26,7 @@ from roadstar.guidance.roads import has_same_label, is_named
 from roadstar.guidance.step_table import StepTable
 
 
-class Run(NamedTuple):
+class NamedRun(NamedTuple):
     """A stretch of one named road."""
 
     start: int
@@ -29,10 +37,10 @@ class Run(NamedTuple):
 
 class Guidance(NamedTuple):
     table: StepTable
-    longest_runs: tuple[Run, Run]  # of two different roads; of no length where there are fewer
+    longest_runs: tuple[NamedRun, NamedRun]  # of two different roads; of no length where there are fewer
 
 
-def guide(streets: Streets, traveller: Traveller, path: Array, shape: Array, max_roads: int) -> Guidance:
+def guide(streets: Streets, traveller: GuidedTraveller, path: Array, shape: Array, max_roads: int) -> Guidance:
     """`max_roads` is the most that meet at one junction."""
     size = len(path) + 1
     records = np.empty(size, INTERSECTION), np.empty(size, MANOEUVRE), np.empty(size * max_roads, ROAD)
@@ -43,7 +51,9 @@ def guide(streets: Streets, traveller: Traveller, path: Array, shape: Array, max
 
 
 @kernel
-def _guide(streets: Streets, path: Array, room: Analysis, cues: Array) -> tuple[int, int, TableSize, tuple[Run, Run]]:
+def _guide(
+    streets: Streets, path: Array, room: Analysis, cues: Array
+) -> tuple[int, int, TableSize, tuple[NamedRun, NamedRun]]:
     count = find_intersections(streets, path, room)
     leg = Analysis(room.traveller, room.shape, room.intersections[:count], room.manoeuvres[:count], room.roads)
     find_manoeuvres(leg, streets.signs)
@@ -54,15 +64,16 @@ def _guide(streets: Streets, path: Array, room: Analysis, cues: Array) -> tuple[
 
 
 @inline
-def _longest_runs(leg: Analysis) -> tuple[Run, Run]:
+def _longest_runs(leg: Analysis) -> tuple[NamedRun, NamedRun]:
     """Steps would not tell, as one may run through several roads."""
-    longest = second = Run(0, 0, 0, 0)
+    longest = second = NamedRun(0, 0, 0, 0)
     start, last = 0, len(leg.intersections) - 1
     while start < last:
         road, end = road_out(leg, start), start + 1
         while end < last and has_same_label(road, road_out(leg, end)):
             end += 1
-        run = Run(int64(start), distance_between(leg, start, end) * is_named(road), int64(road.name), int64(road.ref))
+        length = distance_between(leg, start, end) * is_named(road)
+        run = NamedRun(int64(start), length, int64(road.name), int64(road.ref))
         is_same_road = (run.name or run.ref) == (longest.name or longest.ref)
         if run.length > longest.length:
             longest, second = run, second if is_same_road else longest

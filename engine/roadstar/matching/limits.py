@@ -19,23 +19,23 @@ _OVER_USUAL_SPEED = 2.0
 _OVER_ROAD_SPEED, _OVER_ROAD_SPEED_PAST_OUTLIERS = 3.5, 1.8
 
 
-class Limits(NamedTuple):
+class PathLimits(NamedTuple):
     length: int
     easy_length: float  # Any path this short is slow enough.
     duration: float  # of a longer one, at the roads' speeds
 
 
 @inline
-def limits_between(model: Model, earlier: Record, later: Record, step: float, passes_over: bool) -> Limits:
+def limits_between(model: Model, earlier: Record, later: Record, step: float, passes_over: bool) -> PathLimits:
     slack = _SLACK_ERRORS * (earlier.accuracy_m + later.accuracy_m) * CM_PER_METRE
     length = step * _MAX_WINDING + model.usual_step * _DETOUR_STEPS + _DETOUR_CM
     if model.top_speed == np.inf:
-        return Limits(int64(min(length + slack, INFINITY)), np.inf, np.inf)
+        return PathLimits(int64(min(length + slack, INFINITY)), np.inf, np.inf)
 
     seconds = later.last_time - earlier.first_time
     length = min(length, model.top_speed * seconds)
     over_road_speed = _OVER_ROAD_SPEED_PAST_OUTLIERS if passes_over else _OVER_ROAD_SPEED
-    return Limits(
+    return PathLimits(
         length=int64(min(length + slack, INFINITY)),
         easy_length=model.usual_speed * _OVER_USUAL_SPEED * seconds + slack,
         duration=seconds * TICKS_PER_SECOND * over_road_speed,
@@ -43,7 +43,7 @@ def limits_between(model: Model, earlier: Record, later: Record, step: float, pa
 
 
 @inline
-def allow(limits: Limits, length: int, duration: float) -> bool:
+def allow(limits: PathLimits, length: int, duration: float) -> bool:
     return bool(length <= limits.length and (length <= limits.easy_length or duration <= limits.duration))
 
 

@@ -11,7 +11,7 @@ from roadstar.graph.metric import WeightedGraph
 
 # Scores
 OUTLIER = 9.0  # passing over an observation
-U_TURN = 7.0  # in mid-street
+TURNING_ROUND = 7.0  # in mid-street
 SPLIT = 18.0  # leaving the roads, and joining them again
 OFF_ROAD = 4.0  # each observation in between
 _MAX_TURN = 4.0  # A route shuns a private road at nearly any price, but a van may well enter one.

@@ -25,7 +25,7 @@ class _Roads(NamedTuple):
     height: Array  # empty where the graph has none
 
 
-class Outline(NamedTuple):
+class MatchingOutline(NamedTuple):
     line: Array  # a shape, with only its locations and points filled
     stop_rows: list[int]
     class_distances: ClassDistances
@@ -39,7 +39,7 @@ class _Room(NamedTuple):
     simplifying: Array
 
 
-def outline_of(context: Context, track: Track, stops: Array, *, simplifies: bool) -> Outline:
+def outline_of(context: Context, track: Track, stops: Array, *, simplifies: bool) -> MatchingOutline:
     network, simplifying = context.graph.network, context.workspace.route_scratch.simplifying
     height = context.graph.relief.height if context.graph.relief else _NO_HEIGHTS
     roads = _Roads(context.graph.roads.points.location, network.vertices.dart, network.edges.flags, height)
@@ -47,7 +47,7 @@ def outline_of(context: Context, track: Track, stops: Array, *, simplifies: bool
     room = _Room(rows, np.empty(len(stops), np.int64), np.zeros(len(_FLAGS), np.int64), simplifying)
     climb = _outline(roads, track, stops, simplifies, room)
     stop_rows = room.stop_rows.tolist()
-    return Outline(rows[: stop_rows[-1] + 1], stop_rows, tuple(room.class_distances.tolist()), climb)
+    return MatchingOutline(rows[: stop_rows[-1] + 1], stop_rows, tuple(room.class_distances.tolist()), climb)
 
 
 def _max_rows(stops: Array) -> int:

@@ -27,7 +27,7 @@ PASSAGE = record_type(
     turning=np.int64,  # the part of the duration that is spent on turns
     cost=np.int64,
 )
-SEGMENT = record_type(
+TRACK_SEGMENT = record_type(
     passage=np.int32,
     tail=np.int32,  # points of the roads
     head=np.int32,
@@ -37,7 +37,7 @@ SEGMENT = record_type(
     head_reading=np.int64,
 )
 ANCHOR = record_type(passage=np.int64, reading=np.int64)  # where a state lies
-_NO_SEGMENTS = np.empty(0, SEGMENT)
+_NO_SEGMENTS = np.empty(0, TRACK_SEGMENT)
 
 
 class Track(NamedTuple):
@@ -58,7 +58,7 @@ def track_of(graph: QueryGraph, decoding: Decoding) -> Track:
     roads, chosen, trail = graph.line_graph, decoding.chosen, decoding.trellis.trail
     room = Track(np.empty(len(chosen) + trail.size.item(), PASSAGE), _NO_SEGMENTS, np.empty(len(chosen), ANCHOR))
     count, max_segments = _list_passages(roads, graph.network.edges.dart_first_vertex, chosen, trail.vertices, room)
-    passages, segments = room.passages[:count], np.empty(max_segments, SEGMENT)
+    passages, segments = room.passages[:count], np.empty(max_segments, TRACK_SEGMENT)
     return Track(passages, segments[: _list_segments(roads, passages, segments)], room.anchors)
 
 

@@ -12,8 +12,8 @@ from roadstar.core.arrays import Array, Record
 from roadstar.core.compiling.decorators import index, inline, int64, subroutine
 from roadstar.core.units import CM_PER_METRE, INFINITY
 from roadstar.graph.network import NO_VERTEX, Vertices
-from roadstar.matching.limits import Limits, allow
-from roadstar.matching.model import BEAM, LEAST_EFFORT, U_TURN, Model, misfit, turn_effort, vertex_effort
+from roadstar.matching.limits import PathLimits, allow
+from roadstar.matching.model import BEAM, LEAST_EFFORT, TURNING_ROUND, Model, misfit, turn_effort, vertex_effort
 from roadstar.matching.observations import metres_to
 from roadstar.matching.states import ONWARD, TURNED_ROUND, MatchGraph, least_score, reverse_of
 from roadstar.search.frontier import SETTLED, UNSEEN, Frontier, clear, is_empty, least_key, pop, reach
@@ -29,7 +29,7 @@ class Transition(NamedTuple):
     penalty: float  # for the observations in between
     observation: Record
     candidates: Array
-    limits: Limits
+    limits: PathLimits
 
 
 class Trail(NamedTuple):
@@ -70,7 +70,7 @@ def link_by_search(graph: MatchGraph, model: Model, transition: Transition, fron
         reverse = reverse_of(graph, onward.vertex)
         if reverse != NO_VERTEX and onward.along >= _MIN_U_TURN_CM:
             along = graph.weighted.vertices.length[reverse] - onward.along
-            _leave(search, _Origin(reverse, along, onward.score + U_TURN, number, TURNED_ROUND))
+            _leave(search, _Origin(reverse, along, onward.score + TURNING_ROUND, number, TURNED_ROUND))
 
     settled = 0
     max_key = _max_key(search)

@@ -56,7 +56,7 @@ class Batch(NamedTuple):
     max_work: int
 
 
-class Progress(NamedTuple):
+class BatchResult(NamedTuple):
     layers: int  # that are now made
     work: int
     lacks_states: bool
@@ -70,14 +70,14 @@ class Scratch(NamedTuple):
 
 
 @kernel
-def advance(graph: MatchGraph, model: Model, batch: Batch, trellis: Trellis, scratch: Scratch) -> Progress:
+def advance(graph: MatchGraph, model: Model, batch: Batch, trellis: Trellis, scratch: Scratch) -> BatchResult:
     work = 0
     for number in range(batch.first, len(trellis.layers)):
         layer = trellis.layers[number]
         layer.first_state = trellis.layers[number - 1].stop_state if number else 0
         room = trellis.states[layer.first_state :]
         if len(room) < batch.max_candidates or work > batch.max_work:
-            return Progress(number, work, len(room) < batch.max_candidates, False)
+            return BatchResult(number, work, len(room) < batch.max_candidates, False)
 
         trail_size = trellis.trail.size[0]
         count, boxes = list_candidates(scratch.finder, trellis.observations[number], room)
@@ -91,9 +91,9 @@ def advance(graph: MatchGraph, model: Model, batch: Batch, trellis: Trellis, scr
         work += boxes + _link(graph, model, trellis, number, candidates, scratch)
         if trellis.trail.size[0] > len(trellis.trail.vertices):
             trellis.trail.size[0] = trail_size
-            return Progress(number, work, False, True)
+            return BatchResult(number, work, False, True)
         _keep_best(layer, number, candidates)
-    return Progress(len(trellis.layers), work, False, False)
+    return BatchResult(len(trellis.layers), work, False, False)
 
 
 @inline

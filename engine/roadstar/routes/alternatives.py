@@ -21,7 +21,7 @@ from roadstar.query.graph import QueryGraph
 from roadstar.query.timed_path_finder import TimedPathFinder
 from roadstar.routes.overlap import comparison_in, overlap
 from roadstar.routes.plateaus import (
-    CANDIDATE,
+    VIA_CANDIDATE,
     ExactCosts,
     PlateauQuery,
     exact_costs_in,
@@ -85,7 +85,7 @@ def _plateau_paths(context: Context, problem: PathProblem, best: Path, probe_cou
         on_route = best.vertices[np.arange(probe_count) * last // probe_count]
         yield ends_at(turns.head[members(turns.first_out, on_route)])
 
-    search, room = workspace.via_search, np.empty(_MAX_CANDIDATES, CANDIDATE)
+    search, room = workspace.via_search, np.empty(_MAX_CANDIDATES, VIA_CANDIDATE)
     for probes in probe_rounds():
         candidates = room[: list_candidates(costs, query, probes, search, room)]
         while (via := next_plateau(graph.weighted, costs, query, candidates)) != NO_VERTEX:

@@ -18,7 +18,7 @@ from roadstar.graph.metric import WeightedGraph
 from roadstar.graph.network import NO_VERTEX
 from roadstar.query.context import Context
 
-CANDIDATE = record_type(via=np.int64, cost=np.int64)
+VIA_CANDIDATE = record_type(via=np.int64, cost=np.int64)
 
 
 class ExactCosts(NamedTuple):

@@ -43,8 +43,8 @@ from roadstar.traffic.reports import REPORT
 from roadstar.trips.held_karp import MAX_EXACT_STOPS
 from roadstar.trips.ordering import Ends, order_stops
 
-Trip: TypeAlias = list[list[float]]
-Exercise: TypeAlias = Callable[[Engine, Trip], Route | Table | None]
+TripPoints: TypeAlias = list[list[float]]
+Exercise: TypeAlias = Callable[[Engine, TripPoints], Route | Table | None]
 
 _BUDGET = Budget(settled=20_000)
 _NOWHERE = {"type": "Polygon", "coordinates": [[[0, 90]] * 4]}
@@ -62,24 +62,24 @@ def run(exercise: Exercise, engine: Engine) -> Route | Table | None:
     return None
 
 
-def _route(engine: Engine, trip: Trip, **options: Any) -> Route:
+def _route(engine: Engine, trip: TripPoints, **options: Any) -> Route:
     route = engine.route(parse(RouteQuery, {"points": trip, **options}), _BUDGET)
     _ = route.geometry
     return route
 
 
-def plain_route(engine: Engine, trip: Trip) -> Route:
+def plain_route(engine: Engine, trip: TripPoints) -> Route:
     _route(engine, trip, geometry="polyline")
     return _route(engine, trip)
 
 
-def _directions(engine: Engine, trip: Trip) -> None:
+def _directions(engine: Engine, trip: TripPoints) -> None:
     """Their kernel is the longest to compile. A path of no length reaches it without waiting for a search."""
     query = parse(RouteQuery, {"points": trip})
     Directions(engine.context(query).graph, query, 1).add_path(np.zeros(1, np.uint32), np.zeros(2, SHAPE))
 
 
-def _described_route(engine: Engine, trip: Trip) -> Route:
+def _described_route(engine: Engine, trip: TripPoints) -> Route:
     """A trace makes it take the full way."""
     _route(engine, trip, trace=True, steps=True, geometry="polyline", simplify=True)
     return engine.route(
@@ -87,23 +87,23 @@ def _described_route(engine: Engine, trip: Trip) -> Route:
     )
 
 
-def _table(engine: Engine, trip: Trip) -> Table:
+def _table(engine: Engine, trip: TripPoints) -> Table:
     engine.nearest(parse(NearestQuery, {"point": trip[0]}))
     return engine.table(parse(TableQuery, {"sources": trip}))
 
 
-def _match(engine: Engine, trip: Trip) -> None:
+def _match(engine: Engine, trip: TripPoints) -> None:
     """Standing still can be matched on any road."""
     engine.match(parse(MatchQuery, {"points": [trip[0]] * 2, "times": [0, 1], "details": True}), _BUDGET)
 
 
-def _order(_engine: Engine, _trip: Trip) -> None:
+def _order(_engine: Engine, _trip: TripPoints) -> None:
     """The rest of a trip is a table and a route."""
     for count in (2, MAX_EXACT_STOPS + 1):
         order_stops(np.ones((count, count), np.int64), Ends(0, None, returns=True))
 
 
-def _alternatives(engine: Engine, trip: Trip) -> None:
+def _alternatives(engine: Engine, trip: TripPoints) -> None:
     """So short a trip has no plateau, and would leave out the last two kernels."""
     _route(engine, trip, trace=True, alternatives=1)
     query = parse(RouteQuery, {"points": trip})
@@ -115,12 +115,12 @@ def _alternatives(engine: Engine, trip: Trip) -> None:
     overlap(comparison_in(context), path, path)
 
 
-def _isochrone(engine: Engine, trip: Trip) -> None:
+def _isochrone(engine: Engine, trip: TripPoints) -> None:
     for direction in ("inbound", "outbound"):
         engine.isochrone(parse(IsochroneQuery, {"point": trip[0], "limits_s": [1], "direction": direction}))
 
 
-def _closures(engine: Engine, trip: Trip) -> None:
+def _closures(engine: Engine, trip: TripPoints) -> None:
     """No query would reach these kernels without traffic, a discouraged road, or a point that is cut off."""
     query = parse(RouteQuery, {"points": trip})
     context = engine.context(query)
@@ -133,7 +133,7 @@ def _closures(engine: Engine, trip: Trip) -> None:
     united(np.zeros(1, SECTION))
 
 
-def _hills(engine: Engine, trip: Trip) -> None:
+def _hills(engine: Engine, trip: TripPoints) -> None:
     """A graph with no elevation may be replaced by one that has it."""
     flat = engine.graph._replace(elevation=frozen(Elevation(np.zeros(2, np.float32))))
     relief = relief_of(flat, engine.profile(None).network)
@@ -142,12 +142,12 @@ def _hills(engine: Engine, trip: Trip) -> None:
     heights_of(relief, np.empty(0, SHAPE))
 
 
-def _timed_route(engine: Engine, trip: Trip) -> None:
+def _timed_route(engine: Engine, trip: TripPoints) -> None:
     query = parse(RouteQuery, {"points": trip, "annotations": True})
     route_by_the_clock(engine.context(query, _BUDGET), query)
 
 
-def _traffic(engine: Engine, trip: Trip) -> None:
+def _traffic(engine: Engine, trip: TripPoints) -> None:
     roads = engine.graph.roads
     few_points = roads._replace(points=roads.points._replace(node_id=roads.points.node_id[:1]))
     is_matched(few_points, engine.profile(None).network.edges, np.zeros(1, REPORT))

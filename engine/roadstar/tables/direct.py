@@ -7,7 +7,7 @@ from roadstar.core.units import CM_PER_METRE, TICKS_PER_SECOND
 from roadstar.graph.ends import is_ahead
 from roadstar.spatial.snaps import NO_EDGE, NO_JUNCTION
 from roadstar.tables.cells import Cells
-from roadstar.tables.sides import Side
+from roadstar.tables.sides import TableSide
 
 _COLUMN, _EARLIER = range(2)
 
@@ -36,7 +36,7 @@ def take_direct_paths(departures: PointEnds, arrivals: PointEnds, latest_at: Arr
         latest_at[arrival.vertex] = 0
 
 
-def zero_shared_junctions(sources: Side, targets: Side, cells: Cells) -> None:
+def zero_shared_junctions(sources: TableSide, targets: TableSide, cells: Cells) -> None:
     """`SnappedPoints.share_a_junction`, for every pair."""
     _zero_shared_junctions(sources.snapped.records, sources.indices, targets.snapped.records, targets.indices, cells)
 

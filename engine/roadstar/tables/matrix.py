@@ -16,12 +16,12 @@ from roadstar.tables.cells import Cells, new_cells
 from roadstar.tables.direct import take_direct_paths, zero_shared_junctions
 from roadstar.tables.joining import Placement, join
 from roadstar.tables.searching import searched_cells
-from roadstar.tables.sides import Side
+from roadstar.tables.sides import TableSide
 
 _FAR_POINTS_AT_ONCE = 512  # Their labels then stay in the processor's cache.
 
 
-def cells_between(context: Context, sources: Side, targets: Side, walk_kmh: float | None = None) -> Cells:
+def cells_between(context: Context, sources: TableSide, targets: TableSide, walk_kmh: float | None = None) -> Cells:
     if context.graph.allowance:
         cells = searched_cells(context, sources, targets)
     else:
@@ -33,7 +33,7 @@ def cells_between(context: Context, sources: Side, targets: Side, walk_kmh: floa
     return cells
 
 
-def _add_walks(sources: Side, targets: Side, cells: Cells, kmh: float) -> None:
+def _add_walks(sources: TableSide, targets: TableSide, cells: Cells, kmh: float) -> None:
     """Nobody walks to the road and back to stay in one place."""
     walks = (walks_to(side.records, kmh) for side in (sources, targets))
     stays = np.nonzero((sources.locations[:, None] == targets.locations).all(axis=2))

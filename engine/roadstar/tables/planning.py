@@ -17,7 +17,7 @@ from roadstar.query.context import Context
 from roadstar.query.snapped_points import SnappedPoints
 from roadstar.tables.cells import Cells
 from roadstar.tables.matrix import cells_between
-from roadstar.tables.sides import Side
+from roadstar.tables.sides import TableSide
 
 _MAX_WITNESSES = 8
 
@@ -78,21 +78,21 @@ def _without_roads(query: TableQuery, table: Table) -> list[Notice]:
     ]
 
 
-def _sides(snapped: SnappedPoints, query: TableQuery) -> tuple[Side, Side]:
+def _sides(snapped: SnappedPoints, query: TableQuery) -> tuple[TableSide, TableSide]:
     sources = np.arange(len(query.sources))
     targets = np.arange(len(sources), len(snapped.snaps)) if query.destinations else sources
-    return Side(snapped, sources), Side(snapped, targets)
+    return TableSide(snapped, sources), TableSide(snapped, targets)
 
 
-def _roles(side: Side, role: Role) -> Array:
+def _roles(side: TableSide, role: Role) -> Array:
     roles = np.zeros(len(side.snapped.snaps), np.int64)
     roles[side.indices] = role
     return roles
 
 
 def _fill_by_relocating(
-    context: Context, sources: Side, targets: Side, cells: Cells, walk_kmh: float | None
-) -> tuple[Side, Side]:
+    context: Context, sources: TableSide, targets: TableSide, cells: Cells, walk_kmh: float | None
+) -> tuple[TableSide, TableSide]:
     """As a route does, try each empty cell again with those of its points moved that are cut off."""
     has_route: Array = cells.cost < INFINITY
     is_retried: Array = ~has_route & may_be_cut_off(sources.records[:, None], targets.records)
@@ -116,7 +116,7 @@ def _fill_by_relocating(
     return sources, targets
 
 
-def _vouched_for(context: Context, others: Side, has_route: Array, direction: int) -> Array:
+def _vouched_for(context: Context, others: TableSide, has_route: Array, direction: int) -> Array:
     """A source is not cut off if it reaches a target from which one can go on, and likewise the other way round.
 
     One such witness spares an exploration for nearly every point.
@@ -129,10 +129,10 @@ def _vouched_for(context: Context, others: Side, has_route: Array, direction: in
     return np.zeros(has_route.shape[1], np.bool_)
 
 
-def _relocated(context: Context, side: Side, is_chosen: Array, role: Role) -> Side:
+def _relocated(context: Context, side: TableSide, is_chosen: Array, role: Role) -> TableSide:
     roles = _roles(side._replace(indices=side.indices[is_chosen]), role)
     return side._replace(snapped=relocated(context, side.snapped, roles))
 
 
-def _moved_of(side: Side) -> Array:
+def _moved_of(side: TableSide) -> Array:
     return np.flatnonzero(np.isin(side.indices, list(side.snapped.relocations)))

@@ -12,12 +12,12 @@ from roadstar.graph.paths import Path
 from roadstar.query.context import Context
 from roadstar.query.path_finder import PathFinder
 from roadstar.tables.cells import Cells, new_cells
-from roadstar.tables.sides import Side
+from roadstar.tables.sides import TableSide
 
 _USUAL_SEARCH = RouteQuery.model_construct(points=[])
 
 
-def searched_cells(context: Context, sources: Side, targets: Side) -> Cells:
+def searched_cells(context: Context, sources: TableSide, targets: TableSide) -> Cells:
     cells = new_cells(len(sources.indices), len(targets.indices))
     finder = PathFinder(context, _USUAL_SEARCH)
     for (row, source), (column, target) in product(enumerate(sources.indices), enumerate(targets.indices)):

@@ -6,7 +6,7 @@ from roadstar.core.arrays import Array
 from roadstar.query.snapped_points import SnappedPoints
 
 
-class Side(NamedTuple):
+class TableSide(NamedTuple):
     """The sources of a table, or its targets."""
 
     snapped: SnappedPoints

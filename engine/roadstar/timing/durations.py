@@ -44,7 +44,7 @@ class Clock(NamedTuple):
     present_slot: int
 
 
-class Stretch(NamedTuple):
+class VertexStretch(NamedTuple):
     """From one distance along a vertex to another."""
 
     vertex: int
@@ -86,7 +86,7 @@ def _find_least(speeds: Speeds, states: SpeedStates, rule_pace: Array, durations
 
 
 @subroutine
-def duration_of(clock: Clock, stretch: Stretch, moment: int, direction: int) -> int:
+def duration_of(clock: Clock, stretch: VertexStretch, moment: int, direction: int) -> int:
     """For a traveller who enters it at that moment, or BACKWARDS for one who leaves it then."""
     speeds, calendar, vertex = clock.speeds, clock.calendar, stretch.vertex
     rule, is_hourly = speeds.vertex_rule[index(vertex)], follows_the_hour(speeds, vertex)

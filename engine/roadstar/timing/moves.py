@@ -15,7 +15,7 @@ from roadstar.graph.ends import NO_END, is_ahead, may_turn
 from roadstar.graph.factors import Factors, excess, extra_cost, road_of
 from roadstar.graph.metric import WeightedGraph
 from roadstar.graph.network import NO_VERTEX
-from roadstar.timing.durations import FORWARDS, Stretch
+from roadstar.timing.durations import FORWARDS, VertexStretch
 from roadstar.timing.passage import Traveller, may_enter, travel, travel_whole, turn_penalty
 
 MOVE = record_type(
@@ -53,19 +53,19 @@ def first_moves(course: Course, start: Record, head_start: int, moves: Array) ->
     for position, finish in enumerate(course.finishes):
         departure, arrival = (start, finish) if direction == FORWARDS else (finish, start)
         if is_ahead(arrival, departure):
-            direct = Stretch(vertex, int64(departure.distance), int64(arrival.distance))
+            direct = VertexStretch(vertex, int64(departure.distance), int64(arrival.distance))
             is_open = _finish(course, direct, progress, position, moves[count])
             moves[count].vertex = NO_VERTEX
             count += is_open
 
     if direction == FORWARDS:
-        rest = Stretch(vertex, int64(start.distance), int64(graph.vertices.length[vertex]))
+        rest = VertexStretch(vertex, int64(start.distance), int64(graph.vertices.length[vertex]))
         at_junction = _cross(course, rest, progress)
         for arc in range(graph.turns.first_out[vertex], graph.turns.first_out[vertex + 1]):
             if may_turn(graph, course.closed_arcs, start, arc):
                 count += _turn_forwards(course, vertex, int64(arc), at_junction, moves[count:])
     elif start.open_from == 0:
-        entered = _cross(course, Stretch(vertex, 0, int64(start.distance)), progress)
+        entered = _cross(course, VertexStretch(vertex, 0, int64(start.distance)), progress)
         count += _note(moves[count], vertex, entered, NO_END)
     return count
 
@@ -92,7 +92,7 @@ def _turn_forwards(course: Course, tail: int, arc: int, at_junction: Progress, m
     count = 0
     for position, arrival in enumerate(course.finishes):
         if arrival.vertex == head and arrival.open_from == 0:
-            count += _finish(course, Stretch(head, 0, int64(arrival.distance)), entered, position, moves[count])
+            count += _finish(course, VertexStretch(head, 0, int64(arrival.distance)), entered, position, moves[count])
     if may_enter(course.traveller, _whole(course, head), course.moment + entered.elapsed):
         count += _note(moves[count], head, entered, NO_END)
     return count
@@ -104,7 +104,7 @@ def _turn_backwards(course: Course, tail: int, arc: int, entered: Progress, move
     count = 0
     for position, departure in enumerate(course.finishes):
         if departure.vertex == tail and may_turn(course.graph, course.closed_arcs, departure, arc):
-            rest = Stretch(tail, int64(departure.distance), whole.stop)
+            rest = VertexStretch(tail, int64(departure.distance), whole.stop)
             count += _finish(course, rest, at_junction, position, moves[count])
     if _is_through(course, arc):
         count += _note(moves[count], tail, _cross_whole(course, tail, at_junction), NO_END)
@@ -121,7 +121,7 @@ def _turn(course: Course, tail: int, arc: int, before: Progress) -> Progress:
 
 
 @inline
-def _cross(course: Course, stretch: Stretch, before: Progress) -> Progress:
+def _cross(course: Course, stretch: VertexStretch, before: Progress) -> Progress:
     moment = course.moment + course.direction * before.elapsed
     cost, duration = travel(course.traveller, stretch, moment, course.direction)
     if _discourages(course):
@@ -144,7 +144,7 @@ def _discourages(course: Course) -> bool:
 
 
 @subroutine
-def _further_extra(course: Course, stretch: Stretch, cost: int) -> int:
+def _further_extra(course: Course, stretch: VertexStretch, cost: int) -> int:
     """The factors hold for the true cost of a stretch. The graph has charged them only on its least."""
     if stretch.start == stretch.stop or cost >= INFINITY:
         return 0
@@ -156,7 +156,7 @@ def _further_extra(course: Course, stretch: Stretch, cost: int) -> int:
 
 
 @subroutine
-def _finish(course: Course, stretch: Stretch, before: Progress, position: int, move: Record) -> int:
+def _finish(course: Course, stretch: VertexStretch, before: Progress, position: int, move: Record) -> int:
     cost, elapsed = _cross(course, stretch, before)
     if cost < INFINITY:
         cost += course.direction * _surplus(course.graph, course.finishes[position])
@@ -176,8 +176,8 @@ def _is_through(course: Course, arc: int) -> bool:
 
 
 @inline
-def _whole(course: Course, vertex: int) -> Stretch:
-    return Stretch(vertex, 0, int64(course.graph.vertices.length[index(vertex)]))
+def _whole(course: Course, vertex: int) -> VertexStretch:
+    return VertexStretch(vertex, 0, int64(course.graph.vertices.length[index(vertex)]))
 
 
 @inline

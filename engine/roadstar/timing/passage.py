@@ -17,7 +17,7 @@ from roadstar.timing.durations import (
     Clock,
     Speeds,
     Steady,
-    Stretch,
+    VertexStretch,
     built_duration,
     duration_of,
     duration_to,
@@ -53,7 +53,7 @@ class Passage(NamedTuple):
 
 
 @subroutine
-def travel(traveller: Traveller, stretch: Stretch, moment: int, direction: int) -> Passage:
+def travel(traveller: Traveller, stretch: VertexStretch, moment: int, direction: int) -> Passage:
     """Its preference is that of the moment of entry. It costs INFINITY if it is closed then."""
     clock, vertex = traveller.clock, index(stretch.vertex)
     speeds = clock.speeds
@@ -86,7 +86,7 @@ def travel_whole(traveller: Traveller, vertex: int, moment: int, direction: int)
             if not traveller.costs_time:
                 return Passage(_distance_cost(speeds, vertex, length), duration)
             return Passage(_cost(duration, speeds.vertices.preference[index(vertex)]), duration)
-    return travel(traveller, Stretch(vertex, 0, length), moment, direction)
+    return travel(traveller, VertexStretch(vertex, 0, length), moment, direction)
 
 
 @inline
@@ -101,13 +101,13 @@ def _distance_cost(speeds: Speeds, vertex: int, distance: int) -> int:
 
 
 @inline
-def _share(whole: int, stretch: Stretch, length: int) -> int:
+def _share(whole: int, stretch: VertexStretch, length: int) -> int:
     is_whole = stretch.stop - stretch.start == length
     return whole if is_whole else whole * stretch.stop // length - whole * stretch.start // length
 
 
 @inline
-def may_enter(traveller: Traveller, stretch: Stretch, moment: int) -> bool:
+def may_enter(traveller: Traveller, stretch: VertexStretch, moment: int) -> bool:
     """To stand at one end of a road is not to enter it."""
     is_ruled = traveller.clock.speeds.vertex_rule[index(stretch.vertex)] != NO_RULE
     may_be_closed = stretch.start < stretch.stop and (is_ruled or len(traveller.barriers.expiring.until) > 0)
@@ -121,7 +121,7 @@ def turn_penalty(traveller: Traveller, arc: int, moment: int) -> int:
 
 
 @subroutine
-def _is_open(traveller: Traveller, stretch: Stretch, moment: int) -> bool:
+def _is_open(traveller: Traveller, stretch: VertexStretch, moment: int) -> bool:
     if not traveller.heeds_barriers:
         return True
     speeds, expiring = traveller.clock.speeds, traveller.barriers.expiring

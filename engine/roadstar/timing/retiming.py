@@ -6,7 +6,7 @@ from roadstar.core.arrays import Array, record_type
 from roadstar.core.compiling.decorators import inline, int64, kernel
 from roadstar.graph.network import Turns, arc_between
 from roadstar.graph.paths import Path
-from roadstar.timing.durations import FORWARDS, NO_RULE, Clock, Stretch, duration_of
+from roadstar.timing.durations import FORWARDS, NO_RULE, Clock, VertexStretch, duration_of
 from roadstar.timing.rules import variant_at
 
 TIMED_SEGMENT = record_type(
@@ -32,12 +32,12 @@ def _retime(clock: Clock, turns: Turns, path: Path, departure: int, shape: Array
     for row in range(1, len(shape)):
         while position < shape[row].position:
             vertex = int64(path.vertices[position])
-            rest = Stretch(vertex, max(-entered_at, 0), int64(lengths[vertex]))
+            rest = VertexStretch(vertex, max(-entered_at, 0), int64(lengths[vertex]))
             entered += duration_of(clock, rest, departure + entered, FORWARDS)
             entered += turns.duration[arc_between(turns, vertex, path.vertices[position + 1])]
             entered_at += lengths[vertex]
             position, driven = position + 1, 0
-        so_far = Stretch(int64(path.vertices[position]), max(-entered_at, 0), shape[row].distance - entered_at)
+        so_far = VertexStretch(int64(path.vertices[position]), max(-entered_at, 0), shape[row].distance - entered_at)
         before, driven = driven, max(driven, duration_of(clock, so_far, departure + entered, FORWARDS))
         is_last = row == len(shape) - 1
         elapsed = path.duration if is_last else min(entered + driven, path.duration)

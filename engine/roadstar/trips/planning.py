@@ -24,7 +24,7 @@ from roadstar.routes.heading import with_heading_as_bearing
 from roadstar.routes.planning import plan_route
 from roadstar.spatial.snaps import NO_EDGE
 from roadstar.tables.matrix import cells_between, labelled_cells
-from roadstar.tables.sides import Side
+from roadstar.tables.sides import TableSide
 from roadstar.trips.held_karp import FORBIDDEN, MAX_EXACT_STOPS
 from roadstar.trips.ordering import Ends, Visits, order_stops, order_visits
 
@@ -107,7 +107,7 @@ def _plan(context: Context, query: TripQuery, snapped: SnappedPoints) -> _Plan:
 
 
 def _leg_costs(context: Context, snapped: SnappedPoints) -> Array:
-    stops = Side(snapped, np.arange(len(snapped.snaps)))
+    stops = TableSide(snapped, np.arange(len(snapped.snaps)))
     costs = _forbidding(cells_between(context, stops, stops).cost)
     np.fill_diagonal(costs, 0)
     return costs

@@ -19,7 +19,7 @@ from roadstar.traffic.reports import joined
 from roadstar.updates.csv_speeds import read_csv
 from roadstar.updates.json_speeds import JsonSpeeds
 
-Speeds: TypeAlias = Iterable[Mapping[str, Any]] | Mapping[str, Any] | str | bytes | PathLike[str]
+SpeedsLike: TypeAlias = Iterable[Mapping[str, Any]] | Mapping[str, Any] | str | bytes | PathLike[str]
 BLOCK_CHARACTERS = 100_000
 _SIGNS_OF_A_DOCUMENT = "\n,;\t{"
 
@@ -33,7 +33,7 @@ class EmptyUpdateError(InvalidRequestError):
     pass
 
 
-def read_speeds(speeds: Speeds) -> Update:
+def read_speeds(speeds: SpeedsLike) -> Update:
     """As the library takes them: a list of speeds, a whole update, the text of a document, or its file."""
     if isinstance(speeds, str) and any(sign in speeds for sign in _SIGNS_OF_A_DOCUMENT):
         speeds = speeds.encode(errors="replace")
