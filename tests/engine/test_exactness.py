@@ -17,7 +17,8 @@ from roadstar.api.queries import RouteQuery, TableQuery
 from roadstar.cch import hub_labels
 from roadstar.core.sphere import metres_between
 from roadstar.query import allowance, metric_provider, path_finder
-from roadstar.query.snapped_points import SnappedPoints, snap
+from roadstar.query.snapped_points import SnappedPoints
+from roadstar.query.snapping import snap
 from roadstar.routes.alternatives import find_alternatives
 from roadstar.routes.connecting import connect
 from roadstar.routes.itinerary import BlockedError, find_paths

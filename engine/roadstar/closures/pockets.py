@@ -19,7 +19,8 @@ from roadstar.graph.sections import sections
 from roadstar.query.causes import Cause
 from roadstar.query.context import Context
 from roadstar.query.snap_constraints import within
-from roadstar.query.snapped_points import SnappedPoints, list_open_ends
+from roadstar.query.snapped_points import SnappedPoints
+from roadstar.query.snapping import list_open_ends
 from roadstar.search.exploration import Exploration
 from roadstar.spatial.snaps import NO_EDGE, Snap, Snapped
 

@@ -8,7 +8,8 @@ from roadstar.closures.pockets import CutOff, PocketFinder, SnapEnds
 from roadstar.core.arrays import Array
 from roadstar.graph.sections import NO_SECTIONS, sections, united
 from roadstar.query.context import Context
-from roadstar.query.snapped_points import Relocation, SnappedPoints, snap_outside
+from roadstar.query.snapped_points import Relocation, SnappedPoints
+from roadstar.query.snapping import snap_outside
 from roadstar.spatial.snaps import NO_EDGE, Snapped, SnapRequest
 
 _WORK_PER_ATTEMPT = 500  # It takes about as long as settling so many vertices.

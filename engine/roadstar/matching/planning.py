@@ -26,7 +26,7 @@ from roadstar.matching.track import Track, track_of
 from roadstar.matching.warnings import no_match, warnings_of
 from roadstar.query.context import Context
 from roadstar.query.graph import QueryGraph
-from roadstar.query.snapped_points import snap_request
+from roadstar.query.snapping import snap_request
 from roadstar.routes.climbing import add_hills, no_elevation
 from roadstar.routes.describing import describe_legs
 

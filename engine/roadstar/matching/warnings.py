@@ -14,7 +14,7 @@ from roadstar.matching.candidates import reach_m
 from roadstar.matching.decoding import Decoding
 from roadstar.matching.states import AFRESH
 from roadstar.query.context import Context
-from roadstar.query.snapped_points import no_road_nearby
+from roadstar.query.no_road import no_road_nearby
 
 
 def warnings_of(query: Query, decoding: Decoding) -> list[Notice]:

@@ -7,7 +7,8 @@ from roadstar.closures.relocation import relocated
 from roadstar.closures.warnings import warnings_of
 from roadstar.query.context import Context
 from roadstar.query.graph import QueryGraph
-from roadstar.query.snapped_points import SnappedPoints, snap, snap_request, waypoint_at
+from roadstar.query.snapped_points import SnappedPoints
+from roadstar.query.snapping import snap, snap_request, waypoint_at
 from roadstar.spatial.snaps import NO_EDGE, Snap, SnapPolicy, read_snaps
 
 # The search measures on a plane, and so a hair differently. It starts this much nearer, and finds a few to spare.

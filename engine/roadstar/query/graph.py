@@ -10,7 +10,7 @@ import numpy as np
 from roadstar.cch.measures import MeasuredHierarchy, with_measures
 from roadstar.cch.structure import Hierarchy
 from roadstar.core.arrays import Array, frozen
-from roadstar.graph.closures import Overlay
+from roadstar.graph.closures import Closure, Overlay, combined, overlay_of
 from roadstar.graph.factors import Factors
 from roadstar.graph.heights import Relief
 from roadstar.graph.metric import Metric, MetricName, WeightedGraph, build_metric, with_durations
@@ -133,6 +133,13 @@ def relief_of(graph: Graph, network: Network) -> Relief | None:
     if graph.elevation is None:
         return None
     return Relief(graph.elevation.height, graph.roads.points, network.edges.dart_point, network.vertices)
+
+
+def with_overlay(graph: QueryGraph, closure: Closure) -> QueryGraph:
+    if not closure.size:
+        return graph
+    closed_sections = combined(Closure(sections=graph.closed_sections), Closure(sections=closure.sections)).sections
+    return replace(graph, overlay=overlay_of(graph.network, closure), closed_sections=closed_sections)
 
 
 def with_live_durations(graph: QueryGraph, traffic: Traffic) -> QueryGraph:

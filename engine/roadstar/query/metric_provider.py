@@ -23,7 +23,6 @@ from roadstar.graph.closures import (
     Closure,
     Overlay,
     combined,
-    overlay_of,
     through_costs,
     with_closed,
 )
@@ -39,7 +38,7 @@ from roadstar.query.allowance import Allowance, allowances
 from roadstar.query.avoidance import Avoidance, of_classes
 from roadstar.query.budget import Budget
 from roadstar.query.discouragement import Discouragement
-from roadstar.query.graph import QueryGraph, at_top_speed, under_traffic
+from roadstar.query.graph import QueryGraph, at_top_speed, under_traffic, with_overlay
 from roadstar.query.recipe import Recipe, compare_with_default
 from roadstar.query.slow_cache import Key, SlowCache
 from roadstar.traffic.metric import Traffic
@@ -232,13 +231,6 @@ class MetricProvider:
         return replace(
             graph, metric=metric, through_cost=through_cost, closed_sections=closed.sections, surcharges=surcharges
         )
-
-
-def with_overlay(graph: QueryGraph, closure: Closure) -> QueryGraph:
-    if not closure.size:
-        return graph
-    closed_sections = combined(Closure(sections=graph.closed_sections), Closure(sections=closure.sections)).sections
-    return replace(graph, overlay=overlay_of(graph.network, closure), closed_sections=closed_sections)
 
 
 def _overlay_room(query: Query, network: Network) -> int:

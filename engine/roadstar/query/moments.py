@@ -12,7 +12,7 @@ from roadstar.core.sphere import metres_between
 from roadstar.core.units import DEGREE
 from roadstar.query.context import Context
 from roadstar.query.snap_constraints import within
-from roadstar.query.snapped_points import snap
+from roadstar.query.snapping import snap
 from roadstar.query.timing import When
 from roadstar.spatial.snaps import SnapPolicy, SnapRequest, read_snaps
 from roadstar.storage.graph import ProfileGraph

@@ -1,31 +1,22 @@
-"""Snapping the points of a query. Each point snaps by itself, so a route and a table agree."""
+"""The snapped points of a query. Each snaps by itself, so a route and a table agree."""
 
-import math
 from collections.abc import Mapping
 from copy import copy
-from dataclasses import replace
-from itertools import chain
 from typing import NamedTuple, Self
 
 import numpy as np
 
-from roadstar.api.queries import DEFAULT_RADIUS_M, Query
+from roadstar.api.queries import Query
 from roadstar.api.results import Waypoint
 from roadstar.cch.hub_labels import PointEnds
 from roadstar.cch.structure import UP
-from roadstar.core.arrays import Array, Record, frozen, offsets, spans
+from roadstar.core.arrays import Array, frozen, offsets, spans
 from roadstar.core.compiling.decorators import kernel
-from roadstar.core.errors import NoRoadNearbyError, SearchLimitError
-from roadstar.core.units import DEGREE
 from roadstar.graph.ends import END
-from roadstar.graph.factors import add_extra_to_ends
-from roadstar.graph.sections import united
-from roadstar.graph.segment_times import time_ends
-from roadstar.query.causes import Cause, Causes, listed
+from roadstar.query.causes import Cause
 from roadstar.query.context import Context
-from roadstar.query.graph import QueryGraph
-from roadstar.query.snap_constraints import constraints_of, within
-from roadstar.spatial.snapping import find_snaps, reopen
+from roadstar.query.no_road import no_road_nearby
+from roadstar.query.snapping import snap, snap_request, waypoint_at
 from roadstar.spatial.snaps import (
     ANY_SIDE,
     ANY_SPREAD,
@@ -33,15 +24,11 @@ from roadstar.spatial.snaps import (
     NO_JUNCTION,
     Snap,
     Snapped,
-    SnapPolicy,
     SnapRequest,
     read_snaps,
 )
 
-_POLICIES = {
-    "default": SnapPolicy(prefers_connected=True, prefers_open_air=True),
-    "any": SnapPolicy(prefers_connected=True),
-}
+_OUT_OF_REACH_M = -1  # No road lies within such a radius.
 
 
 class Relocation(NamedTuple):
@@ -160,91 +147,10 @@ def _gather(snapped: PointEnds, indices: Array, chosen: PointEnds) -> int:
     return count
 
 
-def snap_request(context: Context, query: Query) -> SnapRequest:
-    constraints = constraints_of(query, left_hand_traffic=context.graph.left_hand_traffic)
-    coordinates = np.fromiter(chain.from_iterable(query.all_points), float).reshape(-1, 2)
-    return SnapRequest(coordinates, constraints, _POLICIES[query.snapping], context.budget.settled)
-
-
 def _out_of_reach_if_nan(request: SnapRequest) -> SnapRequest:
     is_nan = np.isnan(request.coordinates[:, 0])
     if not is_nan.any():
         return request
     constraints = np.broadcast_to(request.constraints, len(is_nan)).copy()
-    constraints["radius_m"][is_nan] = -1
+    constraints["radius_m"][is_nan] = _OUT_OF_REACH_M
     return request._replace(coordinates=np.nan_to_num(request.coordinates), constraints=frozen(constraints))
-
-
-def snap(context: Context, request: SnapRequest, room: Snapped | None = None) -> Snapped:
-    """Unless it is given room of its own, the result holds until the workspace's next snapping."""
-    graph, count = context.graph, len(request.coordinates)
-    found = room or context.workspace.room_for_snaps(count)
-    done = find_snaps(graph.snap_graph, context.open_roads(), request, context.workspace.pending_boxes, found)
-    if done < count:
-        raise SearchLimitError(
-            f"Finding roads for the points takes more work than the limit of {request.work_limit:,} vertices allows. "
-            "Give a smaller radius, or wider bearings."
-        )
-    _measure_ends(graph, found)
-    return found
-
-
-def snap_outside(context: Context, request: SnapRequest, excluded: Array, found: Snapped) -> Snap:
-    """Snap one point, but to none of these sections. They stay open to its trips."""
-    graph = context.graph
-    narrowed = replace(graph, closed_sections=united(graph.closed_sections, excluded))
-    snap(replace(context, graph=narrowed), request, found)
-    if found.snaps[0, 0]["edge"] != NO_EDGE:
-        list_open_ends(context, request.constraints, found)
-    return read_snaps(found.snaps)[0]
-
-
-def list_open_ends(context: Context, constraints: Array, found: Snapped) -> None:
-    """Give one snap all the ends that these constraints leave it."""
-    reopen(context.graph.snap_graph, context.open_roads(), constraints, found)
-    _measure_ends(context.graph, found)
-
-
-def _measure_ends(graph: QueryGraph, found: Snapped) -> None:
-    """Snapping takes the time and the cost of a road to be spread evenly along it."""
-    if len(graph.segment_times.first):
-        time_ends(graph.weighted, graph.segment_times, graph.metric_name == "time", found.ends[: found.first_end[-1]])
-    if graph.factors:
-        add_extra_to_ends(graph.weighted, graph.factors, found.ends[: found.first_end[-1]])
-    if graph.surcharges:
-        graph.surcharges.add_to_ends(graph.network, found.ends[: found.first_end[-1]])
-
-
-def waypoint_at(graph: QueryGraph, found: Snap) -> Waypoint:
-    if found.edge == NO_EDGE:
-        return Waypoint((math.nan, math.nan), math.nan, "")
-    return Waypoint((found.lon / DEGREE, found.lat / DEGREE), found.distance_m, graph.read_text(found.name))
-
-
-def no_road_nearby(
-    context: Context,
-    query: Query,
-    index: int,
-    constraint: Record,
-    *,
-    closed: Snap | None = None,
-    limited_by: str = "`radius_m`",
-) -> NoRoadNearbyError:
-    lon, lat = query.all_points[index]
-    radius_m = constraint["radius_m"]
-    message = f"{query.point_name(index)} ({lon}, {lat}) has no usable {context.graph.profile.name} road"
-    message += f" within {radius_m:,g} m" if math.isfinite(radius_m) else ""
-    message += " that runs along its bearing." if constraint["spread"] < ANY_SPREAD else "."
-    if closed:
-        message += f" Its own is closed by {listed(Causes(context).at(closed))}."
-
-    as_given_and_swapped = np.array([(lon, lat), (lat, max(-90, min(90, lon)))])
-    request = SnapRequest(as_given_and_swapped, within(None), SnapPolicy(), context.budget.settled)
-    nearest, if_swapped = read_snaps(snap(context, request).snaps)
-    if nearest.edge == NO_EDGE:
-        message += " This request closes every road."
-    elif abs(lon) <= 90 and if_swapped.distance_m <= max(radius_m, DEFAULT_RADIUS_M) < nearest.distance_m:
-        message += f" Longitude and latitude look swapped: ({lat}, {lon}) is on the map."
-    elif nearest.distance_m > radius_m:
-        message += f" The nearest is {nearest.distance_m:,.0f} m away; {limited_by} sets the limit."
-    return NoRoadNearbyError(message, index)

@@ -5,7 +5,7 @@ from typing import TypeVar
 
 from roadstar.api.queries import RouteQuery
 from roadstar.query.context import Context
-from roadstar.query.snapped_points import snap, snap_request
+from roadstar.query.snapping import snap, snap_request
 from roadstar.spatial.snaps import NO_EDGE, read_snaps
 
 _Query = TypeVar("_Query", bound=RouteQuery)

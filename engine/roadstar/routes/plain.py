@@ -14,7 +14,7 @@ from roadstar.graph.paths import NO_PATH, NOT_FOUND, FoundPath, complete_path, p
 from roadstar.graph.segment_times import correct_ends
 from roadstar.query.context import Context
 from roadstar.query.graph import RouteGraph
-from roadstar.query.snapped_points import snap_request
+from roadstar.query.snapping import snap_request
 from roadstar.query.workspace import RouteScratch
 from roadstar.routes.drawing import DrawnPath, write_shape
 from roadstar.routes.simplification import write_simplified

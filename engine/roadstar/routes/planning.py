@@ -17,7 +17,7 @@ from roadstar.graph.paths import Path, joined
 from roadstar.query.context import Context
 from roadstar.query.graph import QueryGraph
 from roadstar.query.path_finder import PathFinder
-from roadstar.query.snapped_points import waypoint_at
+from roadstar.query.snapping import waypoint_at
 from roadstar.query.timed_path_finder import TimedPathFinder
 from roadstar.routes.alternatives import find_alternatives
 from roadstar.routes.climbing import add_hills, climb_on, no_elevation

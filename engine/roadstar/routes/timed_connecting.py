@@ -19,8 +19,9 @@ from roadstar.graph.paths import Path
 from roadstar.graph.vehicles import exceeded
 from roadstar.query.baselines import reporting
 from roadstar.query.context import Context
-from roadstar.query.metric_provider import with_overlay
-from roadstar.query.snapped_points import Relocation, SnappedPoints, no_road_nearby
+from roadstar.query.graph import with_overlay
+from roadstar.query.no_road import no_road_nearby
+from roadstar.query.snapped_points import Relocation, SnappedPoints
 from roadstar.query.timed_path_finder import TimedPathFinder
 from roadstar.query.timing import Timing
 from roadstar.routes.connecting import connect, roles_in

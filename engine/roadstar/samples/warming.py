@@ -30,7 +30,8 @@ from roadstar.graph.shapes import SHAPE
 from roadstar.guidance.directions import Directions
 from roadstar.query.budget import Budget
 from roadstar.query.graph import relief_of
-from roadstar.query.snapped_points import SnappedPoints, snap_outside
+from roadstar.query.snapped_points import SnappedPoints
+from roadstar.query.snapping import snap_outside
 from roadstar.routes.alternatives import path_via
 from roadstar.routes.overlap import comparison_in, overlap
 from roadstar.routes.plateaus import exact_costs_in, set_both_targets
