@@ -1,3 +1,47 @@
 """Release 1's classes name this module, so programs may import the results from it."""
 
-from roadstar.api.results import *  # noqa: F403
+from roadstar.api.results import (
+    Annotations,
+    Announcement,
+    Banner,
+    Isochrone,
+    Lane,
+    Leg,
+    Maneuver,
+    Match,
+    Matching,
+    NearbyRoad,
+    NearbyRoads,
+    Notice,
+    Route,
+    Search,
+    Step,
+    Stretch,
+    Table,
+    Tracepoint,
+    Trip,
+    Waypoint,
+)
+
+__all__ = [
+    "Annotations",
+    "Announcement",
+    "Banner",
+    "Isochrone",
+    "Lane",
+    "Leg",
+    "Maneuver",
+    "Match",
+    "Matching",
+    "NearbyRoad",
+    "NearbyRoads",
+    "Notice",
+    "Route",
+    "Search",
+    "Step",
+    "Stretch",
+    "Table",
+    "Tracepoint",
+    "Trip",
+    "Waypoint",
+]
