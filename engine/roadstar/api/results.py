@@ -4,10 +4,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Literal, TypeAlias
+from typing import TYPE_CHECKING, Any, Literal, Self, TypeAlias
 
 from roadstar.api.frames import cells_frame
 from roadstar.api.gpx import GpxTrack, NamedPoint, write_gpx
+from roadstar.api.plain_yaml import dump_as_dict
 from roadstar.api.queries import GeometryFormat
 from roadstar.api.svg import isochrone_svg, route_svg
 from roadstar.core.arrays import Array
@@ -369,6 +370,10 @@ class Table:
 
 class Isochrone(dict[str, Any]):
     """A plain GeoJSON FeatureCollection, which also draws itself in a notebook."""
+
+    def __new__(cls, *_items: Any, **_members: Any) -> Self:
+        dump_as_dict(cls)  # Not on import, which would cost every program time. Unpickling comes here too.
+        return super().__new__(cls)
 
     @property
     def __geo_interface__(self) -> dict[str, Any]:

@@ -11,6 +11,7 @@ from xml.etree import ElementTree
 import geopandas as gpd
 import pytest
 import shapely
+import yaml
 
 from roadstar import GraphError, Router
 from roadstar_preprocessing import build
@@ -42,6 +43,13 @@ def test_a_route_and_an_isochrone_draw_themselves(town):
     assert parts_of(area._repr_svg_(), "text")[0].text == "Within 1.5, 5 min"
     assert json.loads(json.dumps(area)) == area
     assert gpd.GeoDataFrame.from_features(area).limit_s.tolist() == [300, 90]
+
+
+def test_an_isochrone_is_written_as_yaml_like_the_plain_dictionary_of_release_1(town):
+    area = town.isochrone(ACROSS_TOWN[0], limits_s=[60])
+    assert yaml.safe_dump(area) == yaml.dump(area) == yaml.safe_dump(dict(area))
+    program = "import pickle, sys, yaml; yaml.safe_dump(pickle.load(sys.stdin.buffer), sys.stdout)"
+    assert yaml.safe_load(subprocess.check_output([sys.executable, "-c", program], input=pickle.dumps(area))) == area
 
 
 def test_a_router_goes_to_another_process_with_its_traffic(town, homes, shops):
