@@ -13,12 +13,11 @@ from roadstar.bulk.buckets import LabelledPoints, fill_buckets, nearest_in
 from roadstar.bulk.call import Call
 from roadstar.bulk.candidates import DESTINATION_MASK, NO_KEY, candidates_in, merged, no_candidates
 from roadstar.bulk.points import order_along_a_curve
-from roadstar.cch.hub_labels import HubLabels, PointEnds, label_points
+from roadstar.cch.hub_labels import HubLabels, label_points
 from roadstar.cch.structure import DOWN, UP
-from roadstar.closures.explorer import Explorer
-from roadstar.closures.pockets import MAX_POCKET_CM, Role
+from roadstar.closures.pockets import Role, are_connected
 from roadstar.closures.relocation import relocated
-from roadstar.core.arrays import Array, offsets
+from roadstar.core.arrays import Array
 from roadstar.core.units import CM_PER_METRE, TICKS_PER_SECOND
 from roadstar.graph.ends import ends_at
 from roadstar.query.context import Context
@@ -148,7 +147,6 @@ def _may_be_in_pocket(context: Context, labels: HubLabels, direction: int) -> Ar
     ends = ends_at(context.graph.hierarchy.tree.vertex[highest])
     if direction == UP:
         ends["open_from"] = ends["open_to"] = context.graph.network.vertices.length[ends["vertex"]]
-    lengths = Explorer(context).open_lengths(PointEnds(direction, offsets(np.ones(len(ends))), ends), MAX_POCKET_CM)
     is_doubtful = np.ones(len(has_hubs), np.bool_)
-    is_doubtful[has_hubs] = lengths[own] < MAX_POCKET_CM
+    is_doubtful[has_hubs] = ~are_connected(context, ends, direction)[own]
     return is_doubtful

@@ -167,10 +167,10 @@ class PocketFinder:
         return sections(darts, 0, stops)
 
 
-def are_all_connected(context: Context, ends: Array, direction: int) -> bool:
-    """Whether each of these ends, by itself, leads to (UP) or is reached from more road than any pocket has."""
-    lengths = Explorer(context).open_lengths(PointEnds(direction, offsets(np.ones(len(ends))), ends), MAX_POCKET_CM)
-    return bool(len(ends) and lengths.min() >= MAX_POCKET_CM)
+def are_connected(context: Context, ends: Array, direction: int) -> Array:
+    """For each of these ends, whether it leads to (UP) or is reached from more road than any pocket has."""
+    each_alone = PointEnds(direction, offsets(np.ones(len(ends))), ends)
+    return Explorer(context).open_lengths(each_alone, MAX_POCKET_CM) >= MAX_POCKET_CM
 
 
 def must_enter(context: Context, snapped: SnappedPoints, roles: Sequence[int] | Array) -> Array:

@@ -5,7 +5,11 @@ from typing import NamedTuple
 import numpy as np
 
 from roadstar.core.arrays import Array, frozen, members, owners
-from roadstar.core.units import CM_PER_METRE, KMH_PER_MPS, MAX_EDGE_TICKS, TICK_TOLERANCE, TICKS_PER_SECOND
+from roadstar.core.units import (
+    MAX_EDGE_TICKS,
+    PACE_AT_1_KMH,
+    TICK_TOLERANCE,
+)
 from roadstar.graph.network import FERRY, Network
 from roadstar.graph.segment_times import SegmentTimes
 
@@ -18,7 +22,7 @@ class Durations(NamedTuple):
 
 
 def top_pace(top_speed_kmh: float | None) -> float:
-    return KMH_PER_MPS * TICKS_PER_SECOND / CM_PER_METRE / top_speed_kmh if top_speed_kmh else ANY_PACE
+    return PACE_AT_1_KMH / top_speed_kmh if top_speed_kmh else ANY_PACE
 
 
 def ticks_at_top_speed(network: Network, pace: float, darts: Array, distances: Array) -> Array:

@@ -90,7 +90,7 @@ def _paths_driving_on(finder: TimedPathFinder, snapped: SnappedPoints, query: Ro
         return find_paths(finder, snapped, query)
 
     try:
-        driving_on = find_paths(finder, snapped, query.model_copy(update={"pass_through": sorted(passed | ruled)}))
+        driving_on = find_paths(finder, snapped, query.with_fields(pass_through=sorted(passed | ruled)))
     except BlockedError:
         return find_paths(finder, snapped, query)
     with suppress(BlockedError):

@@ -8,7 +8,7 @@ import numpy as np
 from roadstar.api.queries import TableQuery
 from roadstar.api.results import Notice, Table
 from roadstar.cch.structure import DOWN, UP
-from roadstar.closures.pockets import Role, are_all_connected, must_enter
+from roadstar.closures.pockets import Role, are_connected, must_enter
 from roadstar.closures.relocation import may_be_cut_off, relocated
 from roadstar.closures.warnings import warnings_of
 from roadstar.core.arrays import Array
@@ -124,7 +124,7 @@ def _vouched_for(context: Context, others: TableSide, has_route: Array, directio
     for witness in np.argsort(-has_route.sum(axis=1))[:_MAX_WITNESSES].tolist():
         index = others.indices[witness]
         ends = others.snapped.arrivals(index) if direction == UP else others.snapped.departures(index)
-        if are_all_connected(context, ends, direction):
+        if len(ends) and are_connected(context, ends, direction).all():
             return np.asarray(has_route[witness])
     return np.zeros(has_route.shape[1], np.bool_)
 

@@ -11,7 +11,11 @@ import numpy as np
 
 from roadstar.core.arrays import Array, frozen
 from roadstar.core.compiling.decorators import index, inline, int64, kernel, subroutine
-from roadstar.core.units import CM_PER_METRE, KMH_PER_MPS, MAX_EDGE_TICKS, TICK_TOLERANCE, TICKS_PER_SECOND
+from roadstar.core.units import (
+    MAX_EDGE_TICKS,
+    PACE_AT_1_KMH,
+    TICK_TOLERANCE,
+)
 from roadstar.graph.network import FERRY, Vertices
 from roadstar.graph.segment_times import duration_along, is_uneven
 from roadstar.graph.top_speed import ANY_PACE
@@ -23,7 +27,7 @@ from roadstar.timing.typical import SPEED_SCALE, UNKNOWN, TypicalSpeeds
 FORWARDS, BACKWARDS = 1, -1  # in time
 NO_RULE = -1
 
-_TICKS_PER_CM_AT_UNIT_SPEED = SPEED_SCALE * KMH_PER_MPS * TICKS_PER_SECOND / CM_PER_METRE
+_TICKS_PER_CM_AT_UNIT_SPEED = SPEED_SCALE * PACE_AT_1_KMH
 
 
 class Speeds(NamedTuple):

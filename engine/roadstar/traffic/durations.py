@@ -8,7 +8,11 @@ from typing import NamedTuple
 import numpy as np
 
 from roadstar.core.arrays import Array, distinct, frozen, members
-from roadstar.core.units import CM_PER_METRE, KMH_PER_MPS, MAX_EDGE_TICKS, TICK_TOLERANCE, TICKS_PER_SECOND
+from roadstar.core.units import (
+    MAX_EDGE_TICKS,
+    PACE_AT_1_KMH,
+    TICK_TOLERANCE,
+)
 from roadstar.graph.network import Network
 from roadstar.graph.roads import Roads
 from roadstar.graph.sections import SECTION, sections, sort_keys, united
@@ -49,7 +53,7 @@ def live_durations(roads: Roads, network: Network, reports: Array) -> LiveDurati
     pace = vertices.duration.take(first_vertex[darts], mode="clip") / length
 
     closes = reports["kmh"] == 0
-    reported_pace = KMH_PER_MPS * TICKS_PER_SECOND / CM_PER_METRE / np.maximum(reports["kmh"], _MIN_KMH)
+    reported_pace = PACE_AT_1_KMH / np.maximum(reports["kmh"], _MIN_KMH)
 
     # A report on a way sets the pace of its darts.
     way_report = np.full(len(darts), _NO_REPORT)
