@@ -10,6 +10,7 @@ from shapely import GeometryType
 from roadstar.core.arrays import Array
 
 WGS84 = "EPSG:4326"
+_MAX_CAUSE_CHARACTERS = 200
 _POINTS = (GeometryType.POINT, GeometryType.MULTIPOINT)
 
 
@@ -40,5 +41,6 @@ def in_degrees(locations: Array, crs: Any) -> Array:
     try:
         transformer = pyproj.Transformer.from_crs(crs, WGS84, always_xy=True)
     except pyproj.exceptions.ProjError as error:
-        raise ValueError(f"its CRS cannot be turned into longitude and latitude ({str(error)[:200]}).") from error
+        cause = str(error)[:_MAX_CAUSE_CHARACTERS]
+        raise ValueError(f"its CRS cannot be turned into longitude and latitude ({cause}).") from error
     return np.column_stack(transformer.transform(*locations.T.tolist()))

@@ -1,4 +1,4 @@
-"""Options as a Python caller writes them, for editors and type checkers. The models in `queries` validate them."""
+"""Options as a Python caller writes them, for editors and type checkers. The models of queries validate them."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime

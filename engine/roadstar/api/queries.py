@@ -15,13 +15,14 @@ from roadstar.languages.tags import ENGLISH, read_known_tag
 MAX_ALTERNATIVES = 3
 MAX_NEAREST = 100
 MAX_LIMITS = 20
+_LARGEST_LIMIT = 2e7  # In hundredths of a second or a metre, it still fits 32 bits.
 DEFAULT_RADIUS_M = 1000
 NO_LANGUAGE = ""  # No request can name it. It is for a caller that needs nothing but step tables.
 POINT_OPTIONS = ("radiuses_m", "bearings", "approaches")
 _set = object.__setattr__
 
 Radius = Annotated[float, Field(ge=0)] | None
-Limits = Annotated[Items[Annotated[float, Field(gt=0, le=2e7)]], Field(min_length=1, max_length=MAX_LIMITS)]
+Limits = Annotated[Items[Annotated[float, Field(gt=0, le=_LARGEST_LIMIT)]], Field(min_length=1, max_length=MAX_LIMITS)]
 WalkingSpeed = Annotated[float, Field(ge=0.5, le=100)]
 Heading = Annotated[float, Field(ge=0, le=360)]
 Bearing = tuple[Heading, Annotated[float, Field(ge=0, le=180)]]

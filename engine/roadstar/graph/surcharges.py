@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from roadstar.core.arrays import Array
-from roadstar.core.units import CM_PER_METRE, INFINITY, TICKS_PER_SECOND
+from roadstar.core.units import CM_PER_METRE, INFINITY, SECONDS_PER_HOUR, TICKS_PER_SECOND
 from roadstar.graph.closures import entries_to, vertices_with
 from roadstar.graph.metric import Metric, MetricName, on_exits, with_dearer_arcs
 from roadstar.graph.network import Network
@@ -19,7 +19,7 @@ class Rates(NamedTuple):
 
 # In time, a metre counts as a hundred at 36 km/h.
 RATES: dict[MetricName, Rates] = {
-    "time": Rates(per_cm=10, per_entry=3600 * TICKS_PER_SECOND),
+    "time": Rates(per_cm=10, per_entry=SECONDS_PER_HOUR * TICKS_PER_SECOND),
     "distance": Rates(per_cm=100, per_entry=50_000 * CM_PER_METRE),
 }
 

@@ -47,6 +47,8 @@ DRIVING_SIDES: tuple[Literal["right", "left"], ...] = ("right", "left")
 BY_FERRY, PUSHING = range(len(TRAVEL_MODES), len(MODES))
 _STRAIGHT, _U_TURN, _NO_MODIFIER = map(MODIFIERS.index, ("straight", "uturn", None))
 _PLAIN = 2  # so many places from straight on
+_COMPASS_POINTS = 8
+_DEGREES_PER_POINT = 360 // _COMPASS_POINTS
 _RAMP_REACH_CM = 300_000
 _APPROACH_CM, _FAR_BACK_CM = 15_000, 35_000
 
@@ -137,7 +139,7 @@ def _write_turn(leg: Analysis, number: int, cue: Record) -> None:
     cue.bearing_before = leg.intersections[number].bearing_before
     last_turn = number if is_roundabout or manoeuvre.feature else manoeuvre.end
     cue.bearing_after = 0 if manoeuvre.kind == ARRIVE else road_out(leg, last_turn).bearing
-    cue.compass = (cue.bearing_after + 22) // 45 % 8 if manoeuvre.kind in (DEPART, NOTIFICATION) else 0
+    cue.compass = _compass_point(cue.bearing_after) if manoeuvre.kind in (DEPART, NOTIFICATION) else 0
     if manoeuvre.kind in (DEPART, ARRIVE):
         cue.modifier = _NO_MODIFIER
     elif is_roundabout:  # As in OSRM, it is that of the entry.
@@ -146,6 +148,11 @@ def _write_turn(leg: Analysis, number: int, cue: Record) -> None:
         cue.modifier = _STRAIGHT + manoeuvre.side
     else:
         cue.modifier = _distinct_direction(leg, number)
+
+
+@inline
+def _compass_point(bearing: int) -> int:
+    return (bearing + _DEGREES_PER_POINT // 2) // _DEGREES_PER_POINT % _COMPASS_POINTS
 
 
 @inline

@@ -10,6 +10,7 @@ from roadstar.core.arrays import Array, frozen
 from roadstar.spatial.snaps import ANY_SIDE, ANY_SPREAD, CONSTRAINT, ON_THE_LEFT, ON_THE_RIGHT
 
 _ANY_BEARING = (0, ANY_SPREAD)
+_REMEMBERED_RADIUSES = 16
 
 
 def constraints_of(query: Query, *, left_hand_traffic: bool) -> Array:
@@ -30,7 +31,7 @@ def constraints_of(query: Query, *, left_hand_traffic: bool) -> Array:
     return frozen(np.array(rows, CONSTRAINT))
 
 
-@lru_cache(16)
+@lru_cache(_REMEMBERED_RADIUSES)
 def within(radius_m: float | None) -> Array:
     return frozen(np.array([_constraint(radius_m, None, ANY_SIDE)], CONSTRAINT))
 

@@ -34,7 +34,7 @@ def verify_files(folder: Path, manifest: Manifest, *, trusts_records: bool) -> d
 
 
 def record_as_written(folder: Path, manifest: Manifest) -> None:
-    """The build has just read each file back, for its checksum."""
+    """The build took each checksum from the bytes that it wrote, so the files need not be read back."""
     if manifest.bytes > ALWAYS_COMPARED_BYTES:
         _write_record(folder / _RECORD_NAME, settled(stamps_of(folder, manifest.files)))
 

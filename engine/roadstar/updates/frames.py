@@ -19,6 +19,7 @@ from roadstar.updates.reading import Update, read_speeds
 _KEYS = ("u", "v", "key")
 _TIME_COLUMN = "travel_time"
 _OTHER_COLUMNS = ("way", "way_id", "osmid", "direction", "from_node", "to_node", "from", "to", "ttl_s")
+_MAX_KEY_CHARACTERS = 40
 _TIME_TOLERANCE_S = 0.1  # OSMnx has rounded its own to that.
 
 
@@ -107,4 +108,5 @@ def _numbers(frame: Any, column: str) -> Array:
 
 
 def _edge_at(frame: Any, row: int) -> str:
-    return f"({', '.join(str(frame[name].iloc[row])[:40] for name in _KEYS if name in frame)})"
+    keys = (str(frame[name].iloc[row])[:_MAX_KEY_CHARACTERS] for name in _KEYS if name in frame)
+    return f"({', '.join(keys)})"
