@@ -1,76 +1,72 @@
-"""Store a graph and a traffic state in the current formats, with the answers that they must keep giving.
+"""Store graphs, profiles and traffic in the current formats, with the answers that they must keep giving.
 
-Run it once for each new format version, and never again for one that has been released:
+Run it once for each new format version, after adding what is new to `sample_town.py`:
 
     python -m tests.formats.store_sample
 """
 
 import json
 import shutil
+import sys
 import tempfile
-from itertools import pairwise
+from contextlib import chdir
 from pathlib import Path
 
-from roadstar import NoRouteError, Router
+from roadstar import Router
 from roadstar.storage.schema import FORMAT_VERSION
-from roadstar.traffic.reports import merged
-from roadstar.updates.reading import read_document
 from roadstar_preprocessing import build
-from roadstar_service.operations.live import LiveEngine
-from roadstar_service.operations.metrics import Metrics
-from roadstar_service.traffic.schema import ReportLists
-from roadstar_service.traffic.store import TrafficStore
-from tests.support.random_map import RandomMap
+from tests.formats.answers import answer, archive, routers
+from tests.formats.sample_town import ATTRIBUTION, PROFILES, draw_town, requests_on, traffic_on
+from tests.support.live_server import ADMIN, eventually, live_server
 
-OPTIONS = [
-    {},
-    {"profile": "foot", "metric": "distance"},
-    {"heuristic": "landmarks", "vehicle": {"height_m": 1.2}},
-    {"heuristic": "great_circle", "avoid": {"classes": ["toll"]}},
-]
+_OF_THE_STATUS = ("version", "updated_at", "applied", "unmatched", "speeds", "last_error")
 
 
-def answer(router, request):
-    try:
-        route = router.route(**request, geometry="polyline6", details=True)
-    except NoRouteError:
-        return None
-    way_ids = [part.way_id for part in route.legs[0].details]
-    return [route.cost, route.duration_s, route.distance_m, route.geometry, way_ids]
+def store_sample(scratch, target):
+    town, folder = draw_town(scratch), scratch / "sample"
+    shutil.copytree(town.directory, folder / "graph")
+    for source in (town.file, *(scratch / f"{name}.toml" for name in PROFILES)):
+        shutil.copy(source, folder)
+    build(town.file, folder / "time-only", metrics="time", landmarks=0, attribution=ATTRIBUTION)
+    _write(folder / "traffic.json", _save_traffic(town, folder))
 
-
-def routers(folder):
-    """Without and with the stored traffic."""
-    plain = Router.open(folder / "graph")
-    return plain, Router(
-        LiveEngine(folder / "graph", plain._engine, TrafficStore(folder / "traffic"), Metrics()).engine()
-    )
-
-
-def store_sample(scratch):
-    world, folder = RandomMap(scratch, seed=2), scratch / "sample"
-    build(
-        scratch / "random.osm",
-        folder / "graph",
-        profile="car,foot",
-        landmarks=2,
-        attribution="A random map, made by Roadstar",
-    )
-    documents = b"1,2,4\n2,1,0", json.dumps({"speeds": world.random_speeds()}).encode()
-    reports = ReportLists(*(merged(read_document(document, now=0).reports) for document in documents))
-    store = TrafficStore(folder / "traffic")
-    store.update(Router.open(folder / "graph")._engine.graph, "car", lambda _: reports)
-
-    requests = [
-        {"points": trip, **options} for trip in pairwise(world.point() for _ in range(9)) for options in OPTIONS
-    ]
+    both, time_only = routers(folder), Router.open(folder / "time-only")
     cases = [
-        {"request": request, "answers": [answer(router, request) for router in routers(folder)]} for request in requests
+        {"subject": subject, "request": request, "answers": [answer(router, request) for router in both]}
+        for subject, requests in requests_on(town).items()
+        for request in requests
     ]
-    (folder / "cases.json").write_text(json.dumps(cases))
-    shutil.make_archive(Path(__file__).with_name(f"version-{FORMAT_VERSION}"), "xztar", folder)
+    _write(folder / "cases.json", cases)
+    plain = [case["request"] for case in cases if case["request"].keys() == {"points"}]
+    _write(folder / "time-only.json", [{"request": each, "answer": answer(time_only, each)} for each in plain])
+    shutil.move(shutil.make_archive(scratch / "packed", "xztar", folder), target)
+
+
+def _save_traffic(town, folder):
+    """By a real server. Gives what that then says of each profile."""
+    fed, updates = traffic_on(town)
+    _write(folder / "feed.json", fed)
+    # Relative paths keep this machine's out of the sample.
+    with chdir(folder), live_server("graph", admin_token="sesame", state_dir=".", traffic_feed="feed.json") as server:
+
+        def status(profile):
+            return server.get("/v1/traffic", params={"profile": profile}, headers=ADMIN).json()
+
+        eventually(lambda: status("van")["applied"])
+        for update in updates:
+            server.put("/v1/traffic", json=update, headers=ADMIN).raise_for_status()
+        assert server.put("/v1/traffic", content="not speeds", headers=ADMIN).is_client_error
+        statuses = {profile: status(profile) for profile in town.router.profiles}
+    (folder / "feed.json").unlink()
+    return {profile: {key: each[key] for key in _OF_THE_STATUS} for profile, each in statuses.items()}
+
+
+def _write(path, document):
+    path.write_text(json.dumps(document), encoding="utf-8")
 
 
 if __name__ == "__main__":
+    if (path := archive(f"version-{FORMAT_VERSION}")).exists():
+        sys.exit(f"{path.name} exists. The sample of a released format is never made again.")
     with tempfile.TemporaryDirectory() as temporary:
-        store_sample(Path(temporary))
+        store_sample(Path(temporary), path)
