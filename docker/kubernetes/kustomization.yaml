@@ -13,7 +13,7 @@ resources:
 images:
   - name: roadstar
     newName: registry.example.com/roadstar
-    newTag: 1.0.0
+    newTag: 2.0.0
 
 configMapGenerator:
   - name: roadstar
