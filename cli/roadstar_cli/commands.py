@@ -301,9 +301,9 @@ def match(
 ) -> None:
     """Write the roads that GPS traces followed."""
     from roadstar_cli.batch.matching.command import MatchJob
-    from roadstar_cli.batch.matching.feeding import TraceFiles
     from roadstar_cli.batch.readers.columns import TraceColumns
     from roadstar_cli.batch.tasks import collect_rarely
+    from roadstar_cli.batch.traces.feeding import TraceFiles
     from roadstar_cli.batch.workers import Workers
 
     collect_rarely()
@@ -333,9 +333,9 @@ def learn(
 ) -> None:
     """Learn typical speeds from GPS traces. A time without an offset is local."""
     from roadstar_cli.batch.learning.command import LearnJob
-    from roadstar_cli.batch.matching.feeding import TraceFiles
     from roadstar_cli.batch.readers.columns import TraceColumns
     from roadstar_cli.batch.tasks import collect_rarely
+    from roadstar_cli.batch.traces.feeding import TraceFiles
     from roadstar_cli.batch.workers import Workers
 
     collect_rarely()

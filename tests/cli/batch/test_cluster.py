@@ -12,9 +12,9 @@ import pytest
 
 from roadstar_cli.batch import cluster
 from roadstar_cli.batch.errors import BatchError
-from roadstar_cli.batch.matching import feeding
 from roadstar_cli.batch.routes import command as routes
 from roadstar_cli.batch.table.blocks import Tiling
+from roadstar_cli.batch.traces import feeding
 from tests.support.traces import sampled
 from tests.support.trips import town_points
 

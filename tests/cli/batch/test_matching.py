@@ -17,8 +17,8 @@ import shapely
 from pytest import approx
 
 from roadstar_cli.batch import workers
-from roadstar_cli.batch.matching import feeding
 from roadstar_cli.batch.readers import gpx, trace_tables
+from roadstar_cli.batch.traces import feeding
 from tests.support.traces import sampled
 from tests.support.trips import town_points
 

@@ -14,11 +14,11 @@ from roadstar.timing.zones import TIME_ZONES_LAYER
 from roadstar_cli.batch.errors import BatchError
 from roadstar_cli.batch.learning.report import report
 from roadstar_cli.batch.learning.task import LearnTask
-from roadstar_cli.batch.matching.feeding import TraceFiles, batches_of, spooled
-from roadstar_cli.batch.matching.spool import Spool
-from roadstar_cli.batch.matching.task import query_with
 from roadstar_cli.batch.output import replacing
 from roadstar_cli.batch.readers.times import FORMAT_ADVICE, Basis
+from roadstar_cli.batch.traces.feeding import TraceFiles, batches_of, spooled
+from roadstar_cli.batch.traces.queries import query_with
+from roadstar_cli.batch.traces.spool import Spool
 from roadstar_cli.batch.workers import Workers
 from roadstar_cli.display import progress_display
 from roadstar_preprocessing.learning.evidence import Evidence

@@ -7,8 +7,8 @@ from roadstar.core.arrays import Array
 from roadstar.core.errors import InvalidRequestError, RoadstarError
 from roadstar.engine import Engine
 from roadstar.matching.planning import follow
-from roadstar_cli.batch.matching.task import NamedTrace, failure, in_order_of_time, query_for, query_with
 from roadstar_cli.batch.readers.times import Basis
+from roadstar_cli.batch.traces.queries import NamedTrace, failure, in_order_of_time, query_for, query_with
 from roadstar_preprocessing.learning.evidence import summed
 from roadstar_preprocessing.learning.rides import Observer, Ride
 

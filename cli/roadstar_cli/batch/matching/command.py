@@ -12,9 +12,10 @@ from typing import Any
 from roadstar.engine import Engine
 from roadstar_cli.batch.errors import BatchError
 from roadstar_cli.batch.formats import format_for
-from roadstar_cli.batch.matching.feeding import TraceFiles, batches_of, spooled
-from roadstar_cli.batch.matching.task import MatchTask, Outcome, layout_for, query_with
+from roadstar_cli.batch.matching.task import MatchTask, Outcome, layout_for
 from roadstar_cli.batch.output import replacing
+from roadstar_cli.batch.traces.feeding import TraceFiles, batches_of, spooled
+from roadstar_cli.batch.traces.queries import query_with
 from roadstar_cli.batch.workers import Workers
 from roadstar_cli.display import progress_display
 

@@ -11,9 +11,9 @@ from rich.progress import Progress
 
 from roadstar.api.traces import MAX_TRACE_POINTS
 from roadstar_cli.batch.errors import BatchError
-from roadstar_cli.batch.matching.spool import Spool
-from roadstar_cli.batch.matching.task import NamedTrace, failure
 from roadstar_cli.batch.readers.columns import TraceColumns
+from roadstar_cli.batch.traces.queries import NamedTrace, failure
+from roadstar_cli.batch.traces.spool import Spool
 
 log = logging.getLogger("roadstar")
 POINTS_PER_TASK = 10_000
