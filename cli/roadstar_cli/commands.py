@@ -301,8 +301,8 @@ def match(
 ) -> None:
     """Write the roads that GPS traces followed."""
     from roadstar_cli.batch.matching.command import MatchJob
+    from roadstar_cli.batch.processes import collect_rarely
     from roadstar_cli.batch.readers.columns import TraceColumns
-    from roadstar_cli.batch.tasks import collect_rarely
     from roadstar_cli.batch.traces.feeding import TraceFiles
     from roadstar_cli.batch.workers import Workers
 
@@ -333,8 +333,8 @@ def learn(
 ) -> None:
     """Learn typical speeds from GPS traces. A time without an offset is local."""
     from roadstar_cli.batch.learning.command import LearnJob
+    from roadstar_cli.batch.processes import collect_rarely
     from roadstar_cli.batch.readers.columns import TraceColumns
-    from roadstar_cli.batch.tasks import collect_rarely
     from roadstar_cli.batch.traces.feeding import TraceFiles
     from roadstar_cli.batch.workers import Workers
 

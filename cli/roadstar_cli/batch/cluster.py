@@ -9,7 +9,7 @@ from typing import Any
 from roadstar.core.errors import RoadstarError
 from roadstar.core.ordering import looking_ahead
 from roadstar_cli.batch.errors import BatchError
-from roadstar_cli.batch.tasks import Result, Task, compute
+from roadstar_cli.batch.tasks import TASKS_PER_CORE, Result, Task, compute
 
 try:
     import distributed
@@ -18,7 +18,7 @@ except ImportError as error:
 
 CONNECT_WITHIN_S = 10.0
 WAIT_FOR_WORKERS_S = 120.0
-_TASKS_PER_THREAD = 2
+_CHECK_WORKERS_EVERY_S = 1
 
 
 def on_cluster(
@@ -31,12 +31,12 @@ def on_cluster(
                 client.submit(_compute, directory.absolute(), build, task, pure=False, priority=-number)
                 for number, task in enumerate(tasks)
             )
-            for future in looking_ahead(futures, lambda: _TASKS_PER_THREAD * max(1, _threads(client))):
+            for future in looking_ahead(futures, lambda: TASKS_PER_CORE * max(1, _threads(client))):
                 yield _result(client, future)
         except RoadstarError:
             raise
         except distributed.KilledWorker as error:
-            raise BatchError("Several Dask workers died on the same block. Do they have enough memory?") from error
+            raise BatchError("Several Dask workers died on the same task. Do they have enough memory?") from error
         except (OSError, CancelledError) as error:
             raise BatchError(f"The Dask scheduler at {address} was lost in mid-job.") from error
         except Exception as error:  # Whatever went wrong elsewhere, most often a missing package.
@@ -62,7 +62,7 @@ def _result(client: Any, future: Any) -> Any:
     staffed_at = time.monotonic()
     while True:
         try:
-            future.exception(timeout=1)  # Unlike `result`, this waits without fetching.
+            future.exception(timeout=_CHECK_WORKERS_EVERY_S)  # Unlike `result`, this waits without fetching.
         except TimeoutError:
             if _threads(client):
                 staffed_at = time.monotonic()

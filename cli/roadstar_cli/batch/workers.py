@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from roadstar.core.ordering import on_all_cores
 from roadstar.engine import Engine
-from roadstar_cli.batch.tasks import Result, Task, in_processes
+from roadstar_cli.batch.processes import in_processes
+from roadstar_cli.batch.tasks import Result, Task
 
 MIN_POINTS_FOR_PROCESSES = 200_000  # Threads would be done with fewer before processes had started.
 
