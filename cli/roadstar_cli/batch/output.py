@@ -5,7 +5,7 @@ import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryDirectory, TemporaryFile
 from typing import IO
 
 from roadstar.storage.files import flush_to_disk
@@ -35,6 +35,11 @@ def replacing(output: Path, inputs: Iterable[Path], job: str) -> Iterator[IO[byt
             draft.replace(target)
     except OSError as error:
         raise BatchError(f"{output} cannot be written: {error.strerror or error}.") from error
+
+
+def scratch_beside(output: Path) -> IO[bytes]:
+    """Not in the usual folder, which may be held in memory."""
+    return TemporaryFile(dir=output.resolve().parent)
 
 
 def defused(text: str) -> str:

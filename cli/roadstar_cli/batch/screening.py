@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from roadstar.api.parsing import parse
+from roadstar.api.points import are_on_earth
 from roadstar.api.queries import TableQuery
 from roadstar.closures.pockets import STOPS
 from roadstar.closures.relocation import relocated
@@ -99,7 +100,7 @@ def _moved(chunk: _Chunk) -> dict[int, str]:
 
 def _snapped_chunks(locations: Array, engine: Engine, options: Mapping[str, Any]) -> Iterator[_Chunk]:
     """The rows that are on earth, some at a time."""
-    on_earth = np.flatnonzero(np.abs(locations[:, 1]) <= 90)
+    on_earth = np.flatnonzero(are_on_earth(locations))
     for first in range(0, len(on_earth), _POINTS_AT_ONCE):
         rows = on_earth[first : first + _POINTS_AT_ONCE]
         query = parse(TableQuery, {**options, "sources": locations[rows].tolist()})

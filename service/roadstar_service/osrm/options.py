@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import Any, TypeAlias, get_args
 
 from roadstar.api.queries import VoiceUnits
+from roadstar.core.errors import quoted
 from roadstar.languages.tags import ENGLISH, catalogues_for, read_tag
 from roadstar_service.osrm.errors import OsrmError
 
@@ -126,11 +127,11 @@ def read_options(
     options = {}
     for name, text in texts.items():
         if name not in parsers:
-            raise OsrmError("InvalidQuery", f"This service has no option {name[:40]!r}.")
+            raise OsrmError("InvalidQuery", f"This service has no option {quoted(name)}.")
         try:
             options[name] = parsers[name](text)
         except (ValueError, KeyError):
-            raise OsrmError("InvalidQuery", f"{name} cannot be {text[:40]!r}.") from None
+            raise OsrmError("InvalidQuery", f"{name} cannot be {quoted(text)}.") from None
     if options.get("voice_instructions") or options.get("banner_instructions"):
         options = {"language": ENGLISH} | options | {"steps": True}
     if point_count < least_points:

@@ -19,6 +19,7 @@ from roadstar.api.queries import (
     WithStepTables,
 )
 from roadstar.api.traces import MatchQuery
+from roadstar.core.errors import quoted
 from roadstar.engine import Engine
 from roadstar_service.osrm.errors import OsrmError
 from roadstar_service.osrm.options import (
@@ -97,7 +98,7 @@ def _profile_for(engine: Engine, word: str) -> str:
     for name in (word, _USUAL_PROFILES.get(mode), *of_that_mode):
         if name in profiles:
             return name
-    raise OsrmError("InvalidValue", f"This graph has the profiles {', '.join(profiles)}, and none for {word[:40]!r}.")
+    raise OsrmError("InvalidValue", f"This graph has the profiles {', '.join(profiles)}, and none for {quoted(word)}.")
 
 
 def _shared_fields(profile: str, options: dict[str, Any], order: Iterable[int]) -> dict[str, Any]:

@@ -9,7 +9,7 @@ from urllib.parse import unquote_to_bytes
 import orjson
 from starlette.types import Scope
 
-from roadstar.core.errors import TooLargeError
+from roadstar.core.errors import TooLargeError, quoted
 from roadstar.languages.tags import ENGLISH
 from roadstar_service.http.long_json import decoded_if_long
 from roadstar_service.osrm.errors import OsrmError
@@ -67,7 +67,7 @@ def read_call(scope: Scope, body: bytes, settings: Settings) -> Call:
         raise OsrmError("InvalidUrl", "A URL is /{service}/v1/{profile}/{coordinates}; a POST has no coordinates.")
     service, version, profile, coordinates, query = match.groups()
     if service not in SERVICES:
-        raise OsrmError("InvalidService", f"There is no service {service[:40]!r}.")
+        raise OsrmError("InvalidService", f"There is no service {quoted(service)}.")
     if version != "1":
         raise OsrmError("InvalidVersion", f"The {service} service has only version 1.")
     options = _options_of_query(query) if query else {}
@@ -110,7 +110,7 @@ def _limit_items(coordinates: str, options: dict[str, str], limit: int) -> None:
         counts["coordinates"] = len(coordinates.encode().translate(None, _POLYLINE_CONTINUATIONS)) // 2 - len("()")
     for name, separators in counts.items():
         if separators >= limit:
-            raise TooLargeError(f"{name[:40]} has more items than this server's limit of {limit:,}.")
+            raise TooLargeError(f"{quoted(name)} has more items than this server's limit of {limit:,}.")
 
 
 def _options_of_body(body: Any) -> dict[str, str]:

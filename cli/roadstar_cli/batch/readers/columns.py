@@ -13,6 +13,7 @@ _VEHICLE_NAMES = (
     "(licen[cs]e[ _-]?|number[ _-]?)?plate|registration",
     "(driver|courier|rider|user)[ _-]?(id|no|number|name)?",
 )
+_MAX_LISTED_NAMES = 12
 _MEANINGS = {"lon": "longitude", "lat": "latitude"}
 _LON, _LAT = "lon|lng|long|longitude", "lat|latitude"
 _GEOMETRY = "wkt|geometry|geom|the_geom|wkb_geometry|shape|point|location"
@@ -64,10 +65,10 @@ class Columns:
         if self.id_name != "id":
             meaning = f"{self.id_name}'s {meaning}"
         if found:
-            raise BatchError(f"any of {listed([names[place] for place in found])} could be the {meaning}. {advice}")
+            raise BatchError(f"any of {_listed([names[place] for place in found])} could be the {meaning}. {advice}")
         if given := getattr(self, role):
-            raise BatchError(f"there is no column {given!r} among {listed(names)}.")
-        raise BatchError(f"there is no {meaning} column among {listed(names)}. {advice}")
+            raise BatchError(f"there is no column {given!r} among {_listed(names)}.")
+        raise BatchError(f"there is no {meaning} column among {_listed(names)}. {advice}")
 
     def find_optional(self, role: Role, names: Sequence[str]) -> int | None:
         return self.find(role, names) if getattr(self, role) or self.candidates(role, names) else None
@@ -152,5 +153,6 @@ def for_each_side(given: Mapping[str, Sequence[str]], sides: int, side: str) -> 
     return [{name: values[end] for name, values in given.items()} for end in (0, -1)[:sides]]
 
 
-def listed(names: Sequence[str]) -> str:
-    return (", ".join(repr(name[:40]) for name in names[:12]) or "none") + ", ..." * (len(names) > 12)
+def _listed(names: Sequence[str]) -> str:
+    first_few = ", ".join(map(quoted, names[:_MAX_LISTED_NAMES])) or "none"
+    return f"{first_few}, ..." if len(names) > _MAX_LISTED_NAMES else first_few

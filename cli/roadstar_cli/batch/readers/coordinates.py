@@ -12,6 +12,7 @@ import shapely
 from roadstar.api.geometries import fault_of, in_degrees, locations_of
 from roadstar.api.points import are_on_earth, on_earth
 from roadstar.core.arrays import Array
+from roadstar.core.errors import quoted
 from roadstar_cli.batch.errors import BatchError
 
 # No degrees reach a thousand, and GIS tools do not group digits. So a lone comma or point is the decimal mark.
@@ -109,7 +110,7 @@ def _coordinate(value: object, axis: str, hemispheres: str) -> float:
         raise ValueError(f"the {axis} is missing.")
     match = _as_number(text)
     if not match or match[2] not in hemispheres:
-        raise ValueError(f"{text[:40]!r} is not a {axis} in decimal degrees.")
+        raise ValueError(f"{quoted(text)} is not a {axis} in decimal degrees.")
     if match[2] and match[1].startswith("-"):
-        raise ValueError(f"the {axis} {text[:40]!r} has both a sign and a hemisphere. Keep one.")
+        raise ValueError(f"the {axis} {quoted(text)} has both a sign and a hemisphere. Keep one.")
     return -float(match[1]) if match[2] == hemispheres[1] else float(match[1])

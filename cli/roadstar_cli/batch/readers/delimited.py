@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice, tee
 from typing import Any, NamedTuple, TypeAlias
 
+from roadstar.core.errors import quoted
 from roadstar_cli.batch.errors import BatchError
 from roadstar_cli.batch.readers.columns import Columns, Role
 from roadstar_cli.batch.readers.coordinates import is_number
@@ -68,7 +69,7 @@ def _find_header(lines: list[str], columns: Columns) -> tuple[int, str]:
         first = starts[1] if declared and len(starts) > 1 else starts[0]
         lon, lat = columns.lon or columns.examples[0], columns.lat or columns.examples[1]
         raise BatchError(
-            f"no header names the columns {lon!r} and {lat!r}; line {first + 1} is {lines[first].strip()[:60]!r}. "
+            f"no header names the columns {lon!r} and {lat!r}; line {first + 1} is {quoted(lines[first].strip())}. "
             "Add a header, or name its columns with --lon-column and --lat-column, or with --geometry-column."
         )
     # The last, unless it is a mere word such as "Location" under one with coordinates.
@@ -84,7 +85,7 @@ def _rows(lines: Iterator[str], start: int, delimiter: str, max_stray_quotes: in
         if reader.line_num > lines_read + 1:
             later = list(islice(same_lines, reader.line_num - lines_read - 1))
             if _has_stray_quote([text, *later], delimiter):  # It would swallow the rows below it.
-                fault = f"a quote in {text.strip()[:60]!r} is not closed on its line."
+                fault = f"a quote in {quoted(text.strip())} is not closed on its line."
                 if not max_stray_quotes:
                     raise BatchError(f"line {number}: {fault} Remove it, or double it inside a quoted cell.")
                 yield number, text, text.replace('"', "").split(delimiter), fault
@@ -107,7 +108,7 @@ def _records(rows: Iterator[_Row], delimiter: str) -> Iterator[tuple[int, list[s
             cells += [""] * (len(header) - len(cells))
         elif len(cells) > len(header) and any(cells[len(header) :]):
             fault = (
-                f"{text.strip()[:60]!r} has {len(cells)} cells, and the header {len(header)}. "
+                f"{quoted(text.strip())} has {len(cells)} cells, and the header {len(header)}. "
                 f"Put quotes round any value that holds {delimiter!r}."
             )
         yield number, cells, fault

@@ -6,8 +6,9 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from roadstar.api.points import on_earth
+from roadstar.api.points import are_on_earth, on_earth
 from roadstar.core.arrays import Array, record_type
+from roadstar.core.errors import quoted
 from roadstar_cli.batch.readers.coordinates import location_of, text_of
 from roadstar_cli.batch.readers.times import TimeReader
 
@@ -59,7 +60,7 @@ def fixes_of(chunk: Chunk, times: TimeReader) -> Fixes:
     """A row without a place is of no use. One without a time still tells where the trace went."""
     rows = np.full(len(chunk.numbers), np.nan, FIX)
     rows["lon"], rows["lat"] = _numbers(chunk.lons), _numbers(chunk.lats)
-    is_usable = (np.abs(rows["lon"]) <= 180) & (np.abs(rows["lat"]) <= 90)
+    is_usable = are_on_earth(np.column_stack([rows["lon"], rows["lat"]]))
     if any(chunk.faults):
         is_usable &= np.logical_not(list(map(bool, chunk.faults)))
     complaints = []
@@ -94,4 +95,4 @@ def _numbers(values: Any) -> Array:
 def _unread_times(values: "pd.Series[Any]", rows: Array) -> Iterator[tuple[int, str]]:
     for row, value in zip(rows.tolist(), values.iloc[rows].tolist(), strict=True):
         if not pd.isna(value) and value != "":
-            yield row, f"{str(value)[:40]!r} is not a time. The point is used without one."
+            yield row, f"{quoted(value)} is not a time. The point is used without one."

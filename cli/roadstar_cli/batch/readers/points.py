@@ -10,6 +10,7 @@ import numpy as np
 import shapely
 
 from roadstar.core.arrays import Array
+from roadstar.core.errors import quoted
 from roadstar.files.opening import GEOJSON_SUFFIXES
 from roadstar_cli.batch.errors import BatchError
 from roadstar_cli.batch.readers.columns import Columns, DestinationColumns, OriginColumns, PairColumns
@@ -33,7 +34,7 @@ class PointFile:
         return f"{self.unit} {self.numbers[index]}"
 
     def row(self, index: int) -> str:
-        return f"{self.path}, {self.place(index)}, id {self.ids[index][:40]!r}"
+        return f"{self.path}, {self.place(index)}, id {quoted(self.ids[index])}"
 
 
 class PairFile(NamedTuple):
@@ -134,7 +135,7 @@ def _located(sheet: Sheet, cells: Cells, source: _Source, columns: Columns) -> L
     shapes = np.fromiter(values if place in sheet.crs else map(shape_in, values), object)
     crs = sheet.crs.get(place) or stated_crs(shapes) or columns.crs
     faults = {
-        row: f"{text_of(values[row])[:40]!r} is not a geometry in WKT or WKB."
+        row: f"{quoted(text_of(values[row]))} is not a geometry in WKT or WKB."
         for row in np.flatnonzero(shapely.is_missing(shapes)).tolist()
         if text_of(values[row])
     }

@@ -12,6 +12,7 @@ from pandas.tseries.api import guess_datetime_format
 
 from roadstar.api.traces import MAX_SECONDS
 from roadstar.core.arrays import Array
+from roadstar.core.units import SECONDS_PER_DAY
 from roadstar_cli.batch.errors import BatchError
 
 _NUMBER = re.compile(r"(?!(19|20)\d{12}$)[-+]?\d+([.,]\d*)?(E[-+]?\d+)?", re.IGNORECASE)  # not 20260701083015
@@ -25,7 +26,6 @@ _SPREADSHEET_DAYS = 20_000, 80_000  # from 1954 to 2119
 _SPREADSHEET_DAYS_TO_1970 = 25_569
 _EARLIEST_DATED_S = 315_532_800  # 1980, when the time of GPS began
 _MAX_STEP_IN_DAYS = 0.01  # As seconds, that would be a hundred points in each.
-_SECONDS_PER_DAY = 86_400
 FORMAT_ADVICE = "Say how to read it, as in --time-format '%d/%m/%Y %H:%M:%S'."
 
 
@@ -83,7 +83,7 @@ class TimeReader:
     def _across_midnight(self, seconds: Array) -> Array:
         """Times of day have no date, so each is taken to lie within half a day of the row before."""
         is_known = ~np.isnan(seconds)
-        unwrapped = np.unwrap([*self._latest, *seconds[is_known]], period=_SECONDS_PER_DAY)
+        unwrapped = np.unwrap([*self._latest, *seconds[is_known]], period=SECONDS_PER_DAY)
         seconds[is_known] = unwrapped[len(self._latest) :]
         self._latest = unwrapped[-1:].tolist()
         return seconds
@@ -145,6 +145,7 @@ def _from_numbers(numbers: Array) -> Array:
     while (are_finer := np.abs(seconds) >= MAX_SECONDS).any():
         seconds[are_finer] /= 1000
     known = np.unique(seconds[~np.isnan(seconds)])
-    least, most = _SPREADSHEET_DAYS
-    are_days = len(known) > 1 and least < known[0] < known[-1] < most and np.median(np.diff(known)) < _MAX_STEP_IN_DAYS
-    return (seconds - _SPREADSHEET_DAYS_TO_1970) * _SECONDS_PER_DAY if are_days else seconds
+    first_day, last_day = _SPREADSHEET_DAYS
+    could_be_days = len(known) > 1 and first_day < known[0] < known[-1] < last_day
+    are_days = could_be_days and np.median(np.diff(known)) < _MAX_STEP_IN_DAYS
+    return (seconds - _SPREADSHEET_DAYS_TO_1970) * SECONDS_PER_DAY if are_days else seconds

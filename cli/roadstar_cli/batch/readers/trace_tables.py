@@ -7,6 +7,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
+from roadstar.core.errors import quoted
 from roadstar.files.opening import open_layer
 from roadstar_cli.batch.errors import BatchError
 from roadstar_cli.batch.readers.columns import Role, TraceColumns
@@ -67,7 +68,7 @@ def _optional_places(path: Path, columns: TraceColumns, names: Sequence[str]) ->
         places["date"] = None
 
     def named(*roles: Role) -> str:
-        return " and ".join(repr(names[place][:40]) for role in roles if (place := places[role]) is not None)
+        return " and ".join(quoted(names[place]) for role in roles if (place := places[role]) is not None)
 
     ids = f"traces by {named('id', 'vehicle')}" if named("id") else "one trace, for lack of an --id-column"
     times = f"times from {named('time')}" if named("time") else "rows in order, for lack of a --time-column"

@@ -6,10 +6,10 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import pyarrow as pa
 
 from roadstar.api.parsing import parse
+from roadstar.api.points import are_on_earth
 from roadstar.api.queries import TableQuery
 from roadstar.core.threads import usable_cores
 from roadstar.core.units import TICKS_PER_SECOND
@@ -58,7 +58,7 @@ def write_table(
 
 def _moment(engine: Engine, files: Sequence[PointFile], options: Mapping[str, Any]) -> datetime:
     """One for all blocks, which would each have their own `now`, and their own first and last point."""
-    origins, destinations = (each.locations[np.abs(each.locations[:, 1]) <= 90] for each in (files[0], files[-1]))
+    origins, destinations = (each.locations[are_on_earth(each.locations)] for each in (files[0], files[-1]))
     ends = origins[:1].tolist() + destinations[-1:].tolist()
     when = engine.when(parse(TableQuery, {**options, "sources": ends or [(0, 0)]}))
     return datetime.fromtimestamp(when.moment / TICKS_PER_SECOND, UTC)

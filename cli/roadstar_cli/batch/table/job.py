@@ -4,12 +4,11 @@ from collections.abc import Callable, Generator, Iterator, Mapping
 from contextlib import closing
 from dataclasses import dataclass, field
 from pathlib import Path
-from tempfile import TemporaryFile
 from typing import Any
 
 from roadstar.core.arrays import Array
 from roadstar.engine import Engine
-from roadstar_cli.batch.output import replacing
+from roadstar_cli.batch.output import replacing, scratch_beside
 from roadstar_cli.batch.readers.points import PointFile
 from roadstar_cli.batch.table.blocks import Strip, Tiling
 from roadstar_cli.batch.table.writing import writer_for
@@ -41,7 +40,7 @@ class Job:
         write = writer_for(output)
         with (
             replacing(output, [self.origins.path, self.destinations.path], "table") as file,
-            TemporaryFile(dir=output.resolve().parent) as scratch,  # The usual folder may be held in memory.
+            scratch_beside(output) as scratch,
             closing(self._computed(scheduler)) as computed,
         ):
             strips = self.tiling.strips(computed, self.shape, scratch)

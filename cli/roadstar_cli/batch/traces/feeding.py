@@ -4,13 +4,13 @@ import logging
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from tempfile import TemporaryFile
 from typing import NamedTuple
 
 from rich.progress import Progress
 
 from roadstar.api.traces import MAX_TRACE_POINTS
 from roadstar_cli.batch.errors import BatchError
+from roadstar_cli.batch.output import scratch_beside
 from roadstar_cli.batch.readers.columns import TraceColumns
 from roadstar_cli.batch.traces.queries import NamedTrace, failure
 from roadstar_cli.batch.traces.spool import Spool
@@ -28,7 +28,7 @@ class TraceFiles(NamedTuple):
 @contextmanager
 def spooled(files: TraceFiles, output: Path, display: Progress) -> Iterator[Spool]:
     """One file of many may fail, as one trace of many may."""
-    with TemporaryFile(dir=output.resolve().parent) as scratch:  # The usual folder may be held in memory.
+    with scratch_beside(output) as scratch:
         spool = Spool(scratch, files.columns, files.time_format)
         bar = display.add_task("Reading", total=None, note="")
         for path in files.paths:

@@ -8,7 +8,7 @@ import numpy as np
 from roadstar.api.parsing import parse
 from roadstar.api.traces import MatchQuery
 from roadstar.core.arrays import Array
-from roadstar.core.errors import InvalidRequestError
+from roadstar.core.errors import InvalidRequestError, quoted
 from roadstar_cli.batch.readers.times import Basis
 
 
@@ -26,7 +26,7 @@ def query_with(options: Mapping[str, Any]) -> MatchQuery:
 
 
 def failure(source: str, label: str, cause: str) -> str:
-    return f"{source}, trace {label[:40]!r} is not matched. {cause}"
+    return f"{source}, trace {quoted(label)} is not matched. {cause}"
 
 
 def in_order_of_time(fixes: Array) -> Array:

@@ -13,6 +13,7 @@ from typing import IO
 import numpy as np
 
 from roadstar.core.arrays import Array, grouped
+from roadstar.core.errors import quoted
 from roadstar.files.opening import is_layer
 from roadstar_cli.batch.errors import BatchError
 from roadstar_cli.batch.readers.columns import TraceColumns
@@ -55,7 +56,7 @@ class Spool:
             fixes = fixes_of(chunk, times)
             for row, complaint in fixes.complaints[: max(0, _MAX_LOGGED_ROWS - complaints)]:
                 label = chunk.traces[chunk.trace_of_row[row]].label
-                log.warning("%s, %s %d, trace %r: %s", path, chunk.unit, chunk.numbers[row], label[:40], complaint)
+                log.warning("%s, %s %d, trace %s: %s", path, chunk.unit, chunk.numbers[row], quoted(label), complaint)
             complaints += len(fixes.complaints)
             own = [traces.setdefault(key, SpooledTrace(path, *key)) for key in chunk.traces]
             self._append(own, chunk.trace_of_row[fixes.is_usable], fixes.rows[fixes.is_usable])
