@@ -24,7 +24,7 @@ log = logging.getLogger("roadstar")
 _POINTS_AT_ONCE = 10_000
 
 
-class _Chunk(NamedTuple):
+class _SnappedRows(NamedTuple):
     """Some rows, and their snaps, which hold until the next chunk is taken."""
 
     rows: Array
@@ -74,7 +74,7 @@ def faults_at(rows: Array, points: PointFile, engine: Engine, options: Mapping[s
     query = parse(TableQuery, {**options, "sources": [(0, 0)]})
     no_road = f"no usable {engine.profile(query.profile).name} road"
     no_road += "" if query.radius_m is None else f" within {query.radius_m:,g} m"
-    look_swapped = _snaps(locations[rows, ::-1], engine, options)
+    look_swapped = _have_roads(locations[rows, ::-1], engine, options)
     return {
         row: points.faults.get(row)
         or f"{tuple(locations[row].tolist())} has {no_road}." + " Longitude and latitude look swapped." * swapped
@@ -82,14 +82,14 @@ def faults_at(rows: Array, points: PointFile, engine: Engine, options: Mapping[s
     }
 
 
-def _snaps(locations: Array, engine: Engine, options: Mapping[str, Any]) -> Array:
-    snaps = np.zeros(len(locations), bool)
+def _have_roads(locations: Array, engine: Engine, options: Mapping[str, Any]) -> Array:
+    has_road = np.zeros(len(locations), bool)
     for chunk in _snapped_chunks(locations, engine, options):
-        snaps[chunk.rows] = chunk.has_road
-    return snaps
+        has_road[chunk.rows] = chunk.has_road
+    return has_road
 
 
-def _moved(chunk: _Chunk) -> dict[int, str]:
+def _moved(chunk: _SnappedRows) -> dict[int, str]:
     rows, context, query, snapped = chunk
     warnings = warnings_of(context, query, relocated(context, snapped, [STOPS] * len(rows)))
     return {
@@ -98,7 +98,7 @@ def _moved(chunk: _Chunk) -> dict[int, str]:
     }
 
 
-def _snapped_chunks(locations: Array, engine: Engine, options: Mapping[str, Any]) -> Iterator[_Chunk]:
+def _snapped_chunks(locations: Array, engine: Engine, options: Mapping[str, Any]) -> Iterator[_SnappedRows]:
     """The rows that are on earth, some at a time."""
     on_earth = np.flatnonzero(are_on_earth(locations))
     for first in range(0, len(on_earth), _POINTS_AT_ONCE):
@@ -106,4 +106,4 @@ def _snapped_chunks(locations: Array, engine: Engine, options: Mapping[str, Any]
         query = parse(TableQuery, {**options, "sources": locations[rows].tolist()})
         context = engine.held(query)
         context = context.entering() if context.entering else context
-        yield _Chunk(rows, context, query, SnappedPoints(context, query, strict=False))
+        yield _SnappedRows(rows, context, query, SnappedPoints(context, query, strict=False))

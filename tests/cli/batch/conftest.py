@@ -8,7 +8,7 @@ import pytest
 from roadstar.engine import Engine
 from roadstar_cli.batch.readers.columns import Columns
 from roadstar_cli.batch.readers.points import read_points
-from roadstar_cli.batch.table.job import Job
+from roadstar_cli.batch.table.job import TableJob
 from roadstar_cli.main import main
 
 
@@ -46,6 +46,6 @@ def scatter(tmp_path, town):
 def job(town_directory, scatter):
     def job(origins, destinations, tiling, directory=town_directory):
         points = scatter("o", origins), scatter("d", destinations)
-        return Job(directory, Engine.open(town_directory), *points, {"radius_m": 5000}, tiling)
+        return TableJob(directory, Engine.open(town_directory), *points, {"radius_m": 5000}, tiling)
 
     return job

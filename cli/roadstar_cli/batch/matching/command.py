@@ -12,7 +12,7 @@ from typing import Any
 from roadstar.engine import Engine
 from roadstar_cli.batch.errors import BatchError
 from roadstar_cli.batch.formats import format_for
-from roadstar_cli.batch.matching.task import MatchTask, Outcome, layout_for
+from roadstar_cli.batch.matching.task import Matched, MatchTask, layout_for
 from roadstar_cli.batch.output import replacing
 from roadstar_cli.batch.traces.feeding import TraceFiles, batches_of, spooled
 from roadstar_cli.batch.traces.queries import query_with
@@ -43,7 +43,7 @@ class MatchJob:
             total = sum(trace.size for trace in spool.traces)
             bar = display.add_task("Matching", total=total, note="")
 
-            def encoded(outcomes: Iterator[Outcome]) -> Iterator[Any]:
+            def encoded(outcomes: Iterator[Matched]) -> Iterator[Any]:
                 for outcome in outcomes:
                     for message in outcome.failures:
                         log.warning("%s", message)

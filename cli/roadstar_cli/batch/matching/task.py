@@ -12,7 +12,7 @@ from roadstar_cli.batch.matching.rows import MATCHING_COLUMNS, STRETCH_COLUMNS, 
 from roadstar_cli.batch.traces.queries import NamedTrace, failure, in_order_of_time, query_for, query_with
 
 
-class Outcome(NamedTuple):
+class Matched(NamedTuple):
     encoded: Any
     failures: list[str]
     counts: Counter[str]  # of traces matched and split, and of points seen and matched
@@ -23,7 +23,7 @@ class MatchTask(NamedTuple):
     options: Mapping[str, Any]  # the fields of a match query, other than its trace
     output_format: Format
 
-    def compute(self, engine: Engine) -> Outcome:
+    def compute(self, engine: Engine) -> Matched:
         template = query_with(self.options)
         all_rows, failures = [], []
         counts: Counter[str] = Counter()
@@ -40,7 +40,7 @@ class MatchTask(NamedTuple):
             counts["traces"] += 1
             counts["split"] += len(match.matchings) > 1
             counts["points"] += sum(map(bool, match.tracepoints))
-        return Outcome(self.output_format.encode(layout_for(template), all_rows), failures, counts)
+        return Matched(self.output_format.encode(layout_for(template), all_rows), failures, counts)
 
 
 def layout_for(query: MatchQuery) -> Layout:

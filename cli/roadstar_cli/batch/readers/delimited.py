@@ -22,7 +22,7 @@ _KEPT_AS_TEXT = re.compile(r'="([^"]*)"')  # How exports stop a spreadsheet from
 _Row: TypeAlias = tuple[int, str, list[str], str]  # its number, its first line, its cells and its fault
 
 
-class Table(NamedTuple):
+class CsvTable(NamedTuple):
     header_line: int
     header: list[str]
     records: Iterator[tuple[int, list[str], str]]  # the line of each, as many cells as the header has, and its fault
@@ -34,14 +34,14 @@ class Table(NamedTuple):
             raise BatchError(f"line {self.header_line}: {error}") from error
 
 
-def csv_table(lines: Iterator[str], columns: Columns, max_stray_quotes: int = 0) -> Table:
+def csv_table(lines: Iterator[str], columns: Columns, max_stray_quotes: int = 0) -> CsvTable:
     """It holds only a few of the lines at a time. So many quotes that are left open spoil only their own lines."""
     csv.field_size_limit(_MAX_CELL_CHARACTERS)
     head = list(islice(lines, _HEAD_LINES))
     start, delimiter = _find_header(head, columns)
     records = _records(_rows(chain(head[start:], lines), start, delimiter, max_stray_quotes), delimiter)
     header_line, header, _ = next(records)
-    return Table(header_line, header, records)
+    return CsvTable(header_line, header, records)
 
 
 def plain_text(cell: str) -> str:

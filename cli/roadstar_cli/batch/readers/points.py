@@ -16,7 +16,7 @@ from roadstar_cli.batch.errors import BatchError
 from roadstar_cli.batch.readers.columns import Columns, DestinationColumns, OriginColumns, PairColumns
 from roadstar_cli.batch.readers.coordinates import Located, from_numbers, from_shapes, shape_in, stated_crs, text_of
 from roadstar_cli.batch.readers.errors import reading_a_file
-from roadstar_cli.batch.readers.sheets import Cells, Sheet, open_sheet
+from roadstar_cli.batch.readers.sheets import Sheet, SheetValues, open_sheet
 
 
 @dataclass(frozen=True)
@@ -114,19 +114,19 @@ def _source_of_ends(sheet: Sheet, columns: Columns, line_end: int) -> _Source:
     return _Source(columns.find_location(sheet.names))
 
 
-def _read(sheet: Sheet, *places: int | None) -> Cells:
+def _read(sheet: Sheet, *places: int | None) -> SheetValues:
     cells = sheet.read({place for place in places if place is not None})
     if not cells.numbers:
         raise BatchError("it holds no points.")
     return cells
 
 
-def _ids(cells: Cells, place: int | None) -> list[str]:
+def _ids(cells: SheetValues, place: int | None) -> list[str]:
     ids = [] if place is None else list(map(text_of, cells.columns[place]))
     return ids if any(ids) else [str(number + 1) for number in range(len(cells.numbers))]
 
 
-def _located(sheet: Sheet, cells: Cells, source: _Source, columns: Columns) -> Located:
+def _located(sheet: Sheet, cells: SheetValues, source: _Source, columns: Columns) -> Located:
     """What the file says of its own CRS comes first."""
     if len(source.places) == 2:
         return from_numbers(*(cells.columns[place] for place in source.places)).in_degrees(columns.crs)
@@ -148,6 +148,6 @@ def _located(sheet: Sheet, cells: Cells, source: _Source, columns: Columns) -> L
     return located._replace(faults=located.faults | faults).in_degrees(crs)
 
 
-def _points(path: Path, sheet: Sheet, cells: Cells, ids: list[str], located: Located) -> PointFile:
+def _points(path: Path, sheet: Sheet, cells: SheetValues, ids: list[str], located: Located) -> PointFile:
     located.locations[list(cells.faults)] = np.nan
     return PointFile(path, ids, located.locations, located.faults | cells.faults, sheet.unit, cells.numbers)

@@ -17,7 +17,7 @@ from roadstar_cli.batch.readers.text import encoding_of
 _SPREADSHEET_SUFFIXES = (".xlsx", ".xlsm", ".ods")
 
 
-class Cells(NamedTuple):
+class SheetValues(NamedTuple):
     columns: dict[int, list[Any]]  # by place
     numbers: Sequence[int]  # of the rows, as the user would count them
     faults: dict[int, str]
@@ -27,7 +27,7 @@ class Sheet(NamedTuple):
     unit: str  # what its rows are called
     names: list[str]
     crs: dict[int, Any]  # by the place of each column of geometries, the main one first
-    read: Callable[[set[int]], Cells]
+    read: Callable[[set[int]], SheetValues]
     header_place: str = ""  # for messages
     key_place: int | None = None  # of its primary key
 
@@ -46,12 +46,12 @@ def open_sheet(path: Path, columns: Columns) -> Sheet:
 def _of_layer(path: Path, name: str | None) -> Sheet:
     layer = open_layer(path, name)
 
-    def read(places: set[int]) -> Cells:
+    def read(places: set[int]) -> SheetValues:
         columns: dict[int, list[Any]] = {place: [] for place in places}
         for run in layer.read([layer.names[place] for place in places]):
             for place, values in columns.items():
                 values += _plain(run[layer.names[place]])
-        return Cells(columns, range(1, 1 + max(map(len, columns.values()))), faults={})
+        return SheetValues(columns, range(1, 1 + max(map(len, columns.values()))), faults={})
 
     crs = {layer.names.index(each): crs for each, crs in layer.crs.items()}
     return Sheet(layer.unit, layer.names, crs, read, key_place=layer.names.index(layer.key) if layer.key else None)
@@ -65,9 +65,9 @@ def _plain(values: Any) -> list[Any]:
 def _of_text(text: str, unit: str, columns: Columns) -> Sheet:
     table = csv_table(io.StringIO(text, newline=None), columns)
 
-    def read(places: set[int]) -> Cells:
+    def read(places: set[int]) -> SheetValues:
         numbers = array("q")
-        cells = Cells({place: [] for place in places}, numbers, faults={})
+        cells = SheetValues({place: [] for place in places}, numbers, faults={})
         for number, row, fault in table.records:
             if fault:
                 cells.faults[len(numbers)] = fault

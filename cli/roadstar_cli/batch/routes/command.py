@@ -17,7 +17,7 @@ from roadstar_cli.batch.formats import Format, format_for
 from roadstar_cli.batch.output import replacing
 from roadstar_cli.batch.readers.columns import DestinationColumns, OriginColumns, PairColumns, for_each_side
 from roadstar_cli.batch.readers.points import PairFile, read_pairs
-from roadstar_cli.batch.routes.task import Outcome, RoutesTask, layout_for, query_with
+from roadstar_cli.batch.routes.task import Routed, RoutesTask, layout_for, query_with
 from roadstar_cli.batch.screening import faults_at
 from roadstar_cli.batch.workers import Workers
 from roadstar_cli.display import progress_display
@@ -52,7 +52,7 @@ class RoutesJob:
         with replacing(self.output, [self.pairs.origins.path], "routes") as file, progress_display() as display:
             bar = display.add_task("Routing", total=total, note="")
 
-            def encoded(outcomes: Iterator[Outcome]) -> Iterator[Any]:
+            def encoded(outcomes: Iterator[Routed]) -> Iterator[Any]:
                 for outcome in outcomes:
                     self._report(engine, outcome, first=counts["seen"])
                     counts.update(seen=len(outcome.has_route), routed=int(outcome.has_route.sum()))
@@ -78,7 +78,7 @@ class RoutesJob:
             own_labels = {name: values[rows] for name, values in labels.items()}
             yield RoutesTask(origins.locations[rows], destinations.locations[rows], own_labels, options, output_format)
 
-    def _report(self, engine: Engine, outcome: Outcome, first: int) -> None:
+    def _report(self, engine: Engine, outcome: Routed, first: int) -> None:
         """The rows at fault among those of one task."""
         ends = {"origin": self.pairs.origins, "destination": self.pairs.destinations}
         options = {name: value for name, value in self.options.items() if name != "geometry"}

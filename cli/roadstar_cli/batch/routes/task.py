@@ -17,7 +17,7 @@ from roadstar.storage.graph import Graph
 from roadstar_cli.batch.formats import Format, Layout, Row
 
 
-class Outcome(NamedTuple):
+class Routed(NamedTuple):
     encoded: Any
     has_route: Array
     lacks_road: Array  # [origin or destination, pair]
@@ -30,7 +30,7 @@ class RoutesTask(NamedTuple):
     options: Mapping[str, Any]  # the fields of a query, other than its points
     output_format: Format
 
-    def compute(self, engine: Engine) -> Outcome:
+    def compute(self, engine: Engine) -> Routed:
         query = query_with(self.options)
         points = CallPoints(query, PointSet("origins", self.origins), PointSet("destinations", self.destinations))
         pairs = Pairs(engine, query, points)
@@ -41,7 +41,7 @@ class RoutesTask(NamedTuple):
         values = zip(*self.labels.values(), *map(_with_gaps, measures), strict=True)
         tracks = [[row] for row in map(Row, values, lines)]
         encoded = self.output_format.encode(layout_for(self.labels, query, engine.graph), tracks)
-        return Outcome(encoded, found.has_route, found.lacks_road)
+        return Routed(encoded, found.has_route, found.lacks_road)
 
 
 def query_with(options: Mapping[str, Any]) -> PairsQuery:

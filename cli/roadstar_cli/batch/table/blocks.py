@@ -1,6 +1,6 @@
 """Cutting a table into blocks, and putting their cells back in the order of rows.
 
-Each point of a block is labelled anew, at the price of a thousand cells or more, so a block is long
+Each point of a block is labelled anew, which costs as much as a thousand cells or more, so a block is long
 on both sides. The blocks of one *band* of origins wait in a scratch file until the band is whole:
 that keeps memory flat however many destinations there are.
 """

@@ -17,7 +17,7 @@ from roadstar.engine import Engine
 from roadstar_cli.batch.readers.columns import Columns, for_each_side
 from roadstar_cli.batch.readers.points import PointFile, read_points
 from roadstar_cli.batch.screening import screen
-from roadstar_cli.batch.table.job import Job
+from roadstar_cli.batch.table.job import TableJob
 from roadstar_cli.display import progress_display
 
 
@@ -39,7 +39,7 @@ def write_table(
     for name in options.keys() & {"depart_at", "arrive_by"}:
         options = {**options, name: _moment(engine, files, options)}
     unusable = sum(screen(points, engine, options, strict=strict) for points in files)
-    job = Job(directory, engine, files[0], files[-1], options)
+    job = TableJob(directory, engine, files[0], files[-1], options)
     origins, destinations = job.shape
     total, done = origins * destinations, 0
 

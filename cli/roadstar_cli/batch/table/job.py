@@ -16,7 +16,7 @@ from roadstar_cli.batch.workers import Workers
 
 
 @dataclass(frozen=True)
-class Job:
+class TableJob:
     directory: Path
     engine: Engine
     origins: PointFile

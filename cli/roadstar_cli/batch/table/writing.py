@@ -18,6 +18,7 @@ from roadstar_cli.batch.table.blocks import Strip
 
 Writer: TypeAlias = Callable[[IO[bytes], list[str], list[str], Iterable[Strip]], None]
 
+_CSV_OPTIONS = pyarrow.csv.WriteOptions(include_header=False, batch_size=8192)
 _ID = pa.dictionary(pa.int32(), pa.string())
 _SCHEMA = pa.schema({"origin": _ID, "destination": _ID, "duration_s": pa.float64(), "distance_m": pa.float64()})
 
@@ -35,7 +36,7 @@ def _write_csv(file: IO[bytes], origins: list[str], destinations: list[str], str
 
     def encode(strip: Strip) -> pa.Buffer:
         text = pa.BufferOutputStream()
-        pyarrow.csv.write_csv(_rows(strip, *ids), text, pyarrow.csv.WriteOptions(include_header=False, batch_size=8192))
+        pyarrow.csv.write_csv(_rows(strip, *ids), text, _CSV_OPTIONS)
         return text.getvalue()
 
     file.write(f"{','.join(_SCHEMA.names)}\n".encode())
