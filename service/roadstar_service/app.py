@@ -31,10 +31,11 @@ from roadstar_service.dispatch.service import Service
 from roadstar_service.fast_lane import FastLane
 from roadstar_service.http.access import Access
 from roadstar_service.http.connections import Connections
+from roadstar_service.http.cors import Cors
 from roadstar_service.http.holdings import Holdings
-from roadstar_service.http.middleware import Cors, Rewrites
 from roadstar_service.http.protocol import CONNECTIONS_KEY
 from roadstar_service.http.quick_protocol import QUICK_LANE_KEY
+from roadstar_service.http.rewrites import Rewrites
 from roadstar_service.native import documentation, openapi
 from roadstar_service.native.endpoints import BEHIND_API_KEY, METHODS, WITHOUT_API_KEY
 from roadstar_service.operations.live import LiveEngine

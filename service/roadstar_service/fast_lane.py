@@ -17,9 +17,17 @@ from roadstar.api.parsing import parse
 from roadstar.core.errors import RoadstarError
 from roadstar_service.dispatch.dependencies import key_as_bearer, require_api_key
 from roadstar_service.dispatch.service import Service
-from roadstar_service.http.middleware import RAW_API_KEY_HEADER, Cors, move_api_key
+from roadstar_service.http.cors import Cors
 from roadstar_service.http.replies import Reply
-from roadstar_service.http.requests import MAX_NATIVE_URL_BYTES, MAX_URL_BYTES, header, limit_url, single_parameters
+from roadstar_service.http.requests import (
+    MAX_NATIVE_URL_BYTES,
+    MAX_URL_BYTES,
+    RAW_API_KEY_HEADER,
+    header,
+    limit_url,
+    single_parameters,
+)
+from roadstar_service.http.rewrites import move_api_key
 from roadstar_service.native import queries
 from roadstar_service.native.parameters import NearestParameters, RouteParameters
 from roadstar_service.operations.recording import Recorder

@@ -13,12 +13,13 @@ from starlette.types import Scope
 
 from roadstar_service.dispatch.dispatcher import is_quick
 from roadstar_service.dispatch.service import Service
+from roadstar_service.http.cors import Cors
 from roadstar_service.http.holdings import FREE_BYTES
-from roadstar_service.http.middleware import RAW_API_KEY_HEADER, Cors, move_api_key
 from roadstar_service.http.protocol import header_lines
 from roadstar_service.http.quick_protocol import plain_headers
 from roadstar_service.http.replies import JSON_HEADERS
-from roadstar_service.http.requests import header
+from roadstar_service.http.requests import RAW_API_KEY_HEADER, header
+from roadstar_service.http.rewrites import move_api_key
 from roadstar_service.operations.recording import Recorder, echo_of, request_id_of
 from roadstar_service.operations.warming import kernels_are_missing
 from roadstar_service.osrm.services import SERVICES

@@ -10,7 +10,7 @@ from roadstar.api.parsing import Model, parse
 from roadstar.api.traces import MatchQuery
 from roadstar_service.dispatch.service import Service
 from roadstar_service.http.long_json import decoded_if_long
-from roadstar_service.http.middleware import API_KEY_HEADER
+from roadstar_service.http.requests import API_KEY_HEADER
 
 _key_in_header = APIKeyHeader(name=API_KEY_HEADER, scheme_name="apiKey", auto_error=False)
 key_as_bearer = HTTPBearer(scheme_name="apiKeyAsBearer", auto_error=False)

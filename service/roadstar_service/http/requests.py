@@ -7,6 +7,9 @@ from starlette.types import Scope
 
 from roadstar.core.errors import InvalidRequestError, TooLargeError
 
+API_KEY_HEADER, REQUEST_ID_HEADER = "X-API-Key", "X-Request-ID"
+RAW_API_KEY_HEADER = API_KEY_HEADER.lower().encode()
+
 MAX_URL_BYTES = 2_000_000  # OSRM's clients put thousands of points in one.
 MAX_NATIVE_URL_BYTES = 16_000  # It holds two points at most, and is parsed on the event loop.
 

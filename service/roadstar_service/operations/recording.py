@@ -6,9 +6,8 @@ from dataclasses import dataclass
 
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from roadstar_service.http.middleware import REQUEST_ID_HEADER
 from roadstar_service.http.replies import RawHeaders
-from roadstar_service.http.requests import header
+from roadstar_service.http.requests import REQUEST_ID_HEADER, header
 from roadstar_service.operations.logs import AccessLog, Outcome
 from roadstar_service.operations.metrics import Metrics
 
