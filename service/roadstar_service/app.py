@@ -2,8 +2,8 @@
 
 compression, if it is on -> the fast lane -> CORS -> metrics and log -> FastAPI -> an endpoint -> the dispatcher
 
-For routes, tables and nearest roads, the fast lane goes straight to the endpoint. The plainest of them never get
-this far: the HTTP protocol hands them to the quick lane.
+For routes, tables, traces and nearest roads, and for all of OSRM's services, the fast lane goes straight to the
+endpoint. The plainest requests never get this far: the HTTP protocol hands them to the quick lane.
 """
 
 import asyncio
@@ -54,6 +54,8 @@ from roadstar_service.traffic.feed import Feed, forget_feed
 from roadstar_service.traffic.store import TrafficStore
 
 _TRAFFIC_QUEUE_DEPTH = 32
+_CHECK_EVERY_S = 1
+_CATCH_UP_EVERY_S = 0.25  # with what users can see: metrics, the log, and reports that have expired
 _GZIP_LEVEL = 1  # Higher ones take several times as long, and gain little on numbers.
 
 
@@ -110,14 +112,14 @@ def _periodic_tasks(service: Service, access_log: AccessLog | None) -> list[Peri
     def tidy_memory() -> None:
         release_free_memory(is_idle=not service.query_intake.pool.admitted)
 
-    tasks = [PeriodicTask(run, every_s=1) for run in (live.follow_graph, live.check_files, tidy_memory)]
-    tasks.append(PeriodicTask(service.metrics.count_requests, every_s=0.25, at_exit=True))
+    tasks = [PeriodicTask(run, every_s=_CHECK_EVERY_S) for run in (live.follow_graph, live.check_files, tidy_memory)]
+    tasks.append(PeriodicTask(service.metrics.count_requests, every_s=_CATCH_UP_EVERY_S, at_exit=True))
     if access_log:
-        tasks.append(PeriodicTask(access_log.flush, every_s=0.25, at_exit=True))
+        tasks.append(PeriodicTask(access_log.flush, every_s=_CATCH_UP_EVERY_S, at_exit=True))
     if store:
-        tasks.append(PeriodicTask(live.expire_traffic, every_s=0.25, at_start=True))
+        tasks.append(PeriodicTask(live.expire_traffic, every_s=_CATCH_UP_EVERY_S, at_start=True))
     if settings.admin_token:
-        tasks.append(PeriodicTask(live.prepare_for_traffic, every_s=1, at_start=True))
+        tasks.append(PeriodicTask(live.prepare_for_traffic, every_s=_CHECK_EVERY_S, at_start=True))
     if store and settings.traffic_feed:
         feed = Feed(settings, store, live.engine, service.metrics.feed_failures.inc)
         tasks.append(PeriodicTask(feed.poll, every_s=settings.traffic_interval_s, at_start=True))
@@ -135,7 +137,7 @@ def _create_api(service: Service, tasks: list[PeriodicTask], state: dict[str, ob
 
     api = FastAPI(
         title="Roadstar",
-        summary="Exact road routing. A point is [lon, lat]. OSRM's route, table and nearest are served too.",
+        summary="Exact road routing. A point is [lon, lat]. OSRM's services, but for tiles, are served too.",
         version=version("roadstar"),
         servers=[{"url": "."}],  # Relative, so that it works behind a path prefix.
         openapi_url=None,  # `documentation.router` serves it, with examples for the graph.

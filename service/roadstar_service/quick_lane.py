@@ -29,7 +29,7 @@ from roadstar_service.rendering.json_text import to_json
 _REMEMBERED_PLANS = 512
 
 
-class _Asking(NamedTuple):
+class _PlanKey(NamedTuple):
     """All of a request but its coordinates."""
 
     build: str  # of the graph
@@ -52,7 +52,7 @@ class QuickLane:
         self._service = service
         self._cors = cors
         self._recorder = recorder
-        self._plan = lru_cache(_REMEMBERED_PLANS)(lambda *asking: self._new_plan(_Asking(*asking)))
+        self._plan = lru_cache(_REMEMBERED_PLANS)(lambda *key: self._new_plan(_PlanKey(*key)))
 
     def answer(self, folder: bytes, coordinates: bytes, query_string: bytes, headers: bytes) -> bytes | None:
         started = time.perf_counter()
@@ -73,16 +73,16 @@ class QuickLane:
         self._recorder.note("GET", (plan.endpoint, 200, time.perf_counter() - started, None, plan.request_id))
         return b"%bcontent-length: %d\r\n\r\n%b" % (plan.reply_lines, len(body), body)
 
-    def _new_plan(self, asking: _Asking) -> _Plan | None:
-        headers, name = plain_headers(asking.header_lines), endpoint_name(asking.folder.decode())
+    def _new_plan(self, key: _PlanKey) -> _Plan | None:
+        headers, name = plain_headers(key.header_lines), endpoint_name(key.folder.decode())
         engine = self._service.live.current_engine()
         if headers is None or name not in SERVICES or not (document_for := SERVICES[name].document_for):
             return None
-        if engine is None or engine.graph.manifest.folder != asking.build:
+        if engine is None or engine.graph.manifest.folder != key.build:
             raise LookupError("The engine has just changed.")  # Unlike None, this is not remembered.
 
-        path = asking.folder + b";".join([b"0,0"] * asking.point_count)
-        scope: Scope = {"method": "GET", "raw_path": path, "query_string": asking.query_string, "headers": headers}
+        path = key.folder + b";".join([b"0,0"] * key.point_count)
+        scope: Scope = {"method": "GET", "raw_path": path, "query_string": key.query_string, "headers": headers}
         move_api_key(scope)
         self._service.access.admit_user(header(scope, RAW_API_KEY_HEADER))
         call = SERVICES[name].translate(engine, read_call(scope, b"", self._service.settings))

@@ -89,17 +89,17 @@ class Dispatcher:
 
     def check_limits(self, query: Query) -> None:
         if isinstance(query, TripQuery):
-            check_count("stops to order", len(query.points), self._settings.max_trip_points)
+            _check_count("stops to order", len(query.points), self._settings.max_trip_points)
         elif isinstance(query, RouteQuery):
-            check_count("points", len(query.points), self._settings.max_points)
+            _check_count("points", len(query.points), self._settings.max_points)
         elif isinstance(query, MatchQuery):
-            check_count("points to match", len(query.points), self._settings.max_trace_points)
+            _check_count("points to match", len(query.points), self._settings.max_trace_points)
         elif isinstance(query, TableQuery):
-            check_count("table cells", query.cell_count, self._settings.max_table_cells)
-            check_count("table points", len(query.all_points), self._settings.max_table_points)
+            _check_count("table cells", query.cell_count, self._settings.max_table_cells)
+            _check_count("table points", len(query.all_points), self._settings.max_table_points)
             self._holdings.check_room(query.cell_count * _REPLY_BYTES_PER_CELL)
         if query.avoid or query.discourage:
-            check_count("polygon vertices", _corner_count(query), self._settings.max_polygon_vertices)
+            _check_count("polygon vertices", _polygon_vertex_count(query), self._settings.max_polygon_vertices)
 
     async def _run(self, query: Query, answer: Callable[[Budget], Reply]) -> Reply:
         self.check_limits(query)
@@ -124,7 +124,8 @@ def _rendered(result: Routes, render: Render[Routes]) -> Reply:
 
 def is_quick(query: Query) -> bool:
     """Whether it is worth a try on the event loop."""
-    if (query.avoid or query.discourage) and _corner_count(query) + _listed_count(query) > _QUICK_AVOIDED_ITEMS:
+    changes_costs = query.avoid or query.discourage
+    if changes_costs and _polygon_vertex_count(query) + _listed_count(query) > _QUICK_AVOIDED_ITEMS:
         return False
     if isinstance(query, RouteQuery):
         return len(query.points) <= _QUICK_POINTS and query.alternatives <= _QUICK_ALTERNATIVES and not query.trace
@@ -138,12 +139,12 @@ def _listed_count(query: Query) -> int:
     return sum(len(each.ways) + len(each.classes) + len(each.areas) for each in (query.avoid, query.discourage) if each)
 
 
-def _corner_count(query: Query) -> int:
+def _polygon_vertex_count(query: Query) -> int:
     avoided = query.avoid.areas if query.avoid else []
     discouraged = [each["area"] for each in query.discourage.areas] if query.discourage else []
     return sum(len(ring) for polygon in polygons_of(avoided + discouraged) for ring in polygon)
 
 
-def check_count(subject: str, count: int, limit: int) -> None:
+def _check_count(subject: str, count: int, limit: int) -> None:
     if count > limit:
         raise TooLargeError(f"The request has {count:,} {subject}; this server's limit is {limit:,}.")

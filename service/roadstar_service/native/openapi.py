@@ -15,7 +15,7 @@ from roadstar.api.traffic import TrafficUpdate
 from roadstar_service.http import problems
 from roadstar_service.native.schema import Problem
 
-DEFAULT_KEY = "x-default"
+_DEFAULT_KEY = "x-default"
 _REFERENCE = "#/components/schemas/{model}"
 _REFERENCED_MODELS = (RouteQuery, TripQuery, MatchQuery, TableQuery, IsochroneQuery, TrafficUpdate, Problem)
 
@@ -68,7 +68,7 @@ def _move_default(schema: dict[str, Any], described: dict[str, Any]) -> None:
     Sending it is not the same as leaving it out: `weight` selects A*, and `metric` overrides that of `limits_m`.
     """
     if "default" in schema:
-        default = schema[DEFAULT_KEY] = schema.pop("default")
+        default = schema[_DEFAULT_KEY] = schema.pop("default")
         described["description"] = f"{described.get('description', '')} Default: `{json.dumps(default)}`.".strip()
 
 

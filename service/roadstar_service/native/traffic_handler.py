@@ -19,7 +19,7 @@ from roadstar_service.traffic.notes import read_note, write_note
 from roadstar_service.traffic.schema import ReportLists, now_text
 from roadstar_service.traffic.store import Change, TrafficStore
 
-MAX_LISTED = 1000
+_MAX_LISTED = 1000
 _ERROR_NOTE = "error.json"
 
 
@@ -78,9 +78,9 @@ class TrafficHandler:
                 "updated_at": snapshot.state.updated_at,
                 "applied": len(reports) - len(unmatched),
                 "unmatched_count": len(unmatched),
-                "unmatched": list(map(describe_report, reports[unmatched[:MAX_LISTED]].tolist())),
+                "unmatched": list(map(describe_report, reports[unmatched[:_MAX_LISTED]].tolist())),
                 "speeds_count": len(in_force),
-                "speeds": list(map(describe_report, in_force[:MAX_LISTED].tolist())),
+                "speeds": list(map(describe_report, in_force[:_MAX_LISTED].tolist())),
                 "feed": feed and {key: feed[key] for key in FeedStatus.model_fields},
                 "last_error": read_note(self.store.folder / _ERROR_NOTE),
             }

@@ -12,10 +12,14 @@ from roadstar_service.osrm.errors import OsrmError
 
 Parser: TypeAlias = Callable[[str], Any]
 
-SEGMENT_ANNOTATIONS = ("duration", "distance", "speed", "weight", "nodes", "datasources")
+_SEGMENT_ANNOTATIONS = ("duration", "distance", "speed", "weight", "nodes", "datasources")
 SPEED_ANNOTATIONS = ("maxspeed", "congestion")
 _BOOLEANS = {"true": True, "false": False}
 _COUNTS = re.compile("[0-9;]+")
+
+
+def _boolean(text: str) -> bool:
+    return _BOOLEANS[text]
 
 
 def _one_of(*words: str) -> Parser:
@@ -70,16 +74,16 @@ _GENERAL: dict[str, Parser] = {
     "approaches": _each(_or_default(_one_of("unrestricted", "curb", "opposite"), "")),
     "exclude": _each(str, ","),
     "snapping": _one_of("default", "any"),
-    "skip_waypoints": _BOOLEANS.__getitem__,
-    "generate_hints": _BOOLEANS.__getitem__,
+    "skip_waypoints": _boolean,
+    "generate_hints": _boolean,
     "hints": str,
 }
 # OSRM has none of these. They are fields of a query as they are.
 NAVIGATION: dict[str, Parser] = {
     "language": _language,
-    "roundabout_exits": _BOOLEANS.__getitem__,
-    "voice_instructions": _BOOLEANS.__getitem__,
-    "banner_instructions": _BOOLEANS.__getitem__,
+    "roundabout_exits": _boolean,
+    "voice_instructions": _boolean,
+    "banner_instructions": _boolean,
     "voice_units": _one_of(*get_args(VoiceUnits)),
 }
 _IGNORED: dict[str, Parser] = dict.fromkeys(["waypoint_targets", "enable_refresh"], str)
@@ -87,8 +91,8 @@ _OF_PATHS = {
     **_GENERAL,
     **NAVIGATION,
     **_IGNORED,
-    "steps": _BOOLEANS.__getitem__,
-    "annotations": _annotations(*SEGMENT_ANNOTATIONS, on_request=SPEED_ANNOTATIONS),
+    "steps": _boolean,
+    "annotations": _annotations(*_SEGMENT_ANNOTATIONS, on_request=SPEED_ANNOTATIONS),
     "geometries": _one_of("polyline", "polyline6", "geojson"),
     "overview": _one_of("simplified", "full", "false", "by_legs"),
     "waypoints": _counts,
@@ -98,13 +102,13 @@ ROUTE = {
     **_OF_PATHS,
     **TIMES,
     "alternatives": lambda text: int(_BOOLEANS[text]) if text in _BOOLEANS else _count(text),
-    "continue_straight": _or_default(_BOOLEANS.__getitem__, "default"),
+    "continue_straight": _or_default(_boolean, "default"),
 }
-MATCH = _OF_PATHS | {"timestamps": _counts, "gaps": _one_of("split", "ignore"), "tidy": _BOOLEANS.__getitem__}
+MATCH = _OF_PATHS | {"timestamps": _counts, "gaps": _one_of("split", "ignore"), "tidy": _boolean}
 TRIP = {
     **_OF_PATHS,
     **TIMES,
-    "roundtrip": _BOOLEANS.__getitem__,
+    "roundtrip": _boolean,
     "source": _one_of("any", "first"),
     "destination": _one_of("any", "last"),
 }
@@ -122,7 +126,7 @@ NEAREST = _GENERAL | {"number": _count}
 
 
 def read_options(
-    texts: dict[str, str], parsers: dict[str, Parser], point_count: int, least_points: int
+    texts: dict[str, str], parsers: dict[str, Parser], point_count: int, min_points: int
 ) -> dict[str, Any]:
     options = {}
     for name, text in texts.items():
@@ -134,8 +138,8 @@ def read_options(
             raise OsrmError("InvalidQuery", f"{name} cannot be {quoted(text)}.") from None
     if options.get("voice_instructions") or options.get("banner_instructions"):
         options = {"language": ENGLISH} | options | {"steps": True}
-    if point_count < least_points:
-        raise OsrmError("InvalidOptions", f"Give at least {least_points} coordinates.")
+    if point_count < min_points:
+        raise OsrmError("InvalidOptions", f"Give at least {min_points} coordinates.")
     _check_ranges(options, point_count)
     return options
 

@@ -145,7 +145,7 @@ def translate_route(engine: Engine, call: Call) -> RouteCall:
 
 @lru_cache(256)
 def _route_template(profile: str, mode: str, texts: tuple[tuple[str, str], ...], count: int) -> RouteCall:
-    options = read_options(dict(texts), ROUTE, count, least_points=2)
+    options = read_options(dict(texts), ROUTE, count, min_points=2)
     stops = options.get("waypoints") or range(count)
     if options.get("alternatives", 0) > MAX_ALTERNATIVES:
         raise OsrmError("TooBig", f"There can be {MAX_ALTERNATIVES} alternatives at most.")
@@ -165,7 +165,7 @@ def translate_trip(engine: Engine, call: Call) -> TripCall:
     count, texts = len(call.points), call.options
     if texts.get("approaches") in get_args(Approach):
         texts = texts | {"approaches": ";".join([texts["approaches"]] * count)}
-    options = read_options(texts, TRIP, count, least_points=2)
+    options = read_options(texts, TRIP, count, min_points=2)
     ends = {"start": options.get("source", "any"), "end": options.get("destination", "any")}
     order, roundtrip = list(range(count)), options.get("roundtrip", True)
     if roundtrip and ends == {"start": "any", "end": "last"}:  # OSRM's returns there, and so starts there too.
@@ -177,7 +177,7 @@ def translate_trip(engine: Engine, call: Call) -> TripCall:
 
 def translate_match(engine: Engine, call: Call) -> MatchCall:
     count = len(call.points)
-    options = read_options(call.options, MATCH, count, least_points=2)
+    options = read_options(call.options, MATCH, count, min_points=2)
     stops = options.get("waypoints")
     if stops:
         _check_waypoints(sorted(stops), count)
@@ -196,7 +196,7 @@ def translate_match(engine: Engine, call: Call) -> MatchCall:
 
 
 def translate_table(engine: Engine, call: Call) -> TableCall:
-    options = read_options(call.options, TABLE, len(call.points), least_points=2)
+    options = read_options(call.options, TABLE, len(call.points), min_points=2)
     rows, columns = (options.get(side) or list(range(len(call.points))) for side in ("sources", "destinations"))
     sources, destinations = ([call.points[index] for index in side] for side in (rows, columns))
     order = rows if rows == columns else rows + columns
@@ -206,7 +206,7 @@ def translate_table(engine: Engine, call: Call) -> TableCall:
 
 
 def translate_nearest(engine: Engine, call: Call) -> NearestCall:
-    options = read_options(call.options, NEAREST, len(call.points), least_points=1)
+    options = read_options(call.options, NEAREST, len(call.points), min_points=1)
     if len(call.points) > 1:
         raise OsrmError("InvalidOptions", "The nearest service takes one coordinate.")
     if options.get("number", 1) > MAX_NEAREST:

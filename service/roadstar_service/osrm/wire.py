@@ -17,10 +17,10 @@ from roadstar_service.settings import Settings
 
 Points: TypeAlias = list[tuple[float, float]]
 
-SERVICES = ("route", "table", "nearest", "match", "trip", "tile")
-_ENDPOINT_NAMES = {service: f"/{service}/v1" for service in SERVICES}
+_SERVICE_NAMES = ("route", "table", "nearest", "match", "trip", "tile")
+_ENDPOINT_NAMES = {service: f"/{service}/v1" for service in _SERVICE_NAMES}
 # After its first slash, a path has a known service, or else any word and a version.
-PATH_PATTERN = rf"(?:{'|'.join(SERVICES)}|\w+/v\d+)/(?s:.+)"
+PATH_PATTERN = rf"(?:{'|'.join(_SERVICE_NAMES)}|\w+/v\d+)/(?s:.+)"
 _PATH = re.compile(f"/{PATH_PATTERN}")
 # A polyline may hold a question mark, but never a bracket.
 _GET_TARGET = re.compile(r"/(\w+)/v(\d+)/([^/?]+)/(polyline6?\([^)]*\)[^?]*|[^?]+)(?:\?(.*))?", re.DOTALL | re.ASCII)
@@ -34,6 +34,7 @@ _POLYLINE_NUMBER = re.compile(r"[_-~]{0,6}[?-^]")
 _POLYLINE_CONTINUATIONS = bytes(range(ord("_"), ord("~") + 1))
 _PIECE = re.compile(rb".{1,30000}[^%]*", re.DOTALL)
 _MAX_OPTIONS = 100
+_MAX_WRAPPED_LON = 180 + 360
 _NUMBERS = re.compile(r"[-+0-9.eE,;]+")
 _COMMA_LISTS = ("annotations", "exclude")
 
@@ -66,7 +67,7 @@ def read_call(scope: Scope, body: bytes, settings: Settings) -> Call:
     if not match:
         raise OsrmError("InvalidUrl", "A URL is /{service}/v1/{profile}/{coordinates}; a POST has no coordinates.")
     service, version, profile, coordinates, query = match.groups()
-    if service not in SERVICES:
+    if service not in _SERVICE_NAMES:
         raise OsrmError("InvalidService", f"There is no service {quoted(service)}.")
     if version != "1":
         raise OsrmError("InvalidVersion", f"The {service} service has only version 1.")
@@ -139,7 +140,7 @@ def read_points(text: str) -> Points:
         raise OsrmError("InvalidQuery", "Coordinates are lon,lat;lon,lat, polyline(...) or polyline6(...).") from None
     for index, (lon, lat) in enumerate(points):
         if not (-180 <= lon <= 180 and -90 <= lat <= 90):
-            if abs(lat) > 90 or abs(lon) > 540:
+            if abs(lat) > 90 or abs(lon) > _MAX_WRAPPED_LON:
                 raise OsrmError("InvalidValue", f"Coordinate {index} is not on Earth. Longitude comes first.")
             points[index] = math.remainder(lon, 360), lat  # Leaflet counts on past 180 when the map is dragged round.
     return points

@@ -5,11 +5,11 @@ import orjson
 
 from roadstar.core.arrays import Array
 from roadstar.core.compiling.decorators import index, inline, kernel
-from roadstar_service.rendering.writers import COMMA, END_OF_LIST, START_OF_LIST, write_closing, write_literal
+from roadstar_service.rendering.writers import COMMA, END_OF_LIST, START_OF_LIST, literal, write_closing, write_literal
 
 _MAX_VALUE = 1e12  # Any other is left to orjson.
 _MAX_BYTES_PER_CELL = len("999999999999.99,")
-_NULL = np.frombuffer(b"null,", np.uint8)
+_NULL = literal("null,")
 _POINT, _ZERO = b".0"
 _NOT_WRITTEN = -1
 
@@ -42,7 +42,7 @@ def _write_cells(cells: Array, text: Array) -> int:
 
 @inline
 def _write_hundredths(text: Array, size: int, hundredths: int) -> int:
-    """Unsigned, as division is then a multiplication."""
+    """As `write_hundredths`, but inlined and all unsigned, as division is then a multiplication."""
     ten = index(10)
     whole, fraction = hundredths // index(100), hundredths % index(100)
     point, limit = size + 1, ten
