@@ -13,13 +13,13 @@ from roadstar.core.errors import MapError
 from roadstar_preprocessing.readers.extract import (
     PLACED_NODE,
     Extract,
-    ExtractBuilder,
     Member,
     Tags,
     is_multipolygon_square,
     is_restriction,
     is_road,
 )
+from roadstar_preprocessing.readers.extract_builder import ExtractBuilder
 
 Element: TypeAlias = dict[str, Any]
 

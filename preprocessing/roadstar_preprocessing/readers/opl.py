@@ -19,14 +19,8 @@ from roadstar.core.arrays import Array, offsets, owners
 from roadstar.core.errors import MapError
 from roadstar.core.threads import usable_cores
 from roadstar_preprocessing.readers.elements import DELETED, WITHOUT_NODE_IDS, history_file
-from roadstar_preprocessing.readers.extract import (
-    OTHER_ROAD_TAGS,
-    SQUARE_HIGHWAYS,
-    Extract,
-    ExtractBuilder,
-    Member,
-    Tags,
-)
+from roadstar_preprocessing.readers.extract import OTHER_ROAD_TAGS, SQUARE_HIGHWAYS, Extract, Member, Tags
+from roadstar_preprocessing.readers.extract_builder import ExtractBuilder
 from roadstar_preprocessing.readers.opl_clipping import near_region
 from roadstar_preprocessing.readers.opl_scanner import NODE, RELATION, WAY, scan
 

@@ -15,9 +15,9 @@ from roadstar_preprocessing.readers.extract import (
     PLACED_NODE,
     SPEED_ATTRIBUTES,
     Extract,
-    ExtractBuilder,
     OwnSpeeds,
 )
+from roadstar_preprocessing.readers.extract_builder import ExtractBuilder
 from roadstar_preprocessing.readers.osmnx.attributes import Attributes, own_speed, values, whole_number
 from roadstar_preprocessing.readers.osmnx.streets import Street, is_all_oneway, streets_as_joined, streets_as_tagged
 
