@@ -1,6 +1,5 @@
 """Graphs that are built into the user's cache, and built again only when their inputs change."""
 
-import hashlib
 import tempfile
 from collections.abc import Callable
 from contextlib import suppress
@@ -9,7 +8,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from roadstar.core.errors import GraphError
-from roadstar.core.folders import cache_folder
 from roadstar.core.urls import is_url
 from roadstar.storage.reading import open_graph
 from roadstar_preprocessing.builder import ATTRIBUTION, build
@@ -17,6 +15,7 @@ from roadstar_preprocessing.demo import town
 from roadstar_preprocessing.demo.hill import write_hill
 from roadstar_preprocessing.profiles.loading import BUILT_IN, load_profiles
 from roadstar_preprocessing.progress import Progress
+from roadstar_preprocessing.readers.cache import cache_entry
 from roadstar_preprocessing.readers.download import download
 
 _STAMP_NAME = "inputs.txt"
@@ -32,8 +31,6 @@ class _CachedMap(NamedTuple):
 
 
 def cached_map(source: str, profile: str, progress: Progress) -> Path:
-    if is_url(source):
-        progress.stage("Downloading the map")
     path = download(source, progress) if is_url(source) else Path(source).resolve()
     status = path.stat()
     edition = f"{status.st_size} {status.st_mtime_ns}"
@@ -51,7 +48,7 @@ def cached_demo_town(profile: str | None, progress: Progress) -> Path:
 
 
 def _cached(source: _CachedMap, profile: str, progress: Progress) -> Path:
-    directory = cache_folder() / "graphs" / hashlib.sha256(f"{source.name} {profile}".encode()).hexdigest()[:16]
+    directory = cache_entry("graphs", f"{source.name} {profile}")
     stamp = directory / _STAMP_NAME
     inputs = f"{version('roadstar')} {source.edition} {load_profiles(profile)!r}"
     with suppress(OSError, GraphError):

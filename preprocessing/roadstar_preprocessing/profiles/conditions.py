@@ -24,7 +24,7 @@ _COMPARED_SIZES = {
     ("weight", "weightrating", "grossweight", "gcweight", "gcweightrating"), ("weight_t", values.weight_t)
 )
 _COMPARISON = re.compile(r"(?:max)?([a-z]+)\s*(<=|>=|<|>)\s*(.+)")
-_AND = re.compile(r"\band\b")
+AND = re.compile(r"\band\b", re.IGNORECASE)
 _OR = re.compile(r"\bor\b|[;|]|,(?!\d)")
 _PLAIN_WORD = re.compile(r"[a-z_]{4,}")  # Longer than the name of a day or a month.
 
@@ -53,7 +53,7 @@ ALWAYS = Condition()
 def read_condition(profile: Profile, text: str) -> list[Condition] | None:
     """The alternatives under which it holds for this traveller, perhaps none. None if a build cannot tell."""
     text = text.lower().replace("(", " ").replace(")", " ")
-    terms = _AND.split(text)
+    terms = AND.split(text)
     if len(terms) > 1:
         return _all_of([_read_term(profile, term.strip()) for term in terms])
     readings = {term: _read_term(profile, term) for term in map(str.strip, _OR.split(text))}

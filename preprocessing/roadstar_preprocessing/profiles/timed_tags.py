@@ -5,14 +5,13 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from roadstar_preprocessing.profiles.clauses import CONDITIONAL, Clause, split_clauses
-from roadstar_preprocessing.profiles.conditions import HOLDS
+from roadstar_preprocessing.profiles.conditions import AND, HOLDS
 from roadstar_preprocessing.profiles.hours import read_hours
 from roadstar_preprocessing.profiles.timetables import Timetable
 from roadstar_preprocessing.readers.extract import Tags
 
 MAX_SCHEDULES = 6  # of one way, node or restriction, which then has 64 variants
 TOO_MANY_SCHEDULES = f"more than {MAX_SCHEDULES} different times, so none is enforced"
-_AND = re.compile(r"\band\b", re.IGNORECASE)
 
 
 class TimedClause(NamedTuple):
@@ -53,7 +52,7 @@ def choices_of(schedules: Sequence[str]) -> Iterator[set[str]]:
 
 
 def with_times_apart(clause: Clause) -> TimedClause:
-    terms = [re.sub(r"^[\s(]+|[\s)]+$", "", term) for term in _AND.split(clause.condition)]
+    terms = [re.sub(r"^[\s(]+|[\s)]+$", "", term) for term in AND.split(clause.condition)]
     hours = list(map(read_hours, terms))
     if not any(hours):
         return TimedClause((), clause)

@@ -59,7 +59,6 @@ def read_source(source: Source, selection: Selection, progress: Progress) -> Ext
 
 def _read(source: Source, selection: Selection, progress: Progress) -> Extract:
     if is_url(source):
-        progress.stage("Downloading the map")
         source = download(str(source), progress)
     progress.stage("Reading the map")
     if isinstance(source, Place):

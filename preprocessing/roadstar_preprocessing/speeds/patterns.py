@@ -21,7 +21,7 @@ from roadstar.traffic.reports import MAX_KMH, SEGMENT
 from roadstar_preprocessing.profiles.schema import Profile
 from roadstar_preprocessing.speeds.table import CLASS_NAMES, MODES, ON_A_CLASS, SpeedTable
 
-_KMH_PER_CM_PER_TICK = KMH_PER_MPS * TICKS_PER_SECOND / CM_PER_METRE
+KMH_PER_CM_PER_TICK = KMH_PER_MPS * TICKS_PER_SECOND / CM_PER_METRE
 _PATTERNS_AT_ONCE = 1 << 14
 _NO_WEEK = 0
 
@@ -139,7 +139,7 @@ def _built_kmh(target: ProfileRoads, darts: Array) -> Array:
     """The profile's round figure, so that roads share it; unless a timetable or the map's own speed overrules that."""
     vertices, rows = target.network.vertices, target.network.edges.dart_first_vertex[darts]
     kmh, ticks = target.dart_kmh[darts], vertices.duration[rows]
-    kmh_ticks = vertices.length[rows] * _KMH_PER_CM_PER_TICK
+    kmh_ticks = vertices.length[rows] * KMH_PER_CM_PER_TICK
     return np.where(np.abs(kmh_ticks / kmh - ticks) < 2, kmh, kmh_ticks / ticks)
 
 

@@ -1,6 +1,5 @@
 """Fetching a place by its name, through OSMnx."""
 
-import hashlib
 import logging
 import shutil
 import tempfile
@@ -12,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
 from roadstar.core.errors import MapError
-from roadstar.core.folders import cache_folder
+from roadstar_preprocessing.readers.cache import cache_entry
 from roadstar_preprocessing.readers.elements import refuse_failed_query
 from roadstar_preprocessing.readers.extract import LABEL_KEYS, NODE_SIGN_KEYS, OTHER_ROAD_TAGS, SIGN_KEYS, Extract
 from roadstar_preprocessing.readers.osmnx.graph import read_graph
@@ -39,7 +38,7 @@ def _fresh_or_kept(place: str, tag_keys: list[str]) -> "Graph[Any]":
     """OSMnx trusts its cache for ever, so it gets an empty one. That is kept for when no server can be reached."""
     import requests
 
-    kept = cache_folder() / "places" / hashlib.sha256(place.encode()).hexdigest()[:16]
+    kept = cache_entry("places", place)
     kept.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=kept.parent) as scratch:
         fresh = Path(scratch, "answers")
