@@ -44,7 +44,7 @@ if TYPE_CHECKING:
 
 log = logging.getLogger("roadstar")
 ATTRIBUTION = "Map data © OpenStreetMap contributors, under the Open Database Licence"
-MAX_LANDMARKS = 64
+_MAX_LANDMARKS = 64
 
 
 def build(
@@ -132,8 +132,8 @@ def build(
 
 
 def _chosen_indexes(metrics: str | Iterable[str], landmarks: int) -> Indexes:
-    if not 0 <= landmarks <= MAX_LANDMARKS:
-        raise InvalidRequestError(f"landmarks: choose from 0 to {MAX_LANDMARKS}, not {landmarks}")
+    if not 0 <= landmarks <= _MAX_LANDMARKS:
+        raise InvalidRequestError(f"landmarks: choose from 0 to {_MAX_LANDMARKS}, not {landmarks}")
     names = (metrics if isinstance(metrics, str) else ",".join(metrics)).replace(",", " ").split()
     for name in names:
         if name not in METRIC_NAMES:

@@ -11,12 +11,12 @@ from roadstar_preprocessing.readers.extract import NOWHERE, Extract
 _POINTS_AT_ONCE = 1 << 16
 
 
-class TimeZones(NamedTuple):
+class PointZones(NamedTuple):
     names: list[str]  # as IANA has them; "Etc/GMT+2" or the like on the high seas, and "" for NOWHERE
     point_zone: Array  # a position in `names`
 
 
-def time_zones_at(locations: Array) -> TimeZones:
+def time_zones_at(locations: Array) -> PointZones:
     from tzfpy import get_tz  # Only a build pays for its 35 MB.
 
     names = {"": 0}
@@ -26,7 +26,7 @@ def time_zones_at(locations: Array) -> TimeZones:
         points = placed[start : start + _POINTS_AT_ONCE]
         lon, lat = (locations[points] / DEGREE).T.tolist()
         point_zone[points] = [names.setdefault(name, len(names)) for name in map(get_tz, lon, lat)]
-    return TimeZones(list(names), point_zone)
+    return PointZones(list(names), point_zone)
 
 
 def way_locations(extract: Extract) -> Array:

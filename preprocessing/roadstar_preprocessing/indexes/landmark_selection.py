@@ -32,7 +32,7 @@ class Candidates(NamedTuple):
     vertices: Array
 
 
-class Selection(NamedTuple):
+class ChosenLandmarks(NamedTuple):
     landmarks: Array  # [column, component]: first those that costs lead to, and then those that they come from
     greatest_cost: int  # that was met
 
@@ -54,7 +54,7 @@ def find_candidates(network: Network) -> Candidates:
     return Candidates(offsets(np.bincount(weak[vertices])).astype(np.intp), vertices.astype(np.uint32))
 
 
-def select_landmarks(measured: MeasuredHierarchy, candidates: Candidates, count: int) -> Selection:
+def select_landmarks(measured: MeasuredHierarchy, candidates: Candidates, count: int) -> ChosenLandmarks:
     first, vertices = candidates
     random, sizes = np.random.default_rng(0), np.diff(first)
     landmarks = vertices[random.integers(first[:-1], first[1:], (2 * count, len(sizes)))]
@@ -65,7 +65,7 @@ def select_landmarks(measured: MeasuredHierarchy, candidates: Candidates, count:
         costs = _costs_among(measured, sample)
         landmarks[:, component] = sample[_best_of(costs, count, random)]
         greatest_cost = max(greatest_cost, int(costs[costs < INFINITY].max()))
-    return Selection(landmarks, greatest_cost)
+    return ChosenLandmarks(landmarks, greatest_cost)
 
 
 def _costs_among(measured: MeasuredHierarchy, vertices: Array) -> Array:

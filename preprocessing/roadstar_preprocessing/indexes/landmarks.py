@@ -13,13 +13,13 @@ from roadstar.core.threads import in_parallel, usable_cores
 from roadstar.graph.network import Network
 from roadstar.search.landmarks import Landmarks
 from roadstar_preprocessing.indexes.dial import FAR, Adjacency, find_costs, new_search
-from roadstar_preprocessing.indexes.landmark_selection import Selection
+from roadstar_preprocessing.indexes.landmark_selection import ChosenLandmarks
 
 _DIAMETER_MARGIN = 1.15  # A sample misses the very ends of a map.
 _MAX_THREADS = 6  # Each takes 45 bytes a junction.
 
 
-def landmark_table(network: Network, arc_cost: Array, selection: Selection) -> Landmarks:
+def landmark_table(network: Network, arc_cost: Array, selection: ChosenLandmarks) -> Landmarks:
     turns, size, columns = network.turns, len(network.vertices.dart), len(selection.landmarks)
     # Costs past FAR all look alike, so the unit must span the map, and a penalty on top.
     unit = int(_DIAMETER_MARGIN * selection.greatest_cost + arc_cost[network.penalties.arc].max(initial=0)) // FAR + 1

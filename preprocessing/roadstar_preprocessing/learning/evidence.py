@@ -9,7 +9,7 @@ from roadstar.core.arrays import Array
 from roadstar.core.units import HOURS_PER_WEEK
 from roadstar_preprocessing.learning.rides import FOLDS, SAMPLE, Ride
 
-MAX_TESTED_RIDES = 3000
+_MAX_TESTED_RIDES = 3000
 _MIN_PENDING_SAMPLES = 200_000
 
 
@@ -25,9 +25,9 @@ class Evidence:
     def add(self, rides: Iterable[Ride], samples: Array) -> None:
         for ride in rides:
             self.ride_count += 1
-            if len(self.rides) < MAX_TESTED_RIDES:
+            if len(self.rides) < _MAX_TESTED_RIDES:
                 self.rides.append(ride)
-            elif (place := self._chance.randrange(self.ride_count)) < MAX_TESTED_RIDES:
+            elif (place := self._chance.randrange(self.ride_count)) < _MAX_TESTED_RIDES:
                 self.rides[place] = ride
         self._pending.append(samples)
         self._pending_count += len(samples)

@@ -20,7 +20,7 @@ POOLED_HOURS = len(DAY_KINDS) * HOURS_PER_DAY
 _DISTRICT_DEGREES, _NEIGHBOURHOOD_DEGREES = 0.02, 0.005  # of latitude: about 2 km, and 500 m
 _LAST_MAIN_CLASS = ROAD_CLASSES.index("tertiary")
 _ROUNDS = 12
-_LEAST_EFFECT, _GREATEST_EFFECT = 0.3, 10
+_MIN_EFFECT, _MAX_EFFECT = 0.3, 10
 
 
 class WayTraits(NamedTuple):
@@ -31,7 +31,7 @@ class WayTraits(NamedTuple):
     neighbourhood: Array  # Main roads and side streets have one each.
 
 
-class Places(NamedTuple):
+class RoadHours(NamedTuple):
     """Some roads, each at an hour of the week."""
 
     traits: WayTraits
@@ -49,7 +49,7 @@ class Places(NamedTuple):
 
 
 class Level(NamedTuple):
-    key_of: Callable[[Places], Array]
+    key_of: Callable[[RoadHours], Array]
     prior_s: float
 
 
@@ -61,22 +61,22 @@ class Effect(NamedTuple):
     def items(self) -> Iterator[tuple[int, float]]:
         return zip(self.keys.tolist(), self.values.tolist(), strict=True)
 
-    def at(self, places: Places) -> Array:
-        keys = self.level.key_of(places)
+    def at(self, road_hours: RoadHours) -> Array:
+        keys = self.level.key_of(road_hours)
         rows = np.searchsorted(self.keys, keys).clip(max=len(self.keys) - 1)
         return np.where(self.keys[rows] == keys, self.values[rows], 1)
 
 
-WHOLE_MAP = Level(lambda places: np.zeros_like(places.road), 1)
-HOUR = Level(lambda places: places.pooled_hour, 300)
-DAY_AND_HOUR = Level(lambda places: places.hour, 10_000)
-CLASS = Level(lambda places: places.traits.road_class[places.way], 600)
-CLASS_AND_HOUR = Level(lambda places: CLASS.key_of(places) * POOLED_HOURS + places.pooled_hour, 1000)
-DISTRICT = Level(lambda places: places.traits.district[places.way], 2000)
-NEIGHBOURHOOD = Level(lambda places: places.traits.neighbourhood[places.way], 1000)
-ROAD = Level(lambda places: places.road, 100)
-DISTRICT_AND_HOUR = Level(lambda places: DISTRICT.key_of(places) * POOLED_HOURS + places.pooled_hour, 3000)
-ROAD_AND_HOUR = Level(lambda places: places.road * POOLED_HOURS + places.pooled_hour, 300)
+WHOLE_MAP = Level(lambda at: np.zeros_like(at.road), 1)
+HOUR = Level(lambda at: at.pooled_hour, 300)
+DAY_AND_HOUR = Level(lambda at: at.hour, 10_000)
+CLASS = Level(lambda at: at.traits.road_class[at.way], 600)
+CLASS_AND_HOUR = Level(lambda at: CLASS.key_of(at) * POOLED_HOURS + at.pooled_hour, 1000)
+DISTRICT = Level(lambda at: at.traits.district[at.way], 2000)
+NEIGHBOURHOOD = Level(lambda at: at.traits.neighbourhood[at.way], 1000)
+ROAD = Level(lambda at: at.road, 100)
+DISTRICT_AND_HOUR = Level(lambda at: DISTRICT.key_of(at) * POOLED_HOURS + at.pooled_hour, 3000)
+ROAD_AND_HOUR = Level(lambda at: at.road * POOLED_HOURS + at.pooled_hour, 300)
 
 OF_A_PLACE = DISTRICT, NEIGHBOURHOOD
 OF_A_ROAD_AND_HOUR = DISTRICT_AND_HOUR, ROAD_AND_HOUR
@@ -89,8 +89,8 @@ class Model(NamedTuple):
     calibration: float = 1  # a further effect on all roads
 
     def slowness(self, levels: tuple[Level, ...], roads: Array, hour: int = 0) -> Array:
-        places = Places(self.traits, roads, np.full(len(roads), hour))
-        product: Array = np.prod([self.effects[level].at(places) for level in levels], axis=0)
+        road_hours = RoadHours(self.traits, roads, np.full(len(roads), hour))
+        product: Array = np.prod([self.effects[level].at(road_hours) for level in levels], axis=0)
         return product
 
 
@@ -120,10 +120,10 @@ def traits_of(roads: Roads, edges: Edges) -> WayTraits:
 
 def fit(traits: WayTraits, samples: Array) -> Model:
     """By backfitting: each effect in turn explains what the others leave."""
-    places = Places(traits, samples["road"], samples["hour"].astype(np.int64))
+    road_hours = RoadHours(traits, samples["road"], samples["hour"].astype(np.int64))
     effects, groups, observed_s = {}, {}, {}
     for level in _LEVELS:
-        keys, groups[level] = np.unique(level.key_of(places), return_inverse=True)
+        keys, groups[level] = np.unique(level.key_of(road_hours), return_inverse=True)
         effects[level] = Effect(level, keys, np.ones(len(keys)))
         observed_s[level] = np.bincount(groups[level], samples["observed_s"])
 
@@ -132,7 +132,7 @@ def fit(traits: WayTraits, samples: Array) -> Model:
         for level, _, values in effects.values():
             without_s = np.bincount(groups[level], predicted_s) / values
             ratios = (observed_s[level] + level.prior_s) / (without_s + level.prior_s)
-            fitted = ratios.clip(_LEAST_EFFECT, _GREATEST_EFFECT)
+            fitted = ratios.clip(_MIN_EFFECT, _MAX_EFFECT)
             predicted_s *= (fitted / values)[groups[level]]
             values[:] = fitted
     return Model(traits, effects)

@@ -16,7 +16,7 @@ from roadstar_preprocessing.speeds.week import SHORT_DAY_NAMES
 
 _HEADER = "road_class,way,direction,day,hour,factor"
 _DIRECTIONS = ("forward", "backward")
-_LEAST_FACTOR = 0.01
+_MIN_FACTOR = 0.01
 # A row is left out unless it differs by this share from what would hold without it.
 _MIN_CHANGE, _MIN_HOURLY_CHANGE = 0.02, 0.05
 
@@ -26,7 +26,7 @@ def lines_of(model: Model, ways: Ways, edges: Edges, mode: str) -> Iterator[str]
     yield f"{_HEADER}{more_header}\n"
     for rows in (_of_the_map(model), _of_classes(model), _of_ways(model, ways, edges)):
         for cells, slowness in rows:
-            yield f"{cells},{min(max(1 / slowness, _LEAST_FACTOR), MAX_FACTOR):.3g}{more_cells}\n"
+            yield f"{cells},{min(max(1 / slowness, _MIN_FACTOR), MAX_FACTOR):.3g}{more_cells}\n"
 
 
 def _of_the_map(model: Model) -> Iterator[tuple[str, float]]:

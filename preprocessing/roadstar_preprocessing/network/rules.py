@@ -11,8 +11,8 @@ from roadstar_preprocessing.profiles.keys import rule_keys
 from roadstar_preprocessing.profiles.nodes import NodeRule, node_rule
 from roadstar_preprocessing.profiles.schema import Profile
 from roadstar_preprocessing.profiles.timed_verdicts import (
-    Rule,
     TimedVerdicts,
+    Verdict,
     timed_verdicts,
     widened_node,
     widened_way,
@@ -42,14 +42,14 @@ class Rules(NamedTuple):
         return np.asarray(self.ways["kmh"].any(axis=1))
 
 
-class _Subject(NamedTuple, Generic[Rule]):
+class _Subject(NamedTuple, Generic[Verdict]):
     """Ways, or nodes."""
 
     name: str
     tag_sets: Array  # of each
-    judge: Callable[[Profile, Tags, set[str]], Rule]
-    widened: Callable[[Rule, list[Rule]], Rule]
-    unused: Rule
+    judge: Callable[[Profile, Tags, set[str]], Verdict]
+    widened: Callable[[Verdict, list[Verdict]], Verdict]
+    unused: Verdict
 
 
 def apply_profile(profile: Profile, extract: Extract, *, takes_own_speeds: bool = False) -> Rules:
@@ -62,9 +62,9 @@ def apply_profile(profile: Profile, extract: Extract, *, takes_own_speeds: bool 
 
 
 def _tabulate(
-    profile: Profile, extract: Extract, subject: _Subject[Rule], dropped: Counter[str]
-) -> tuple[dict[str, Array], dict[int, TimedVerdicts[Rule]]]:
-    def judge(parts: list[Tags], warnings: set[str]) -> Rule:
+    profile: Profile, extract: Extract, subject: _Subject[Verdict], dropped: Counter[str]
+) -> tuple[dict[str, Array], dict[int, TimedVerdicts[Verdict]]]:
+    def judge(parts: list[Tags], warnings: set[str]) -> Verdict:
         return _strictest([subject.judge(profile, tags, warnings) for tags in parts])
 
     keys, uses = rule_keys(profile), np.bincount(subject.tag_sets, minlength=len(extract.tag_sets))
@@ -85,7 +85,7 @@ def _tabulate(
     return {field: np.array(column) for field, column in columns}, timed
 
 
-def _strictest(rules: list[Rule]) -> Rule:
+def _strictest(rules: list[Verdict]) -> Verdict:
     """The rule for a whole way or node, from those for its parts: a traveller must pass them all."""
     if len(rules) == 1:
         return rules[0]

@@ -39,10 +39,8 @@ def rule_of_way(rules: Rules, vertex_side: int) -> Rule:
 
 def rule_of_node(rules: Rules, tag_set: int) -> Rule:
     if timed := rules.timed_nodes.get(tag_set):
-        schedules, rows = (
-            timed.schedules,
-            [(each.permission, each.limits, each.local_limits) for each in timed.variants],
-        )
+        schedules = timed.schedules
+        rows = [(each.permission, each.limits, each.local_limits) for each in timed.variants]
     else:
         limits, local_limits = (tuple(rules.nodes[column][tag_set].tolist()) for column in ("limits", "local_limits"))
         schedules, rows = (), [(rules.nodes["permission"][tag_set], limits, local_limits)]

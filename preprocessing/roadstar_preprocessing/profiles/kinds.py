@@ -4,19 +4,20 @@ import re
 
 from roadstar_preprocessing.profiles.schema import Profile
 from roadstar_preprocessing.profiles.values import split_list
-from roadstar_preprocessing.readers.extract import CROSSING_ROUTES, Tags
+from roadstar_preprocessing.readers.extract import FERRY_ROUTES, Tags
 
 _WALKABLE_FERRATA = re.compile(r"0[+-]?|no|none")
 _FOR_CAR_POOLS = ("designated", "only", "2", "2+", "3", "3+")
 
 
-def is_crossing(tags: Tags) -> bool:
-    return tags.get("route") in CROSSING_ROUTES
+def is_ferry(tags: Tags) -> bool:
+    """A train that carries cars counts as one."""
+    return tags.get("route") in FERRY_ROUTES
 
 
 def is_deck(tags: Tags) -> bool:
     """Whether it is a platform or a pier that no `highway` tag describes."""
-    return "highway" not in tags and not is_crossing(tags) and (_is_platform(tags) or tags.get("man_made") == "pier")
+    return "highway" not in tags and not is_ferry(tags) and (_is_platform(tags) or tags.get("man_made") == "pier")
 
 
 def is_tunnel(tags: Tags) -> bool:
@@ -29,7 +30,7 @@ def is_bridge(tags: Tags) -> bool:
 
 def is_on_ground(tags: Tags) -> bool:
     """Whether its height is that of the terrain."""
-    return not (is_tunnel(tags) or is_bridge(tags) or is_crossing(tags) or tags.get("man_made") == "pier")
+    return not (is_tunnel(tags) or is_bridge(tags) or is_ferry(tags) or tags.get("man_made") == "pier")
 
 
 def highway_for(profile: Profile, tags: Tags) -> str:

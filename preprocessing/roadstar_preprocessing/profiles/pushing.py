@@ -3,7 +3,7 @@
 from roadstar_preprocessing.profiles.access import Access, Permission, matches
 from roadstar_preprocessing.profiles.clauses import CONDITIONAL
 from roadstar_preprocessing.profiles.directions import is_roundabout
-from roadstar_preprocessing.profiles.kinds import is_crossing, is_tunnel
+from roadstar_preprocessing.profiles.kinds import is_ferry, is_tunnel
 from roadstar_preprocessing.profiles.schema import Profile
 from roadstar_preprocessing.profiles.timetables import OLDER_KEYS
 from roadstar_preprocessing.readers.extract import Tags
@@ -12,7 +12,7 @@ _NOT_FOR_WALKERS = ("no", "use_sidepath", "private")
 
 
 def must_push(profile: Profile, tags: Tags, sides: list[Access]) -> bool:
-    told_to_dismount = any(tags.get(mode) == "dismount" for mode in profile.modes) and not is_crossing(tags)
+    told_to_dismount = any(tags.get(mode) == "dismount" for mode in profile.modes) and not is_ferry(tags)
     lacks_leave = all(access.permission == Permission.DENIED and not access.is_signed for access in sides)
     return told_to_dismount or (lacks_leave and matches(tags, profile.pushing.ways))
 

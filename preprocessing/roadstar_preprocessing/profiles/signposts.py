@@ -23,6 +23,7 @@ _ARROWS = {
 _ACCESS_KEYS = ("motorcar", "motor_vehicle", "vehicle", "access")  # The first that has a value decides.
 _OWNER_KEYS = ("bus", "psv", "bicycle", "hov")
 _NOT_FOR_CARS = ("no", "psv", "bus")
+_PATHS = ("footway", "cycleway", "path")  # Each is a value of `highway`, and a key for its kind.
 _NODE_FEATURES = {"elevator": signs.LIFT, "mini_roundabout": signs.MINI_ROUNDABOUT}
 _INCLINE = re.compile(r"(up|\+?[\d.]*[1-9])|down|-[\d.]*[1-9]")
 
@@ -129,8 +130,8 @@ def _way_feature(tags: Tags, *, is_forward: bool) -> int:
     if highway == "elevator":
         return signs.LIFT
     if highway != "steps":
-        is_crossing = any(tags.get(key) == "crossing" for key in ("footway", "cycleway", "path"))
-        return signs.CROSSING if is_crossing and highway in ("footway", "cycleway", "path") else signs.NO_FEATURE
+        crosses_a_road = highway in _PATHS and any(tags.get(key) == "crossing" for key in _PATHS)
+        return signs.CROSSING if crosses_a_road else signs.NO_FEATURE
     if tags.get("conveying", "no") != "no":
         return signs.ESCALATOR
     if not (incline := _INCLINE.match(tags.get("incline", ""))) or "/" in tags["incline"]:

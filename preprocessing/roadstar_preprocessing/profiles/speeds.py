@@ -4,7 +4,7 @@ import math
 from typing import NamedTuple
 
 from roadstar_preprocessing.profiles import values
-from roadstar_preprocessing.profiles.kinds import is_crossing
+from roadstar_preprocessing.profiles.kinds import is_ferry
 from roadstar_preprocessing.profiles.schema import Profile
 from roadstar_preprocessing.readers.extract import Tags
 
@@ -12,7 +12,7 @@ FAST_ROADS = ("motorway", "trunk")
 _IMPLIED_LIMIT_KEYS = ("maxspeed:type", "source:maxspeed", "zone:maxspeed", "zone:traffic")
 
 
-class Speed(NamedTuple):
+class WaySpeed(NamedTuple):
     """In km/h. On the level, the lower of the two holds."""
 
     uncapped: float
@@ -26,9 +26,9 @@ def speed_limit(tags: Tags, keys: list[str], side: str) -> float | None:
     return next((limit for value in (*stated, *implied) if value and (limit := values.speed_limit_kmh(value))), None)
 
 
-def speed_on(profile: Profile, tags: Tags, side: str, is_pushed: bool, warnings: set[str]) -> Speed:
-    if is_crossing(tags):
-        return Speed(profile.ferries.kmh, profile.ferries.kmh)
+def speed_on(profile: Profile, tags: Tags, side: str, is_pushed: bool, warnings: set[str]) -> WaySpeed:
+    if is_ferry(tags):
+        return WaySpeed(profile.ferries.kmh, profile.ferries.kmh)
     rules = profile.speed_limits
     kmh = profile.pushing.kmh if is_pushed else profile.speeds[tags["highway"]]
     ceiling = rules.top_kmh
@@ -44,7 +44,7 @@ def speed_on(profile: Profile, tags: Tags, side: str, is_pushed: bool, warnings:
         kmh = max(kmh, rules.unlimited_kmh)
     kmh = min(kmh, rules.top_kmh)
     downhill_kmh = max(kmh, _lowest(profile.slopes.downhill_kmh, tags))
-    return Speed(kmh, min(ceiling, _lowest(profile.speed_caps, tags), downhill_kmh))
+    return WaySpeed(kmh, min(ceiling, _lowest(profile.speed_caps, tags), downhill_kmh))
 
 
 def _lowest(caps: dict[str, dict[str, float]], tags: Tags) -> float:

@@ -12,19 +12,19 @@ from roadstar_preprocessing.profiles.timetables import timetables_of
 from roadstar_preprocessing.profiles.ways import WayRule
 from roadstar_preprocessing.readers.extract import Tags
 
-Rule = TypeVar("Rule", WayRule, NodeRule)
+Verdict = TypeVar("Verdict", WayRule, NodeRule)
 
 CLOSED_LIMITS = (CLOSED / SIZE_SCALE,) * len(SIZE_NAMES)
 
 
-class TimedVerdicts(NamedTuple, Generic[Rule]):
+class TimedVerdicts(NamedTuple, Generic[Verdict]):
     schedules: tuple[str, ...]
-    variants: list[Rule]
+    variants: list[Verdict]
 
 
 def timed_verdicts(
-    parts: list[Tags], keys: RuleKeys, judge: Callable[[list[Tags], set[str]], Rule], warnings: set[str]
-) -> TimedVerdicts[Rule] | None:
+    parts: list[Tags], keys: RuleKeys, judge: Callable[[list[Tags], set[str]], Verdict], warnings: set[str]
+) -> TimedVerdicts[Verdict] | None:
     """None if its tags name no time. `judge` gives one verdict for all parts of a way or node."""
     timed = [TimedTags(tags, keys.holds, timetables_of(tags, warnings)) for tags in parts]
     schedules = tuple(dict.fromkeys(hours for tags in timed for hours in tags.schedules))

@@ -4,15 +4,15 @@ import math
 import re
 from functools import lru_cache
 
-KMH_PER_UNIT = {"": 1.0, "km/h": 1.0, "kmh": 1.0, "kph": 1.0, "mph": 1.609344, "knots": 1.852}
-METRES_PER_UNIT = {"": 1.0, "m": 1.0, "metres": 1.0, "meters": 1.0, "cm": 0.01, "ft": 0.3048, "feet": 0.3048}
-TONNES_PER_UNIT = {"": 1.0, "t": 1.0, "tonnes": 1.0, "kg": 0.001, "st": 0.90718, "lt": 1.01605, "lbs": 0.00045359}
-TONNES_PER_UNIT |= {"tonne": 1.0, "lb": TONNES_PER_UNIT["lbs"]}
-WALKING_KMH = 6.0
+_KMH_PER_UNIT = {"": 1.0, "km/h": 1.0, "kmh": 1.0, "kph": 1.0, "mph": 1.609344, "knots": 1.852}
+_METRES_PER_UNIT = {"": 1.0, "m": 1.0, "metres": 1.0, "meters": 1.0, "cm": 0.01, "ft": 0.3048, "feet": 0.3048}
+_TONNES_PER_UNIT = {"": 1.0, "t": 1.0, "tonnes": 1.0, "kg": 0.001, "st": 0.90718, "lt": 1.01605, "lbs": 0.00045359}
+_TONNES_PER_UNIT |= {"tonne": 1.0, "lb": _TONNES_PER_UNIT["lbs"]}
+_WALKING_KMH = 6.0
 
 _SMALL_UNITS = ("kg", "lbs", "lb")  # Only these are counted in thousands.
 _MIN_UNMARKED_KG = 1000  # No road bears so many tonnes.
-_MPH = KMH_PER_UNIT["mph"]
+_MPH = _KMH_PER_UNIT["mph"]
 # Limits that the law implies, as in `RO:urban`: a typical value, then the countries that differ from it.
 _IMPLIED_KMH: dict[str, tuple[float, dict[str, float]]] = {
     "urban": (50, {"ru": 60, "by": 60, "be-bru": 30, "gb": 30 * _MPH}),
@@ -25,7 +25,7 @@ _IMPLIED_KMH: dict[str, tuple[float, dict[str, float]]] = {
         130,
         {"de": math.inf, "pl": 140, "ru": 110, "gb": 70 * _MPH} | dict.fromkeys(["ch", "be", "es", "pt"], 120),
     ),
-    "living_street": (20, {"de": WALKING_KMH, "at": WALKING_KMH, "nl": 15}),
+    "living_street": (20, {"de": _WALKING_KMH, "at": _WALKING_KMH, "nl": 15}),
     "bicycle_road": (30, {}),
     "nsl_single": (60 * _MPH, {}),
     "nsl_dual": (70 * _MPH, {}),
@@ -81,25 +81,25 @@ def duration_s(value: str) -> float | None:
 
 def _one_speed_limit(value: str) -> float | None:
     if value in ("none", "walk"):
-        return math.inf if value == "none" else WALKING_KMH
+        return math.inf if value == "none" else _WALKING_KMH
     if zone := _ZONE.fullmatch(value):
         return int(zone[2]) * (_MPH if zone[1] in ("gb", "uk", "us") else 1)
     country, _, context = value.partition(":")
     if context in _IMPLIED_KMH:
         typical, exceptions = _IMPLIED_KMH[context]
         return exceptions.get("gb" if country == "uk" else country, typical)
-    return _quantity(value, KMH_PER_UNIT)
+    return _quantity(value, _KMH_PER_UNIT)
 
 
 def _one_size(value: str) -> float | None:
     if imperial := _FEET_AND_INCHES.fullmatch(value):
-        return (int(imperial[1]) + float(imperial[2] or 0) / 12) * METRES_PER_UNIT["ft"]
-    return _quantity(value, METRES_PER_UNIT)
+        return (int(imperial[1]) + float(imperial[2] or 0) / 12) * _METRES_PER_UNIT["ft"]
+    return _quantity(value, _METRES_PER_UNIT)
 
 
 def _one_weight(value: str) -> float | None:
     lacks_kg = value.isdecimal() and float(value) >= _MIN_UNMARKED_KG
-    return _quantity(value + "kg" * lacks_kg, TONNES_PER_UNIT)
+    return _quantity(value + "kg" * lacks_kg, _TONNES_PER_UNIT)
 
 
 def _quantity(value: str, units: dict[str, float]) -> float | None:

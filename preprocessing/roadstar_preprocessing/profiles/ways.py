@@ -15,8 +15,8 @@ from roadstar_preprocessing.profiles.keys import rule_keys
 from roadstar_preprocessing.profiles.kinds import (
     highway_for,
     is_bridge,
-    is_crossing,
     is_deck,
+    is_ferry,
     is_for_car_pools,
     is_seasonal,
     is_tunnel,
@@ -33,7 +33,7 @@ _MAIN_ROADS = (*FAST_ROADS, "primary", "secondary", "tertiary")
 _PATHS = ("footway", "path", "cycleway", "bridleway", "pedestrian", "steps", "platform", "corridor")
 _STONY_SURFACES = {"compacted", "fine_gravel", "gravel", "pebblestone", "rock"}
 _SOFT_SURFACES = {"ground", "dirt", "earth", "grass", "mud", "sand", "woodchips", "snow", "ice", "salt", "clay"}
-UNPAVED_SURFACES = {"unpaved", *_STONY_SURFACES, *_SOFT_SURFACES}
+_UNPAVED_SURFACES = {"unpaved", *_STONY_SURFACES, *_SOFT_SURFACES}
 _FOOT_FERRY_KINDS = ("footway", "path", "cycleway", "pedestrian", "no")
 
 
@@ -70,7 +70,7 @@ class WayRule(NamedTuple):
 
 
 def road_class(tags: Tags) -> int:
-    if is_crossing(tags):
+    if is_ferry(tags):
         return ROAD_CLASSES.index("ferry")
     name = "footway" if is_deck(tags) else tags.get("highway", "").removesuffix("_link")
     return ROAD_CLASSES.index(name if name in ROAD_CLASSES else "other")
@@ -80,7 +80,7 @@ def way_rule(profile: Profile, tags: Tags, warnings: set[str]) -> WayRule:
     """`warnings` gains the reason if the way is left out, and anything that was not understood."""
     tags = for_own_vehicle(profile, tags, rule_keys(profile).others)
     highway = highway_for(profile, tags)
-    if not (profile.ferries.kmh if is_crossing(tags) else profile.speeds.get(highway)):
+    if not (profile.ferries.kmh if is_ferry(tags) else profile.speeds.get(highway)):
         warnings.add(NOT_A_ROAD)
         return WayRule()
     if matches(tags, profile.access.closed):
@@ -92,7 +92,7 @@ def way_rule(profile: Profile, tags: Tags, warnings: set[str]) -> WayRule:
 
 
 def _travel(profile: Profile, tags: Tags, warnings: set[str]) -> WayRule:
-    ferry = is_crossing(tags)
+    ferry = is_ferry(tags)
     sides = [_access(profile, tags, side) for side in SIDES]
     pushed = must_push(profile, tags, sides)
     if pushed:
@@ -167,7 +167,7 @@ def _signed_grades(profile: Profile, tags: Tags) -> tuple[float, ...]:
 
 
 def _access(profile: Profile, tags: Tags, side: str) -> Access:
-    if is_crossing(tags) and profile.ferries.motor_vehicles:
+    if is_ferry(tags) and profile.ferries.motor_vehicles:
         # A ferry that lists only walkers or cyclists takes no cars. One that takes cars mostly takes lorries too.
         kind = tags.get("ferry", "yes")
         exclusive = kind in _FOOT_FERRY_KINDS or (kind == "yes" and ("foot" in tags or "bicycle" in tags))
@@ -194,10 +194,10 @@ def _flags(profile: Profile, tags: Tags) -> int:
     holds = {
         network.TOLL: is_tolled(profile, tags),
         network.MOTORWAY: highway in ("motorway", "motorway_link"),
-        network.FERRY: is_crossing(tags),
+        network.FERRY: is_ferry(tags),
         network.TUNNEL: is_tunnel(tags),
         network.BRIDGE: is_bridge(tags),
-        network.UNPAVED: tags["surface"] in UNPAVED_SURFACES if "surface" in tags else rough_track,
+        network.UNPAVED: tags["surface"] in _UNPAVED_SURFACES if "surface" in tags else rough_track,
         network.STEPS: highway == "steps",
         network.SQUARE: is_square(tags),
         network.ROUNDABOUT: is_roundabout(tags),

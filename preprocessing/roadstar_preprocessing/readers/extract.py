@@ -28,10 +28,10 @@ SIGNED_NODES = ("motorway_junction", "mini_roundabout")
 NODE_SIGN_KEYS = frozenset(
     ["name", "destination", *(key + side for key in ("ref", "exit_to") for side in ("", ":left", ":right"))]
 )
-CROSSING_ROUTES = ("ferry", "shuttle_train")
+FERRY_ROUTES = ("ferry", "shuttle_train")
 # Every reader passes the ways that have a `highway` tag, or one of these. Profiles decide which to use.
 OTHER_ROAD_TAGS: tuple[Tag, ...] = (
-    *(("route", route) for route in CROSSING_ROUTES),
+    *(("route", route) for route in FERRY_ROUTES),
     ("railway", "platform"),
     ("public_transport", "platform"),
     ("man_made", "pier"),

@@ -19,6 +19,7 @@ from roadstar_preprocessing.readers.selection import Selection
 from roadstar_preprocessing.readers.text import damaged
 
 _HEAD_BYTES = 1 << 16
+_PBF_SIGNATURE_WITHIN_BYTES = 32
 _COMPRESSIONS: dict[bytes, tuple[str, Callable[..., Any]]] = {
     b"\x1f\x8b": (".gz", gzip.open),
     b"BZ": (".bz2", bz2.open),
@@ -53,7 +54,7 @@ def _read_contents(path: Path, file: IO[bytes], compression: str, selection: Sel
     root = match[1].lower() if text.startswith(b"<") and (match := _ROOT_ELEMENT.search(text)) else b""
     if ".osh" in path.suffixes:
         raise history_file(path)
-    if b"OSMHeader" in head[:32]:
+    if b"OSMHeader" in head[:_PBF_SIGNATURE_WITHIN_BYTES]:
         if compression:
             raise MapError(f"{path} is a PBF file that was compressed again. Unpack it first.")
         return read_pbf(path, keys, region)

@@ -19,11 +19,12 @@ from roadstar.timing.zones import TimeZones
 from roadstar.traffic.matching import SegmentMatches, WayMatches, match_segments, match_ways
 from roadstar.traffic.reports import MAX_KMH, SEGMENT
 from roadstar_preprocessing.profiles.schema import Profile
-from roadstar_preprocessing.speeds.table import CLASS_NAMES, MODES, ON_A_CLASS, SpeedTable
+from roadstar_preprocessing.speeds.table import CLASS_NAMES, ON_A_CLASS, TRAVEL_MODES, SpeedTable
 
 KMH_PER_CM_PER_TICK = KMH_PER_MPS * TICKS_PER_SECOND / CM_PER_METRE
 _PATTERNS_AT_ONCE = 1 << 14
 _NO_WEEK = 0
+_ROUNDING_TICKS = 2  # A duration that is this close to a speed's was worked out from it.
 
 
 class _Weeks(NamedTuple):
@@ -54,7 +55,7 @@ class ProfileRoads(NamedTuple):
 def typical_speeds(table: SpeedTable, target: ProfileRoads, dropped: Counter[str]) -> TypicalSpeeds:
     roads, zones, network, profile, _ = target
     edges, first_vertex = network.edges, network.edges.dart_first_vertex
-    is_for_mode = table.roads["mode"] == MODES.index(profile.travel_mode)
+    is_for_mode = table.roads["mode"] == TRAVEL_MODES.index(profile.travel_mode)
     if not is_for_mode.any():
         return NO_TYPICAL_SPEEDS
     weeks = _weeks(table, is_for_mode)
@@ -140,7 +141,7 @@ def _built_kmh(target: ProfileRoads, darts: Array) -> Array:
     vertices, rows = target.network.vertices, target.network.edges.dart_first_vertex[darts]
     kmh, ticks = target.dart_kmh[darts], vertices.duration[rows]
     kmh_ticks = vertices.length[rows] * KMH_PER_CM_PER_TICK
-    return np.where(np.abs(kmh_ticks / kmh - ticks) < 2, kmh, kmh_ticks / ticks)
+    return np.where(np.abs(kmh_ticks / kmh - ticks) < _ROUNDING_TICKS, kmh, kmh_ticks / ticks)
 
 
 def _patterns(traits: Array, values: Array, top_kmh: float) -> Array:

@@ -29,7 +29,7 @@ log = logging.getLogger("roadstar")
 
 Meaning = TypeVar("Meaning")
 
-MODES = get_args(TravelMode)
+TRAVEL_MODES = get_args(TravelMode)
 # A class's slip roads follow all classes, and `all` comes last.
 CLASS_NAMES = (*ROAD_CLASSES, *(f"{name}_link" for name in ROAD_CLASSES), "all")
 ON_A_CLASS = -1  # in place of directions
@@ -182,9 +182,9 @@ def _id(cell: str) -> int:
 
 
 def _mode(cell: str) -> int:
-    if cell and cell not in MODES:
-        raise ValueError(f"{', '.join(MODES)} or nothing for mode")
-    return MODES.index(cell or "driving")
+    if cell and cell not in TRAVEL_MODES:
+        raise ValueError(f"{', '.join(TRAVEL_MODES)} or nothing for mode")
+    return TRAVEL_MODES.index(cell or "driving")
 
 
 def _value(unit: float, kmh: str, factor: str) -> float | None:

@@ -4,8 +4,8 @@ import re
 
 from roadstar.core.units import HOURS_PER_DAY, HOURS_PER_WEEK
 
-DAY_NAMES = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
-SHORT_DAY_NAMES = tuple(name[:2].title() for name in DAY_NAMES)
+_DAY_NAMES = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+SHORT_DAY_NAMES = tuple(name[:2].title() for name in _DAY_NAMES)
 _DAY_GROUPS = {"": "mo-su", "weekday": "mo-fr", "weekdays": "mo-fr", "weekend": "sa-su", "weekends": "sa-su"}
 _HOUR = r"(\d{1,3})(?:[.,]0+|:00(?::00)?)?"
 
@@ -26,7 +26,7 @@ def _days(cell: str) -> list[int]:
     for span in re.split("[,;]", _DAY_GROUPS.get(cell, cell)):
         first, _, last = span.partition("-")
         start, stop = _day(first), _day(last or first)
-        days += [(start + step) % len(DAY_NAMES) for step in range((stop - start) % len(DAY_NAMES) + 1)]
+        days += [(start + step) % len(_DAY_NAMES) for step in range((stop - start) % len(_DAY_NAMES) + 1)]
     return days
 
 
@@ -34,7 +34,7 @@ def _day(word: str) -> int:
     word = word.strip()
     if word.isdigit():
         raise ValueError("a day's name, such as Mo, since programs number the days in different ways")
-    for number, name in enumerate(DAY_NAMES):
+    for number, name in enumerate(_DAY_NAMES):
         if len(word) > 1 and name.startswith(word):
             return number
     raise ValueError("a day such as Mo, Monday or Mo-Fr")
