@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import ClassVar, Literal
 
+from roadstar.core.errors import quoted
 from roadstar_cli.batch.errors import BatchError
 
 Role = Literal["id", "vehicle", "lon", "lat", "geometry", "time", "date", "accuracy"]
