@@ -1,13 +1,11 @@
 """The formats of an output of lines. Workers encode their own rows, and one process joins the parts."""
 
 import io
-import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from itertools import chain
 from pathlib import Path
 from typing import IO, Any, NamedTuple, TypeAlias
-from xml.sax.saxutils import escape
 
 import numpy as np
 import orjson
@@ -17,6 +15,7 @@ import pyarrow.parquet as pq
 import shapely
 
 from roadstar.api.geometries import WGS84
+from roadstar.api.gpx import Track, write_gpx
 from roadstar.core.arrays import Array
 from roadstar.files.opening import PARQUET_SUFFIXES
 from roadstar_cli.batch.errors import BatchError
@@ -26,6 +25,7 @@ from roadstar_cli.batch.output import defused
 class Row(NamedTuple):
     values: tuple[Any, ...]  # in the order of the columns
     line: shapely.LineString | None
+    heights: Array | None = None  # for each of its points
 
 
 class Layout(NamedTuple):
@@ -43,16 +43,12 @@ _GEO_METADATA = {
     "primary_column": "geometry",
     "columns": {"geometry": {"encoding": "WKB", "geometry_types": ["LineString"]}},
 }
-_GPX_START = (
-    b'<?xml version="1.0" encoding="UTF-8"?>\n'
-    b'<gpx version="1.1" creator="Roadstar" xmlns="http://www.topografix.com/GPX/1/1">\n'
-)
-_NOT_IN_XML = re.compile("[^\t\n\r -\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
 
 
 class Format(NamedTuple):
     encode: Callable[[Layout, Tracks], Any]
     write: Callable[[IO[bytes], Layout, Iterable[Any]], None]
+    is_gpx: bool = False  # It needs lines, and alone has a place for heights.
 
 
 def format_for(output: Path) -> Format:
@@ -61,7 +57,7 @@ def format_for(output: Path) -> Format:
         **dict.fromkeys(PARQUET_SUFFIXES, Format(_encode_parquet, _write_parquet)),
         ".gpkg": Format(_encode_parquet, _write_geopackage),
         ".csv": Format(_encode_csv, _write_csv),
-        ".gpx": Format(_encode_gpx, _write_gpx),
+        ".gpx": Format(_encode_gpx, _write_gpx, is_gpx=True),
     }
     if output.suffix.lower() == ".gpkg" and output.is_file():
         _check_for_other_layers(output)
@@ -87,7 +83,7 @@ def _encode_geojson(layout: Layout, tracks: Tracks) -> bytes:
             "properties": dict(zip(layout.columns, values, strict=True)),
             "geometry": line and {"type": "LineString", "coordinates": shapely.get_coordinates(line)},
         }
-        for values, line in chain.from_iterable(tracks)
+        for values, line, _ in chain.from_iterable(tracks)
     )
     return b",\n".join(orjson.dumps(feature, option=orjson.OPT_SERIALIZE_NUMPY) for feature in features)
 
@@ -158,19 +154,19 @@ def _write_csv(file: IO[bytes], layout: Layout, parts: Iterable[bytes]) -> None:
 
 
 def _encode_gpx(_layout: Layout, tracks: Tracks) -> bytes:
-    """A track for each trace or route, with a segment for each row."""
-    lines = []
-    for rows in tracks:
-        name = escape(_NOT_IN_XML.sub("\N{REPLACEMENT CHARACTER}", rows[0].values[0]))
-        lines.append(f"<trk><name>{name}</name>\n")
-        for row in rows:
-            points = (
-                f'<trkpt lat="{lat:.7f}" lon="{lon:.7f}"/>\n' for lon, lat in shapely.get_coordinates(row.line).tolist()
-            )
-            lines += ["<trkseg>\n", *points, "</trkseg>\n"]
-        lines.append("</trk>\n")
-    return "".join(lines).encode()
+    return "".join(chain.from_iterable(map(_gpx_track, tracks))).encode()
+
+
+def _gpx_track(rows: list[Row]) -> Iterator[str]:
+    """One for a trace or a route, named by its id, with a segment for each row."""
+    for number, row in enumerate(rows):
+        track = Track(shapely.get_coordinates(row.line), row.heights)
+        _, opening, *points, closing, _ = write_gpx([], [], {row.values[0]: track})
+        yield "</trkseg><trkseg>\n" if number else opening
+        yield from points
+    yield closing
 
 
 def _write_gpx(file: IO[bytes], _layout: Layout, parts: Iterable[bytes]) -> None:
-    file.writelines(chain([_GPX_START], parts, [b"</gpx>\n"]))
+    start, end = map(str.encode, write_gpx([], [], {}))
+    file.writelines(chain([start], parts, [end]))

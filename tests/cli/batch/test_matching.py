@@ -244,9 +244,20 @@ def test_every_output_has_the_same_lines_and_keeps_text_as_text(match, fixes, tm
     assert rows[0]["trace_id"] == "'" + label
     assert [shapely.from_wkt(row["geometry"]) for row in rows] == list(frame.geometry)
     tracks = ElementTree.parse(tmp_path / "out.gpx").getroot()
-    assert tracks.findtext("{*}trk/{*}name") == label.replace("\x01", "\N{REPLACEMENT CHARACTER}")
+    assert tracks.findtext("{*}trk/{*}name") == label.replace("\x01", " ")
     lines = [[(float(at.get("lon")), float(at.get("lat"))) for at in part] for part in tracks.iterfind("*/{*}trkseg")]
     assert (len(tracks), list(map(shapely.LineString, lines))) == (3, list(frame.geometry))
+
+
+@pytest.mark.parametrize("flags", [[], ["--details"]])
+def test_gpx_has_the_heights_that_the_library_gives(match, fixes, town, tmp_path, flags):
+    own = fixes[fixes.trace_id == "007"]
+    own.to_csv(tmp_path / "in.csv", index=False)
+    assert match("in.csv", "-o", "out.gpx", *flags)[0] == 0
+    (matching,) = town.match(own[["lon", "lat"]].to_numpy(), own.time, elevation=True).matchings
+    points = ElementTree.parse(tmp_path / "out.gpx").iterfind(".//{*}trkpt")
+    heights = {(float(at.get("lon")), float(at.get("lat"))): float(at.findtext("{*}ele")) for at in points}
+    assert heights == dict(zip(map(tuple, matching.coordinates.tolist()), matching.elevations_m, strict=True))
 
 
 def test_details_give_a_row_for_each_stretch(match, fixes, expected, tmp_path):

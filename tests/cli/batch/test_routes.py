@@ -46,6 +46,14 @@ def test_each_format_holds_the_routes_of_the_library(run_command, expected, suff
     assert found.iloc[:, 1:].to_numpy().tolist() == expected.to_numpy().tolist()
 
 
+def test_gpx_has_a_track_for_each_pair(run_command, expected):
+    write_pairs()
+    assert run_command("routes", "pairs.csv", "-o", "out.gpx")[0] == 0
+    tracks = gpd.read_file("out.gpx", layer="tracks")
+    assert tracks.name.tolist() == list("12345")
+    assert tracks.geometry.explode().tolist() == expected.geometry.tolist()
+
+
 def test_pairs_read_alike_in_any_form(run_command, expected):
     def durations(*arguments):
         assert run_command("routes", *arguments, "-o", "out.csv", "--no-geometry")[0] == 0

@@ -34,6 +34,7 @@ class MatchJob:
         output_format, query = format_for(self.output), query_with(self.options)
         engine = Engine.open(self.workers.directory)
         engine.context(query)  # An option that the graph cannot serve would fail every trace.
+        options = {**self.options, "elevation": output_format.is_gpx and engine.graph.elevation is not None}
         counts: Counter[str] = Counter()
         with (
             replacing(self.output, self.files.paths, "match") as file,
@@ -51,7 +52,7 @@ class MatchJob:
                     display.update(bar, completed=counts["seen"], note=f"{counts['seen']:,} of {total:,} points")
                     yield outcome.encoded
 
-            tasks = (MatchTask(traces, self.options, output_format) for traces in batches_of(spool))
+            tasks = (MatchTask(traces, options, output_format) for traces in batches_of(spool))
             with closing(self.workers.compute(engine, tasks, spool.size)) as outcomes:
                 output_format.write(file, layout_for(query), encoded(outcomes))
             if not counts["traces"]:

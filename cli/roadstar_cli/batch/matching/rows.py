@@ -46,18 +46,19 @@ def matching_rows(label: str, match: Match, times: Array) -> Iterator[Row]:
             *(None if math.isnan(elapsed_s) else round(elapsed_s, 3), points[0], points[-1], len(points)),
             *(*matching.class_distances_m.values(), " ".join(warnings)),
         )
-        yield Row(values, LineString(_line_of(matching)))
+        yield Row(values, LineString(_line_of(matching)), matching.elevations_m)
 
 
 def stretch_rows(label: str, match: Match) -> Iterator[Row]:
     for number, matching in enumerate(match.matchings):
-        line = _line_of(matching)
+        line, heights = _line_of(matching), matching.elevations_m
         for each in (stretch for leg in matching.legs for stretch in leg.details or ()):
             values = (
                 *(label, number, matching.confidence, each.distance_m, each.duration_s),
                 *(each.way_id, each.direction, each.name, each.road_class, " ".join(each.classes)),
             )
-            yield Row(values, LineString(line[each.from_index : each.to_index + 1]))
+            part = slice(each.from_index, each.to_index + 1)
+            yield Row(values, LineString(line[part]), None if heights is None else heights[part])
 
 
 def _line_of(matching: Matching) -> Array:

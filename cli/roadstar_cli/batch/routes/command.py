@@ -44,7 +44,7 @@ class RoutesJob:
 
     def run(self) -> None:
         output_format, query = format_for(self.output), query_with(self.options)
-        if not query.geometry and self.output.suffix.lower() == ".gpx":
+        if output_format.is_gpx and not query.geometry:
             raise BatchError("A GPX file needs the lines, so leave out --no-geometry.")
         engine = Engine.open(self.workers.directory)
         engine.held(query)  # An option that the graph cannot serve would fail every task.
