@@ -73,6 +73,10 @@ def test_csv_reads_alike_however_it_was_saved(read, form):
     assert seen(read(SAVED_FORMS[form])) == (IDS, LOCATIONS, {})
 
 
+def test_valid_utf_8_is_never_taken_for_a_legacy_encoding(read):
+    assert read("id,lon,lat\n€,1,2\n").ids == ["€"]
+
+
 def test_rows_are_numbered_where_there_is_no_id(read):
     assert read("lon,lat\n1,2\n\n3,\n5,6\n").ids == ["1", "2", "3"]
 

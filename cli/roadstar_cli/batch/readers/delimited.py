@@ -37,7 +37,7 @@ class CsvTable(NamedTuple):
 def csv_table(lines: Iterator[str], columns: Columns, max_stray_quotes: int = 0) -> CsvTable:
     """It holds only a few of the lines at a time. So many quotes that are left open spoil only their own lines."""
     csv.field_size_limit(_MAX_CELL_CHARACTERS)
-    head = list(islice(lines, _HEAD_LINES))
+    head = [line.removeprefix("\N{BYTE ORDER MARK}") for line in islice(lines, _HEAD_LINES)]
     start, delimiter = _find_header(head, columns)
     records = _records(_rows(chain(head[start:], lines), start, delimiter, max_stray_quotes), delimiter)
     header_line, header, _ = next(records)

@@ -39,8 +39,8 @@ def open_sheet(path: Path, columns: Columns) -> Sheet:
         from roadstar.files.gis import sheet_as_csv
 
         return _of_text(sheet_as_csv(path, columns.layer), "row", columns)
-    contents = path.read_bytes()
-    return _of_text(contents.decode(encoding_of(contents)), "line", columns)
+    contents = path.read_bytes()  # Just once, since it may be a pipe.
+    return _of_text(io.TextIOWrapper(io.BytesIO(contents), encoding_of(contents)).read(), "line", columns)
 
 
 def _of_layer(path: Path, name: str | None) -> Sheet:

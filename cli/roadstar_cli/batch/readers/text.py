@@ -1,14 +1,8 @@
 """A file's bytes as text."""
 
-import math
-
-import charset_normalizer
-
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # in order of preference
+from bs4.dammit import UnicodeDammit
 
 
-def encoding_of(start: bytes) -> str:
-    """Not by the library's ranking, which takes a few short names in valid UTF-8 for Windows-1252."""
-    possible = charset_normalizer.from_bytes(start, cp_isolation=_ENCODINGS, threshold=math.inf)
-    encoding = min((each.encoding for each in possible), key=_ENCODINGS.index, default="utf_8")
-    return "utf_8_sig" if encoding == "utf_8" else encoding
+def encoding_of(start: bytes) -> str | None:
+    """That of its byte-order mark, or else the first that fits. A statistical guess would misread short files."""
+    return UnicodeDammit(start, user_encodings=["utf-8", "cp1252"]).original_encoding
