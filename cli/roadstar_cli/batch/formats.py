@@ -15,7 +15,7 @@ import pyarrow.parquet as pq
 import shapely
 
 from roadstar.api.geometries import WGS84
-from roadstar.api.gpx import Track, write_gpx
+from roadstar.api.gpx import GPX_END, GPX_START, TrackSegment, write_track
 from roadstar.core.arrays import Array
 from roadstar.files.opening import PARQUET_SUFFIXES
 from roadstar_cli.batch.errors import BatchError
@@ -159,14 +159,10 @@ def _encode_gpx(_layout: Layout, tracks: Tracks) -> bytes:
 
 def _gpx_track(rows: list[Row]) -> Iterator[str]:
     """One for a trace or a route, named by its id, with a segment for each row."""
-    for number, row in enumerate(rows):
-        track = Track(shapely.get_coordinates(row.line), row.heights)
-        _, opening, *points, closing, _ = write_gpx([], [], {row.values[0]: track})
-        yield "</trkseg><trkseg>\n" if number else opening
-        yield from points
-    yield closing
+    return write_track(
+        rows[0].values[0], (TrackSegment(shapely.get_coordinates(row.line), row.heights) for row in rows)
+    )
 
 
 def _write_gpx(file: IO[bytes], _layout: Layout, parts: Iterable[bytes]) -> None:
-    start, end = map(str.encode, write_gpx([], [], {}))
-    file.writelines(chain([start], parts, [end]))
+    file.writelines(chain([GPX_START.encode()], parts, [GPX_END.encode()]))

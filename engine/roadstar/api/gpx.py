@@ -1,7 +1,7 @@
 """Writing GPX 1.1, a little at a time."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
 from itertools import starmap
 from typing import NamedTuple
@@ -11,9 +11,10 @@ import numpy as np
 from roadstar.core.arrays import Array
 from roadstar.core.xml import xml_text
 
-_START = """<?xml version="1.0" encoding="UTF-8"?>
+GPX_START = """<?xml version="1.0" encoding="UTF-8"?>
 <gpx version="1.1" creator="Roadstar" xmlns="http://www.topografix.com/GPX/1/1">
 """
+GPX_END = "</gpx>\n"
 _POINTS_AT_ONCE = 2000
 
 
@@ -23,27 +24,34 @@ class NamedPoint(NamedTuple):
     time: datetime | None = None
 
 
-class GpxTrack(NamedTuple):
+class TrackSegment(NamedTuple):
     line: Array
     heights: Array | None
 
 
 def write_gpx(
-    waypoints: list[NamedPoint], route_points: list[NamedPoint], tracks: dict[str, GpxTrack]
+    waypoints: list[NamedPoint], route_points: list[NamedPoint], tracks: dict[str, TrackSegment]
 ) -> Iterator[str]:
-    yield _START
+    yield GPX_START
     yield from (_point("wpt", point) for point in waypoints)
     if route_points:
         yield "<rte>\n"
         yield from (_point("rtept", point) for point in route_points)
         yield "</rte>\n"
-    for name, (line, heights) in tracks.items():
-        yield f"<trk><name>{xml_text(name)}</name><trkseg>\n"
+    for name, segment in tracks.items():
+        yield from write_track(name, [segment])
+    yield GPX_END
+
+
+def write_track(name: str, segments: Iterable[TrackSegment]) -> Iterator[str]:
+    yield f"<trk><name>{xml_text(name)}</name>"
+    for line, heights in segments:
+        yield "<trkseg>\n"
         rows = np.column_stack([line, np.full(len(line), np.nan) if heights is None else heights])
         for first in range(0, len(rows), _POINTS_AT_ONCE):
             yield "".join(starmap(_track_point, rows[first : first + _POINTS_AT_ONCE].tolist()))
-        yield "</trkseg></trk>\n"
-    yield "</gpx>\n"
+        yield "</trkseg>"
+    yield "</trk>\n"
 
 
 def _track_point(lon: float, lat: float, height: float) -> str:

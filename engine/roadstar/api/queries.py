@@ -142,7 +142,7 @@ class PathQuery(Query):
     """Where to start, stop on the way, and end."""
     geometry: GeometryFormat = "geojson"
     simplify: bool = False
-    """Drop the points that a map of the whole route would not show."""
+    """Drop the points that a map of the whole leg would not show."""
     elevation: bool = False
     """The height of each point of the line."""
 

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal, Self, TypeAlias
 
 from roadstar.api.frames import cells_frame
-from roadstar.api.gpx import GpxTrack, NamedPoint, write_gpx
+from roadstar.api.gpx import NamedPoint, TrackSegment, write_gpx
 from roadstar.api.plain_yaml import dump_as_dict
 from roadstar.api.queries import GeometryFormat
 from roadstar.api.svg import isochrone_svg, route_svg
@@ -333,7 +333,7 @@ def observed_speeds(matching: Matching, at_once: int) -> Iterator[list[dict[str,
 def gpx_parts(route: Route) -> Iterator[str]:
     """Each alternative is another track."""
     routes = route, *route.alternatives
-    lines = [GpxTrack(line, each._heights) for each in routes if (line := each.coordinates) is not None]
+    lines = [TrackSegment(line, each._heights) for each in routes if (line := each.coordinates) is not None]
     if not lines:
         raise InvalidRequestError("geometry: a GPX file needs the line, so that cannot be none")
     times = [route.departure, *(leg.arrival for leg in route.legs)]

@@ -7,6 +7,7 @@ HOURS_PER_DAY = 24
 HOURS_PER_WEEK = 168
 CM_PER_METRE = 100
 KMH_PER_MPS = 3.6
+KM_PER_MILE = 1.609344
 PACE_AT_1_KMH = KMH_PER_MPS * TICKS_PER_SECOND / CM_PER_METRE  # ticks for each centimetre
 TICK_TOLERANCE = 1e-4  # So that a whole number of ticks, computed inexactly, is not rounded the wrong way.
 

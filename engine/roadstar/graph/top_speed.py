@@ -5,11 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from roadstar.core.arrays import Array, frozen, members, owners
-from roadstar.core.units import (
-    MAX_EDGE_TICKS,
-    PACE_AT_1_KMH,
-    TICK_TOLERANCE,
-)
+from roadstar.core.units import MAX_EDGE_TICKS, PACE_AT_1_KMH, TICK_TOLERANCE
 from roadstar.graph.network import FERRY, Network
 from roadstar.graph.segment_times import SegmentTimes
 

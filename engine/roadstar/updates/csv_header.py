@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from roadstar.core.errors import InvalidRequestError, quoted
-from roadstar.core.units import KMH_PER_MPS
+from roadstar.core.units import KM_PER_MILE, KMH_PER_MPS
 
 OSRM_COLUMNS = {"from_node": 0, "to_node": 1, "kmh": 2}
 _MAX_NAME_CHARACTERS = 60
@@ -13,7 +13,7 @@ _MAX_NAME_CHARACTERS = 60
 _KMH = "kmh|kph|kmph|kmperh(our)?"
 _KMH_PER_UNIT = {
     _KMH: 1.0,
-    "mph|mih|mi(les)?perh(our)?": 1.609344,
+    "mph|mih|mi(les)?perh(our)?": KM_PER_MILE,
     "mps|ms|m(eters|etres)?pers(ec|econd)?": KMH_PER_MPS,
 }
 _UNIT = "|".join(_KMH_PER_UNIT)

@@ -13,12 +13,13 @@ from roadstar.api.queries import RouteQuery
 from roadstar.api.results import Route
 from roadstar.core.arrays import Array
 from roadstar.core.errors import NoRoadNearbyError, NoRouteError
+from roadstar.core.units import PACE_AT_1_KMH
 from roadstar.engine import Engine
 from roadstar.storage.graph import Graph, ProfileGraph
 from roadstar.timing.typical import NO_TYPICAL_SPEEDS, TypicalSpeeds
 from roadstar_preprocessing.learning.rides import Ride
 from roadstar_preprocessing.profiles.schema import Profile
-from roadstar_preprocessing.speeds.patterns import KMH_PER_CM_PER_TICK, ProfileRoads, typical_speeds
+from roadstar_preprocessing.speeds.patterns import ProfileRoads, typical_speeds
 from roadstar_preprocessing.speeds.table import parse_speed_table
 
 # A ride is *direct* if it is about as long as the route between its ends. Only then should the two take as long.
@@ -42,7 +43,7 @@ class Predictor:
         self._graph = graph
         self._profile = profile
         vertices, first_vertex = profile.network.vertices, profile.network.edges.dart_first_vertex[:-1]
-        kmh = np.rint(vertices.length / vertices.duration * KMH_PER_CM_PER_TICK).clip(min=1)
+        kmh = np.rint(vertices.length / vertices.duration * PACE_AT_1_KMH).clip(min=1)
         definition = Profile.model_validate(profile.metadata.definition)
         dart_kmh = kmh.take(first_vertex, mode="clip")
         self._roads = ProfileRoads(graph.roads, graph.time_zones, profile.network, definition, dart_kmh)

@@ -4,7 +4,9 @@ import math
 import re
 from functools import lru_cache
 
-_KMH_PER_UNIT = {"": 1.0, "km/h": 1.0, "kmh": 1.0, "kph": 1.0, "mph": 1.609344, "knots": 1.852}
+from roadstar.core.units import KM_PER_MILE
+
+_KMH_PER_UNIT = {"": 1.0, "km/h": 1.0, "kmh": 1.0, "kph": 1.0, "mph": KM_PER_MILE, "knots": 1.852}
 _METRES_PER_UNIT = {"": 1.0, "m": 1.0, "metres": 1.0, "meters": 1.0, "cm": 0.01, "ft": 0.3048, "feet": 0.3048}
 _TONNES_PER_UNIT = {"": 1.0, "t": 1.0, "tonnes": 1.0, "kg": 0.001, "st": 0.90718, "lt": 1.01605, "lbs": 0.00045359}
 _TONNES_PER_UNIT |= {"tonne": 1.0, "lb": _TONNES_PER_UNIT["lbs"]}

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from roadstar.core.arrays import Array, distinct, frozen, grouped, offsets
-from roadstar.core.units import CM_PER_METRE, HOURS_PER_WEEK, KMH_PER_MPS, TICKS_PER_SECOND
+from roadstar.core.units import HOURS_PER_WEEK, PACE_AT_1_KMH
 from roadstar.graph.network import FERRY, LINK, Network
 from roadstar.graph.roads import ROAD_CLASSES, Roads
 from roadstar.graph.sections import sort_keys
@@ -21,7 +21,6 @@ from roadstar.traffic.reports import MAX_KMH, SEGMENT
 from roadstar_preprocessing.profiles.schema import Profile
 from roadstar_preprocessing.speeds.table import CLASS_NAMES, ON_A_CLASS, TRAVEL_MODES, SpeedTable
 
-KMH_PER_CM_PER_TICK = KMH_PER_MPS * TICKS_PER_SECOND / CM_PER_METRE
 _PATTERNS_AT_ONCE = 1 << 14
 _NO_WEEK = 0
 _ROUNDING_TICKS = 2  # A duration that is this close to a speed's was worked out from it.
@@ -140,7 +139,7 @@ def _built_kmh(target: ProfileRoads, darts: Array) -> Array:
     """The profile's round figure, so that roads share it; unless a timetable or the map's own speed overrules that."""
     vertices, rows = target.network.vertices, target.network.edges.dart_first_vertex[darts]
     kmh, ticks = target.dart_kmh[darts], vertices.duration[rows]
-    kmh_ticks = vertices.length[rows] * KMH_PER_CM_PER_TICK
+    kmh_ticks = vertices.length[rows] * PACE_AT_1_KMH
     return np.where(np.abs(kmh_ticks / kmh - ticks) < _ROUNDING_TICKS, kmh, kmh_ticks / ticks)
 
 

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from roadstar.api.results import Annotations
+from roadstar.core.units import KM_PER_MILE
 
-_KMH_PER_MPH = 1.609344
 _MPH_TOLERANCE = 0.05  # Limits are given to a tenth of a km/h.
 
 
@@ -39,7 +39,7 @@ def _speed_limit(kmh: float | None) -> dict[str, Any]:
         return {"unknown": True}
     if kmh == math.inf:
         return {"none": True}
-    mph = kmh / _KMH_PER_MPH
+    mph = kmh / KM_PER_MILE
     if not kmh.is_integer() and abs(mph - round(mph)) < _MPH_TOLERANCE:
         return {"speed": round(mph), "unit": "mph"}
     return {"speed": round(kmh), "unit": "km/h"}

@@ -85,7 +85,7 @@ def test_rows_at_fault_keep_their_places_and_ids_stay_text(run_command):
     assert said[0].startswith("pairs.csv, line 3, id 'b', origin: (40.0, -30.0) has no") and "swapped" in said[0]
     assert said[1:] == [
         "pairs.csv, line 4, id 'c', destination: the longitude is missing.",
-        "Wrote 1 routes to out.csv. Pairs with a point at fault: 2.",
+        "Wrote 1 route to out.csv. Pairs with a point at fault: 2.",
     ]
     written = Path("out.csv").read_text()
     found = pd.read_csv("out.csv", dtype=str)

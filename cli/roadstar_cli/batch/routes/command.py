@@ -69,7 +69,8 @@ class RoutesJob:
         unrouted = total - counts["routed"] - counts["unusable"]
         left_empty = f" Pairs with a point at fault: {counts['unusable']:,}." if counts["unusable"] else ""
         left_empty += f" Pairs with no route: {unrouted:,}." if unrouted else ""
-        print(f"Wrote {counts['routed']:,} routes to {self.output}.{left_empty}", file=sys.stderr)
+        routes = "1 route" if counts["routed"] == 1 else f"{counts['routed']:,} routes"
+        print(f"Wrote {routes} to {self.output}.{left_empty}", file=sys.stderr)
 
     def _tasks(self, options: Mapping[str, Any], output_format: Format) -> Iterator[RoutesTask]:
         origins, destinations, labels = self.pairs
