@@ -151,7 +151,7 @@ def test_table_cells_equal_routes(case, rows, columns, monkeypatch):
     query = TableQuery(sources=sources, destinations=destinations, **options)
     context = world.engine.context(query)
     snapped = SnappedPoints(context, query)
-    sides = matrix.Side(snapped, np.arange(rows)), matrix.Side(snapped, np.arange(rows, rows + columns))
+    sides = matrix.TableSide(snapped, np.arange(rows)), matrix.TableSide(snapped, np.arange(rows, rows + columns))
     cells = matrix.cells_between(context, *sides)
     differing_ties = 0
     for (row, source), (column, destination) in product(enumerate(sources), enumerate(destinations)):
