@@ -17,7 +17,8 @@ from roadstar.api.queries import RouteQuery, TableQuery
 from roadstar.cch import hub_labels
 from roadstar.core.sphere import metres_between
 from roadstar.query import allowance, metric_provider, path_finder
-from roadstar.query.snapped_points import SnappedPoints, snap
+from roadstar.query.snapped_points import SnappedPoints
+from roadstar.query.snapping import snap
 from roadstar.routes.alternatives import find_alternatives
 from roadstar.routes.connecting import connect
 from roadstar.routes.itinerary import BlockedError, find_paths
@@ -150,7 +151,7 @@ def test_table_cells_equal_routes(case, rows, columns, monkeypatch):
     query = TableQuery(sources=sources, destinations=destinations, **options)
     context = world.engine.context(query)
     snapped = SnappedPoints(context, query)
-    sides = matrix.Side(snapped, np.arange(rows)), matrix.Side(snapped, np.arange(rows, rows + columns))
+    sides = matrix.TableSide(snapped, np.arange(rows)), matrix.TableSide(snapped, np.arange(rows, rows + columns))
     cells = matrix.cells_between(context, *sides)
     differing_ties = 0
     for (row, source), (column, destination) in product(enumerate(sources), enumerate(destinations)):

@@ -19,7 +19,8 @@ from roadstar.graph.sections import sections
 from roadstar.query.causes import Cause
 from roadstar.query.context import Context
 from roadstar.query.snap_constraints import within
-from roadstar.query.snapped_points import SnappedPoints, list_open_ends
+from roadstar.query.snapped_points import SnappedPoints
+from roadstar.query.snapping import list_open_ends
 from roadstar.search.exploration import Exploration
 from roadstar.spatial.snaps import NO_EDGE, Snap, Snapped
 
@@ -41,7 +42,7 @@ STOPS = Role.LEAVES | Role.ARRIVES
 PASSES = STOPS | Role.KEEPS_DIRECTION
 
 
-class Ends(NamedTuple):
+class SnapEnds(NamedTuple):
     snap: Snap
     departures: Array
     arrivals: Array
@@ -58,7 +59,7 @@ class CutOff(NamedTuple):
 
     number: int  # its place in the query
     role: Role
-    ends: Ends
+    ends: SnapEnds
     pockets: list[Pocket]
 
 
@@ -75,11 +76,11 @@ class PocketFinder:
         snapped = self._snapped
         for index in self._suspects(np.asarray(roles)).tolist():
             role = Role(int(roles[index]))
-            ends = Ends(snapped.snaps[index], snapped.departures(index), snapped.arrivals(index))
+            ends = SnapEnds(snapped.snaps[index], snapped.departures(index), snapped.arrivals(index))
             if pockets := self.pockets_at(index, role, ends):
                 yield CutOff(index, role, ends, pockets)
 
-    def pockets_at(self, index: int, role: Role, ends: Ends) -> list[Pocket]:
+    def pockets_at(self, index: int, role: Role, ends: SnapEnds) -> list[Pocket]:
         """What would keep a point from its role, if it had these ends. None if nothing would."""
         own_edge = self._snapped.closed_snaps.get(index, self._snapped.snaps[index]).edge
         is_other_network = ends.snap.component != self._graph.network.edges.component[own_edge]
@@ -130,7 +131,7 @@ class PocketFinder:
             is_suspect[indices[lengths < MAX_POCKET_CM]] = True
         return np.flatnonzero(is_suspect & (self._snapped.records["edge"] != NO_EDGE))
 
-    def _ways_to_serve(self, role: Role, ends: Ends) -> list[tuple[Array, Array]]:
+    def _ways_to_serve(self, role: Role, ends: SnapEnds) -> list[tuple[Array, Array]]:
         """Pairs of departures and arrivals. To pass through is to go on from just where one has arrived."""
         if Role.KEEPS_DIRECTION in role and len(ends.arrivals):
             return [(arrival, arrival) for arrival in ends.arrivals.reshape(-1, 1)]
@@ -147,10 +148,12 @@ class PocketFinder:
         if known := self._least_lengths.get((index, is_forward)):
             return known
         ends = ends_where_given(self._graph.network, self._snapped, index, is_forward=is_forward)
-        most = MAX_POCKET_CM * _MAX_POCKET_ONE_IN
-        all_round = Exploration(is_forward, passes_closures=True, max_length=most, max_settled=_LARGE_MAP_VERTICES)
+        max_length = MAX_POCKET_CM * _MAX_POCKET_ONE_IN
+        all_round = Exploration(
+            is_forward, passes_closures=True, max_length=max_length, max_settled=_LARGE_MAP_VERTICES
+        )
         explored = self.explorer.explore(ends, all_round)
-        length = min(explored.length, most) if explored.is_exhausted else most
+        length = min(explored.length, max_length) if explored.is_exhausted else max_length
         self._least_lengths[index, is_forward] = length // _MAX_POCKET_ONE_IN
         return length // _MAX_POCKET_ONE_IN
 
@@ -164,10 +167,10 @@ class PocketFinder:
         return sections(darts, 0, stops)
 
 
-def are_all_connected(context: Context, ends: Array, direction: int) -> bool:
-    """Whether each of these ends, by itself, leads to (UP) or is reached from more road than any pocket has."""
-    lengths = Explorer(context).open_lengths(PointEnds(direction, offsets(np.ones(len(ends))), ends), MAX_POCKET_CM)
-    return bool(len(ends) and lengths.min() >= MAX_POCKET_CM)
+def are_connected(context: Context, ends: Array, direction: int) -> Array:
+    """For each of these ends, whether it leads to (UP) or is reached from more road than any pocket has."""
+    each_alone = PointEnds(direction, offsets(np.ones(len(ends))), ends)
+    return Explorer(context).open_lengths(each_alone, MAX_POCKET_CM) >= MAX_POCKET_CM
 
 
 def must_enter(context: Context, snapped: SnappedPoints, roles: Sequence[int] | Array) -> Array:

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from roadstar.closures.pockets import CutOff, Ends, PocketFinder
+from roadstar.closures.pockets import CutOff, PocketFinder, SnapEnds
 from roadstar.core.arrays import Array
 from roadstar.graph.sections import NO_SECTIONS, sections, united
 from roadstar.query.context import Context
-from roadstar.query.snapped_points import Relocation, SnappedPoints, snap_outside
+from roadstar.query.snapped_points import Relocation, SnappedPoints
+from roadstar.query.snapping import snap_outside
 from roadstar.spatial.snaps import NO_EDGE, Snapped, SnapRequest
 
 _WORK_PER_ATTEMPT = 500  # It takes about as long as settling so many vertices.
@@ -51,6 +52,6 @@ def _nearest_connected(context: Context, finder: PocketFinder, request: SnapRequ
         place = snap_outside(context, request, excluded, found)
         if place.edge == NO_EDGE:
             return None
-        ends = Ends(place, found.departures(), found.arrivals())
+        ends = SnapEnds(place, found.departures(), found.arrivals())
         pockets = finder.pockets_at(index, role, ends)
     return found

@@ -21,13 +21,13 @@ from roadstar.query.graph import QueryGraph
 from roadstar.query.timed_path_finder import TimedPathFinder
 from roadstar.routes.overlap import comparison_in, overlap
 from roadstar.routes.plateaus import (
-    CANDIDATE,
+    VIA_CANDIDATE,
     ExactCosts,
     PlateauQuery,
-    aim_at,
     exact_costs_in,
     list_candidates,
     next_plateau,
+    set_both_targets,
 )
 
 MAX_STRETCH = 1.3  # of the best route's cost
@@ -76,7 +76,7 @@ def _plateau_paths(context: Context, problem: PathProblem, best: Path, probe_cou
     max_cost = int(min(best.cost - fair_cost + MAX_STRETCH * fair_cost, INFINITY - 1))
     query = PlateauQuery(best.vertices, max_cost, min_length=int(MIN_PLATEAU * best.distance))
     costs = exact_costs_in(context)
-    own_ends = problem.seeds[: aim_at(problem, costs)]
+    own_ends = problem.seeds[: set_both_targets(problem, costs)]
 
     def probe_rounds() -> Iterator[Array]:
         """Most trips need only the separators between their two ends."""
@@ -85,7 +85,7 @@ def _plateau_paths(context: Context, problem: PathProblem, best: Path, probe_cou
         on_route = best.vertices[np.arange(probe_count) * last // probe_count]
         yield ends_at(turns.head[members(turns.first_out, on_route)])
 
-    search, room = workspace.via_search, np.empty(_MAX_CANDIDATES, CANDIDATE)
+    search, room = workspace.via_search, np.empty(_MAX_CANDIDATES, VIA_CANDIDATE)
     for probes in probe_rounds():
         candidates = room[: list_candidates(costs, query, probes, search, room)]
         while (via := next_plateau(graph.weighted, costs, query, candidates)) != NO_VERTEX:

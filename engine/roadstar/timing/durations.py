@@ -11,7 +11,11 @@ import numpy as np
 
 from roadstar.core.arrays import Array, frozen
 from roadstar.core.compiling.decorators import index, inline, int64, kernel, subroutine
-from roadstar.core.units import CM_PER_METRE, KMH_PER_MPS, MAX_EDGE_TICKS, TICK_TOLERANCE, TICKS_PER_SECOND
+from roadstar.core.units import (
+    MAX_EDGE_TICKS,
+    PACE_AT_1_KMH,
+    TICK_TOLERANCE,
+)
 from roadstar.graph.network import FERRY, Vertices
 from roadstar.graph.segment_times import duration_along, is_uneven
 from roadstar.graph.top_speed import ANY_PACE
@@ -23,7 +27,7 @@ from roadstar.timing.typical import SPEED_SCALE, UNKNOWN, TypicalSpeeds
 FORWARDS, BACKWARDS = 1, -1  # in time
 NO_RULE = -1
 
-_TICKS_PER_CM_AT_UNIT_SPEED = SPEED_SCALE * KMH_PER_MPS * TICKS_PER_SECOND / CM_PER_METRE
+_TICKS_PER_CM_AT_UNIT_SPEED = SPEED_SCALE * PACE_AT_1_KMH
 
 
 class Speeds(NamedTuple):
@@ -44,7 +48,7 @@ class Clock(NamedTuple):
     present_slot: int
 
 
-class Stretch(NamedTuple):
+class VertexStretch(NamedTuple):
     """From one distance along a vertex to another."""
 
     vertex: int
@@ -86,7 +90,7 @@ def _find_least(speeds: Speeds, states: SpeedStates, rule_pace: Array, durations
 
 
 @subroutine
-def duration_of(clock: Clock, stretch: Stretch, moment: int, direction: int) -> int:
+def duration_of(clock: Clock, stretch: VertexStretch, moment: int, direction: int) -> int:
     """For a traveller who enters it at that moment, or BACKWARDS for one who leaves it then."""
     speeds, calendar, vertex = clock.speeds, clock.calendar, stretch.vertex
     rule, is_hourly = speeds.vertex_rule[index(vertex)], follows_the_hour(speeds, vertex)

@@ -46,6 +46,14 @@ def test_each_format_holds_the_routes_of_the_library(run_command, expected, suff
     assert found.iloc[:, 1:].to_numpy().tolist() == expected.to_numpy().tolist()
 
 
+def test_gpx_has_a_track_for_each_pair(run_command, expected):
+    write_pairs()
+    assert run_command("routes", "pairs.csv", "-o", "out.gpx")[0] == 0
+    tracks = gpd.read_file("out.gpx", layer="tracks")
+    assert tracks.name.tolist() == list("12345")
+    assert tracks.geometry.explode().tolist() == expected.geometry.tolist()
+
+
 def test_pairs_read_alike_in_any_form(run_command, expected):
     def durations(*arguments):
         assert run_command("routes", *arguments, "-o", "out.csv", "--no-geometry")[0] == 0
@@ -77,7 +85,7 @@ def test_rows_at_fault_keep_their_places_and_ids_stay_text(run_command):
     assert said[0].startswith("pairs.csv, line 3, id 'b', origin: (40.0, -30.0) has no") and "swapped" in said[0]
     assert said[1:] == [
         "pairs.csv, line 4, id 'c', destination: the longitude is missing.",
-        "Wrote 1 routes to out.csv. Pairs with a point at fault: 2.",
+        "Wrote 1 route to out.csv. Pairs with a point at fault: 2.",
     ]
     written = Path("out.csv").read_text()
     found = pd.read_csv("out.csv", dtype=str)

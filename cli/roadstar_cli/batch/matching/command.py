@@ -12,9 +12,10 @@ from typing import Any
 from roadstar.engine import Engine
 from roadstar_cli.batch.errors import BatchError
 from roadstar_cli.batch.formats import format_for
-from roadstar_cli.batch.matching.feeding import TraceFiles, batches_of, spooled
-from roadstar_cli.batch.matching.task import MatchTask, Outcome, layout_for, query_with
+from roadstar_cli.batch.matching.task import Matched, MatchTask, layout_for
 from roadstar_cli.batch.output import replacing
+from roadstar_cli.batch.traces.feeding import TraceFiles, batches_of, spooled
+from roadstar_cli.batch.traces.queries import query_with
 from roadstar_cli.batch.workers import Workers
 from roadstar_cli.display import progress_display
 
@@ -33,6 +34,7 @@ class MatchJob:
         output_format, query = format_for(self.output), query_with(self.options)
         engine = Engine.open(self.workers.directory)
         engine.context(query)  # An option that the graph cannot serve would fail every trace.
+        options = {**self.options, "elevation": output_format.is_gpx and engine.graph.elevation is not None}
         counts: Counter[str] = Counter()
         with (
             replacing(self.output, self.files.paths, "match") as file,
@@ -42,7 +44,7 @@ class MatchJob:
             total = sum(trace.size for trace in spool.traces)
             bar = display.add_task("Matching", total=total, note="")
 
-            def encoded(outcomes: Iterator[Outcome]) -> Iterator[Any]:
+            def encoded(outcomes: Iterator[Matched]) -> Iterator[Any]:
                 for outcome in outcomes:
                     for message in outcome.failures:
                         log.warning("%s", message)
@@ -50,7 +52,7 @@ class MatchJob:
                     display.update(bar, completed=counts["seen"], note=f"{counts['seen']:,} of {total:,} points")
                     yield outcome.encoded
 
-            tasks = (MatchTask(traces, self.options, output_format) for traces in batches_of(spool))
+            tasks = (MatchTask(traces, options, output_format) for traces in batches_of(spool))
             with closing(self.workers.compute(engine, tasks, spool.size)) as outcomes:
                 output_format.write(file, layout_for(query), encoded(outcomes))
             if not counts["traces"]:

@@ -17,7 +17,7 @@ from roadstar_cli.batch.formats import Format, format_for
 from roadstar_cli.batch.output import replacing
 from roadstar_cli.batch.readers.columns import DestinationColumns, OriginColumns, PairColumns, for_each_side
 from roadstar_cli.batch.readers.points import PairFile, read_pairs
-from roadstar_cli.batch.routes.task import Outcome, RoutesTask, layout_for, query_with
+from roadstar_cli.batch.routes.task import Routed, RoutesTask, layout_for, query_with
 from roadstar_cli.batch.screening import faults_at
 from roadstar_cli.batch.workers import Workers
 from roadstar_cli.display import progress_display
@@ -44,7 +44,7 @@ class RoutesJob:
 
     def run(self) -> None:
         output_format, query = format_for(self.output), query_with(self.options)
-        if not query.geometry and self.output.suffix.lower() == ".gpx":
+        if output_format.is_gpx and not query.geometry:
             raise BatchError("A GPX file needs the lines, so leave out --no-geometry.")
         engine = Engine.open(self.workers.directory)
         engine.held(query)  # An option that the graph cannot serve would fail every task.
@@ -52,7 +52,7 @@ class RoutesJob:
         with replacing(self.output, [self.pairs.origins.path], "routes") as file, progress_display() as display:
             bar = display.add_task("Routing", total=total, note="")
 
-            def encoded(outcomes: Iterator[Outcome]) -> Iterator[Any]:
+            def encoded(outcomes: Iterator[Routed]) -> Iterator[Any]:
                 for outcome in outcomes:
                     self._report(engine, outcome, first=counts["seen"])
                     counts.update(seen=len(outcome.has_route), routed=int(outcome.has_route.sum()))
@@ -69,7 +69,8 @@ class RoutesJob:
         unrouted = total - counts["routed"] - counts["unusable"]
         left_empty = f" Pairs with a point at fault: {counts['unusable']:,}." if counts["unusable"] else ""
         left_empty += f" Pairs with no route: {unrouted:,}." if unrouted else ""
-        print(f"Wrote {counts['routed']:,} routes to {self.output}.{left_empty}", file=sys.stderr)
+        routes = "1 route" if counts["routed"] == 1 else f"{counts['routed']:,} routes"
+        print(f"Wrote {routes} to {self.output}.{left_empty}", file=sys.stderr)
 
     def _tasks(self, options: Mapping[str, Any], output_format: Format) -> Iterator[RoutesTask]:
         origins, destinations, labels = self.pairs
@@ -78,7 +79,7 @@ class RoutesJob:
             own_labels = {name: values[rows] for name, values in labels.items()}
             yield RoutesTask(origins.locations[rows], destinations.locations[rows], own_labels, options, output_format)
 
-    def _report(self, engine: Engine, outcome: Outcome, first: int) -> None:
+    def _report(self, engine: Engine, outcome: Routed, first: int) -> None:
         """The rows at fault among those of one task."""
         ends = {"origin": self.pairs.origins, "destination": self.pairs.destinations}
         options = {name: value for name, value in self.options.items() if name != "geometry"}

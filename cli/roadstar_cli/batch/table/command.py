@@ -6,10 +6,10 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import pyarrow as pa
 
 from roadstar.api.parsing import parse
+from roadstar.api.points import are_on_earth
 from roadstar.api.queries import TableQuery
 from roadstar.core.threads import usable_cores
 from roadstar.core.units import TICKS_PER_SECOND
@@ -17,7 +17,7 @@ from roadstar.engine import Engine
 from roadstar_cli.batch.readers.columns import Columns, for_each_side
 from roadstar_cli.batch.readers.points import PointFile, read_points
 from roadstar_cli.batch.screening import screen
-from roadstar_cli.batch.table.job import Job
+from roadstar_cli.batch.table.job import TableJob
 from roadstar_cli.display import progress_display
 
 
@@ -39,7 +39,7 @@ def write_table(
     for name in options.keys() & {"depart_at", "arrive_by"}:
         options = {**options, name: _moment(engine, files, options)}
     unusable = sum(screen(points, engine, options, strict=strict) for points in files)
-    job = Job(directory, engine, files[0], files[-1], options)
+    job = TableJob(directory, engine, files[0], files[-1], options)
     origins, destinations = job.shape
     total, done = origins * destinations, 0
 
@@ -58,7 +58,7 @@ def write_table(
 
 def _moment(engine: Engine, files: Sequence[PointFile], options: Mapping[str, Any]) -> datetime:
     """One for all blocks, which would each have their own `now`, and their own first and last point."""
-    origins, destinations = (each.locations[np.abs(each.locations[:, 1]) <= 90] for each in (files[0], files[-1]))
+    origins, destinations = (each.locations[are_on_earth(each.locations)] for each in (files[0], files[-1]))
     ends = origins[:1].tolist() + destinations[-1:].tolist()
     when = engine.when(parse(TableQuery, {**options, "sources": ends or [(0, 0)]}))
     return datetime.fromtimestamp(when.moment / TICKS_PER_SECOND, UTC)
