@@ -1,6 +1,7 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
+TESTS ?= -m "not slow"
 GENERATORS = $(VENV)/generators
 INSTALL = $(BIN)/python -m pip install --quiet --constraint constraints.txt --editable
 
@@ -11,6 +12,7 @@ demo: install
 
 install: $(VENV)/.installed
 
+# The quick tests. TESTS=tests runs all, and TESTS=FOLDER all in that folder.
 test: $(VENV)/.installed-dev
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile $(TESTS)
 

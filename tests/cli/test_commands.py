@@ -10,6 +10,8 @@ from tests.support.live_server import live_server
 from tests.support.terrain import ORIGIN, rising_east, srtm_bytes
 from tests.support.trips import ACROSS_TOWN
 
+pytestmark = pytest.mark.slow
+
 
 def roadstar(*arguments, **variables):
     command = [sys.executable, "-m", "roadstar_cli", *map(str, arguments)]

@@ -41,6 +41,7 @@ EXACT_SEARCHES = [
 
 
 SEEDS = range(16)
+QUICK_SEEDS = 3
 STATES = list(product(["time", "distance"], ["as built", "changed", "preferring"]))
 
 
@@ -49,7 +50,7 @@ def worlds(tmp_path_factory):
     return [RandomMap(tmp_path_factory.mktemp("random"), seed) for seed in SEEDS]
 
 
-@pytest.fixture(params=SEEDS)
+@pytest.fixture(params=[pytest.param(seed, marks=[pytest.mark.slow] * (seed >= QUICK_SEEDS)) for seed in SEEDS])
 def world(request, worlds):
     return worlds[request.param]
 

@@ -13,6 +13,8 @@ from roadstar import NoRouteError, Router
 from roadstar.verification.checks import verify
 from roadstar_preprocessing import build
 
+pytestmark = pytest.mark.slow
+
 FOLDER = os.environ.get("ROADSTAR_TEST_MAPS")
 MAPS = sorted(path.name for path in Path(FOLDER).iterdir() if path.suffix != ".md") if FOLDER else ["none"]
 

@@ -11,7 +11,10 @@ from roadstar_service import supervisor
 from tests.support.live_server import eventually, live_server
 from tests.support.trips import ACROSS_TOWN
 
-pytestmark = pytest.mark.skipif(not Path("/proc/self/task").exists(), reason="finds the workers through /proc")
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.skipif(not Path("/proc/self/task").exists(), reason="finds the workers through /proc"),
+]
 
 
 def test_a_killed_worker_is_logged_and_replaced_and_metrics_add_up_across_workers(town_directory):

@@ -94,6 +94,7 @@ class MapPage:
         self.page.mouse.move(500, 90)
         self.page.mouse.down()
         self.page.mouse.move(500 + across_px, 90, steps=4)
+        self.page.wait_for_timeout(150)  # Else the map would glide on.
         self.page.mouse.up()
 
     def fills_the_map(self, shape):

@@ -18,6 +18,8 @@ from roadstar_cli.batch.traces import feeding
 from tests.support.traces import sampled
 from tests.support.trips import town_points
 
+pytestmark = pytest.mark.slow
+
 SMALL_BLOCKS = Tiling(20, 30, 500)
 
 

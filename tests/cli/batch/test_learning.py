@@ -20,6 +20,8 @@ from roadstar_preprocessing.demo.town import write_town
 from tests.support.traces import sampled
 from tests.support.trips import town_points
 
+pytestmark = pytest.mark.slow
+
 MONDAY = datetime(2027, 3, 1)
 SLOWNESS = {3: 1.0, 8: 1.6}  # by local hour
 TOWN_OFFSET = timedelta(hours=-2)

@@ -22,6 +22,8 @@ from roadstar_cli.batch.traces import feeding
 from tests.support.traces import sampled
 from tests.support.trips import town_points
 
+pytestmark = pytest.mark.slow
+
 START = datetime(2026, 7, 13, 23, 58, 10, tzinfo=UTC)
 LABELS = ["007", "Zoë", "van 3"]
 

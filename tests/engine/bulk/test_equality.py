@@ -13,7 +13,7 @@ from roadstar import NoRoadNearbyError, NoRouteError
 from roadstar.bulk import closest, lines, pairs, paths
 from tests.support.random_map import RandomMap
 
-pytestmark = pytest.mark.filterwarnings("ignore::roadstar.RoadstarWarning")
+pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore::roadstar.RoadstarWarning")]
 STATES = list(product(["time", "distance"], ["as built", "changed", "serving stops"]))
 FAR_AWAY = (100.0, 0.0)
 

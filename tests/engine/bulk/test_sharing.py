@@ -17,6 +17,8 @@ from roadstar import GraphError, Router
 from roadstar_preprocessing import build
 from tests.support.trips import ACROSS_TOWN
 
+pytestmark = pytest.mark.slow
+
 
 def parts_of(svg, tag):
     return ElementTree.fromstring(svg).findall(f"{{http://www.w3.org/2000/svg}}{tag}")

@@ -10,6 +10,8 @@ from roadstar.core.units import INFINITY
 from roadstar.storage.reading import open_graph
 from tests.support.random_map import RandomMap
 
+pytestmark = pytest.mark.slow
+
 
 def unpacked(shortcuts):
     """The head, the cost and the turns of each shortcut in use, run by run."""

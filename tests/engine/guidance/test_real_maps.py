@@ -10,6 +10,8 @@ from pytest import approx
 from roadstar import NoRouteError, Router
 from roadstar_preprocessing import build
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def porto(real_maps, tmp_path_factory):

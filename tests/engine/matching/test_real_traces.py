@@ -8,6 +8,8 @@ from benchmarks.traces import distances_along, metres_per_degree, read_traces
 from roadstar import Router
 from roadstar_preprocessing import build
 
+pytestmark = pytest.mark.slow
+
 
 def test_the_taxis_of_porto_are_matched_without_detours(real_maps, tmp_path):
     if "ROADSTAR_TEST_TRACES" not in os.environ:

@@ -12,6 +12,8 @@ from roadstar.updates.reading import read_speeds
 from roadstar.verification import checks
 from tests.support.timed_map import PRESENT_S, Live, TimedMap, TimedOracle
 
+pytestmark = pytest.mark.slow
+
 ROUNDING_S = 0.35  # The engine rounds the time on each road up to a tick.
 PREFERRING = [("time", 1.7, 1), ("time", 3, 1), ("distance", 1.7, 1)]
 

@@ -11,6 +11,8 @@ from roadstar import MapError
 from roadstar_preprocessing import build
 from tests.support.terrain import ORIGIN, rising_east, srtm_bytes, write_geotiff
 
+pytestmark = pytest.mark.slow
+
 ROAD = "a-------b-------c-------d-------e-------f", ["abcdef"]
 SLOPE = rising_east(5)
 

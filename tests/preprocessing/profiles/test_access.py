@@ -3,6 +3,8 @@ from pytest import approx
 
 from tests.preprocessing.profiles.shortcut import ALL, EVERYONE, PICTURE, shortcut, tags_of, verdict, who_passes
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.mark.parametrize(
     ("tags", "expected"),

@@ -2,6 +2,8 @@ import pytest
 
 from tests.preprocessing.profiles.shortcut import verdict
 
+pytestmark = pytest.mark.slow
+
 HAZMAT = {"hazmat": True}
 
 

@@ -2,6 +2,8 @@ import pytest
 
 from tests.preprocessing.profiles.shortcut import ALL, EVERYONE, shortcut, tags_of, who_passes
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.mark.parametrize(
     ("tags", "expected"),

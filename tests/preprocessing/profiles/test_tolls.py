@@ -2,6 +2,8 @@ import pytest
 
 from tests.preprocessing.profiles.shortcut import EVERYONE, passes, shortcut, who_passes
 
+pytestmark = pytest.mark.slow
+
 NO_TOLLS = {"classes": ["toll"]}
 
 

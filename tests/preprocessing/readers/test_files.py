@@ -18,6 +18,8 @@ from roadstar.storage.manifest import read_manifest
 from roadstar_preprocessing import build
 from roadstar_preprocessing.readers import protobuf
 
+pytestmark = pytest.mark.slow
+
 NAME = "Rua 100%, «São João» = 東京 & <b>"
 
 

@@ -7,6 +7,8 @@ from roadstar import InvalidRequestError, MapError, NoRouteError, Router
 from roadstar.storage.manifest import read_manifest
 from roadstar_preprocessing import build
 
+pytestmark = pytest.mark.slow
+
 PICTURE = """
     a---b---c---g
         |   |

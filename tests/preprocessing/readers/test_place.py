@@ -17,6 +17,8 @@ from roadstar_preprocessing import Place, build
 from tests.preprocessing.readers.test_files import as_json
 from tests.preprocessing.readers.test_osmnx import PICTURE, WAYS, spelled
 
+pytestmark = pytest.mark.slow
+
 STATUS_HEAD = b"Connected as: 1\nCurrent time: now\nAnnounced endpoint: none\nRate limit: 2\n"
 
 

@@ -11,6 +11,8 @@ import pytest
 from tests.support.live_server import ADMIN, eventually, last_words, live_server, raw_post
 from tests.support.trips import ACROSS_TOWN, LONG_ROUTE, town_points
 
+pytestmark = pytest.mark.slow
+
 LARGE_TABLE = {"sources": town_points(1500)}  # Its reply is far larger than a socket's buffers.
 
 

@@ -11,6 +11,8 @@ import pytest
 from tests.support.generators import GENERATORS, needs_generators
 from tests.support.trips import ACROSS_TOWN
 
+pytestmark = pytest.mark.slow
+
 PROGRAMS = Path(__file__).with_name("clients")
 
 

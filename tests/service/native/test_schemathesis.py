@@ -13,6 +13,8 @@ from roadstar_service.osrm import options
 from tests.support.live_server import ADMIN, live_server
 from tests.support.trips import town_points
 
+pytestmark = pytest.mark.slow
+
 QUICKLY = {"suppress_health_check": list(HealthCheck)}
 
 

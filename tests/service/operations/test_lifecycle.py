@@ -21,6 +21,8 @@ from roadstar_service.traffic.store import TrafficStore
 from tests.support.live_server import eventually, live_server, raw_post
 from tests.support.trips import LONG_ROUTE, town_points
 
+pytestmark = pytest.mark.slow
+
 
 def flip_last_byte(path):
     contents = path.read_bytes()

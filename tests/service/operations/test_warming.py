@@ -6,6 +6,8 @@ import pytest
 from tests.support.live_server import eventually, live_server
 from tests.support.trips import ACROSS_TOWN
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.mark.parametrize("rare", ["*_dilate*", "*intersections._write_steps*", "*osrm_steps._write_steps*"])
 def test_a_server_answers_while_other_processes_compile_what_it_lacks(town_directory, tmp_path, rare):

@@ -5,6 +5,8 @@ from playwright.sync_api import expect
 
 from tests.support.map_page import PHONE
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.mark.parametrize("mode", ["route", "reach", "match", "compare"])
 def test_nothing_is_wider_than_a_phone(page, site, town_server, mode):

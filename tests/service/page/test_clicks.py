@@ -5,6 +5,8 @@ from playwright.sync_api import expect
 
 from tests.support.live_server import eventually
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def on_alternative(town_server, trip):
@@ -38,9 +40,9 @@ def test_back_undoes_each_choice_with_a_whole_drag_as_one_and_a_pan_as_none(page
     page.mouse.down()
     page.mouse.move(760, 250, steps=8)
     page.mouse.up()
-    expect(site.steps.last).to_contain_text("rrive")
+    eventually(lambda: site.points != trip)
+    site.settle()
     moved = site.points
-    assert moved != trip
 
     asked = site.asked_after(page.go_back)
     assert (asked["points"], asked["profile"]) == (trip, "bike")

@@ -1,6 +1,9 @@
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.live_server import ADMIN
+
+pytestmark = pytest.mark.slow
 
 
 def test_every_example_of_docs_succeeds_with_no_internet_and_behind_a_path_prefix(page, town_server):

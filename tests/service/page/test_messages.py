@@ -7,6 +7,8 @@ from playwright.sync_api import expect
 
 from tests.support.map_page import link
 
+pytestmark = pytest.mark.slow
+
 API_WORDS = re.compile(r"[`\[_]")
 IN_THE_SEA = [-30.06, 40.0]
 

@@ -11,6 +11,8 @@ from tests.support.directions import EXIT, MOTORWAY, RAMP
 from tests.support.live_server import live_server
 from tests.support.map_page import link
 
+pytestmark = pytest.mark.slow
+
 STOPS = [[-30.02, 40.012], [-29.985, 39.984], [-30.01, 40.01], [-29.99, 39.99]]
 
 

@@ -5,6 +5,8 @@ from playwright.sync_api import expect
 
 from tests.support.traces import sampled
 
+pytestmark = pytest.mark.slow
+
 DROP = """([name, text]) => {
     const dataTransfer = new DataTransfer();
     dataTransfer.items.add(new File([text], name));

@@ -5,6 +5,8 @@ from playwright.sync_api import expect
 
 from tests.support.live_server import eventually
 
+pytestmark = pytest.mark.slow
+
 POLL_MS = 5000
 
 

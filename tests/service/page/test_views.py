@@ -5,6 +5,8 @@ from playwright.sync_api import expect
 
 from tests.support.map_page import ink, link
 
+pytestmark = pytest.mark.slow
+
 
 def table_of(page):
     rows = page.locator("#searches tbody tr").all()

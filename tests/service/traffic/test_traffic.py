@@ -22,6 +22,8 @@ from roadstar_service.traffic.store import TrafficStore
 from tests.support.live_server import ADMIN, eventually, live_server
 from tests.support.web_server import web_server
 
+pytestmark = pytest.mark.slow
+
 
 def distances(server, town, count=1, **options):
     body = {"points": [town["s"], town["t"]], **options}
