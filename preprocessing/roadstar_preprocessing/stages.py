@@ -13,9 +13,9 @@ from roadstar.cch.measures import with_measures
 from roadstar.cch.structure import Hierarchy, Topology
 from roadstar.cch.weights import ContractedNetwork
 from roadstar.core.heap import trim_heap
-from roadstar.graph.metric import Costs, Metric, MetricName, WeightedGraph, build_metric
+from roadstar.graph.metric import Costs, Metric, MetricName, WeightedGraph
 from roadstar.graph.network import Network
-from roadstar.graph.vehicles import obstacles_to, vehicle_metric
+from roadstar.graph.vehicles import least_metric, obstacles_to, vehicle_metric
 from roadstar.search.great_circle import least_cost_per_metre
 from roadstar.search.landmarks import Landmarks
 from roadstar.storage.manifest import HeuristicScales, ProfileMetadata, landmarks_for
@@ -150,16 +150,15 @@ class ProfileStages:
     def _heuristics(
         self, name: str, network: Network, candidates: Candidates | None, customised: _Customised
     ) -> HeuristicScales:
-        """With nothing closed, so that they bound the costs of any vehicle."""
         points, vertices = self.layout.roads.points, network.vertices
-        open_metric = build_metric(network, customised.name, vertices.duration)
-        cost_per_metre = least_cost_per_metre(points, network.edges, vertices.dart, open_metric.vertex_cost)
+        least = least_metric(network, customised.name, vertices.duration)
+        cost_per_metre = least_cost_per_metre(points, network.edges, vertices.dart, least.vertex_cost)
         landmarks = Landmarks(np.empty((len(vertices.dart), 0), np.uint16), unit=1)
         if candidates:
             weighted = WeightedGraph(network.turns, vertices, customised.metric)
             count = landmarks_for(customised.name, self.indexes.landmarks)
             selection = select_landmarks(with_measures(customised.hierarchy, weighted), candidates, count)
-            landmarks = landmark_table(network, open_metric.arc_cost, selection)
+            landmarks = landmark_table(network, least.arc_cost, selection)
         self.writer.write(SCHEMA.landmarks.of(profile=name, metric=customised.name), landmarks.table)
         return HeuristicScales(
             cost_per_metre=cost_per_metre if cost_per_metre < np.inf else 0, landmark_unit=int(landmarks.unit)

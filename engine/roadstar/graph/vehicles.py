@@ -51,6 +51,15 @@ def vehicle_metric(network: Network, name: MetricName, durations: Array, obstacl
     return with_closed(network, metric, obstacles.vertices, obstacles.arcs)
 
 
+def least_metric(network: Network, name: MetricName, durations: Array) -> Metric:
+    """What bounds the costs of any vehicle: no size limit holds, and only roads that are closed to all are closed.
+
+    To count those as open would blunt the landmarks on every trip that goes round one, such as a bridge under repair.
+    """
+    metric, closed = build_metric(network, name, durations), exceeded(network.size_limits, sizes_of({}))
+    return metric._replace(arc_cost=with_closed(network, metric, closed.vertices, closed.arcs).arc_cost)
+
+
 def exceeded(limits: SizeLimits, sizes: Array) -> Obstacles:
     sizes = sizes[: limits.vertex_limit.shape[1]]
     return Obstacles(

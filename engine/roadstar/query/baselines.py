@@ -15,9 +15,8 @@ from roadstar.cch.customisation import customise
 from roadstar.cch.structure import Shortcuts
 from roadstar.core.arrays import Array
 from roadstar.graph.closures import Closure, through_costs, with_closed
-from roadstar.graph.metric import build_metric
 from roadstar.graph.network import Network
-from roadstar.graph.vehicles import obstacles_to, vehicle_metric
+from roadstar.graph.vehicles import least_metric, obstacles_to, vehicle_metric
 from roadstar.query.graph import QueryGraph
 from roadstar.query.metric_provider import Baseline
 from roadstar.traffic.metric import Traffic
@@ -35,8 +34,8 @@ class Period(NamedTuple):
 def least_costs(built: QueryGraph, period: Period, traffic: Traffic | None, peers: Sequence[QueryGraph]) -> Baseline:
     """Closures stay out of its hierarchy, which can then outlive them. That of one of `peers` may serve."""
     graph = _with_costs(built, period, traffic)
-    open_metric = partial(build_metric, period.network, built.metric_name, period.durations)
-    bounds = built.bounds.under(built.network, built.roads.points, open_metric, built.metric_name)
+    least = partial(least_metric, period.network, built.metric_name, period.durations)
+    bounds = built.bounds.under(built.network, built.roads.points, least, built.metric_name)
     return Baseline(_customised(replace(graph, bounds=bounds), [built, *peers]), period.closure, period.key)
 
 

@@ -11,9 +11,10 @@ import numpy as np
 
 from roadstar.core.arrays import frozen
 from roadstar.core.errors import SearchLimitError
-from roadstar.graph.metric import Metric, MetricName, build_metric
+from roadstar.graph.metric import Metric, MetricName
 from roadstar.graph.network import Network
 from roadstar.graph.roads import Points
+from roadstar.graph.vehicles import least_metric
 from roadstar.search.great_circle import GreatCircle, least_cost_per_metre, vertex_positions
 from roadstar.search.landmarks import Landmarks, repaired
 from roadstar.storage.graph import ProfileGraph
@@ -55,11 +56,11 @@ class Bounds:
             Deferred(lambda: Landmarks(profile.metrics[metric].landmarks, float(scales.landmark_unit)), is_quick=True),
         )
 
-    def under(self, built: Network, points: Points, open_metric: Callable[[], Metric], name: MetricName) -> "Bounds":
-        """For costs that may be lower. With nothing closed, as they were built, they bound the costs of any vehicle."""
+    def under(self, built: Network, points: Points, least: Callable[[], Metric], name: MetricName) -> "Bounds":
+        """For costs that may be lower than those of the network as built. `least` gives their `least_metric`."""
         return Bounds(
-            Deferred(lambda: _great_circle_under(self.great_circle.get(), open_metric(), points, built)),
-            Deferred(lambda: _landmarks_under(self.landmarks.get(), open_metric(), name, built)),
+            Deferred(lambda: _great_circle_under(self.great_circle.get(), least(), points, built)),
+            Deferred(lambda: _landmarks_under(self.landmarks.get(), least(), name, built)),
         )
 
 
@@ -69,7 +70,7 @@ def _great_circle_under(built: GreatCircle, metric: Metric, points: Points, netw
 
 
 def _landmarks_under(built: Landmarks, metric: Metric, name: MetricName, network: Network) -> Landmarks:
-    built_cost = build_metric(network, name, network.vertices.duration).arc_cost
+    built_cost = least_metric(network, name, network.vertices.duration).arc_cost
     cheaper = np.flatnonzero(metric.arc_cost < built_cost)
     if not len(cheaper):
         return built

@@ -13,7 +13,7 @@ from roadstar.core.arrays import Array, frozen
 from roadstar.graph.closures import Closure, Overlay, combined, overlay_of
 from roadstar.graph.factors import Factors
 from roadstar.graph.heights import Relief
-from roadstar.graph.metric import Metric, MetricName, WeightedGraph, build_metric, with_durations
+from roadstar.graph.metric import Metric, MetricName, WeightedGraph, with_durations
 from roadstar.graph.network import Edges, Network
 from roadstar.graph.roads import Points, Roads
 from roadstar.graph.sections import NO_SECTIONS
@@ -21,6 +21,7 @@ from roadstar.graph.segment_times import EVEN_SPEEDS, SegmentTimes
 from roadstar.graph.signs import Signs
 from roadstar.graph.surcharges import Surcharges
 from roadstar.graph.top_speed import ANY_PACE, Durations, slowed
+from roadstar.graph.vehicles import least_metric
 from roadstar.query.allowance import Allowance
 from roadstar.query.bounds import NO_GREAT_CIRCLE, NO_LANDMARKS, Bounds
 from roadstar.search.heuristics import GREAT_CIRCLE, LANDMARKS, Heuristic, LowerBounds
@@ -168,8 +169,8 @@ def under_traffic(built: QueryGraph, traffic: Traffic) -> QueryGraph:
         return graph
     bounds = built.bounds
     if len(live.faster_vertices):  # Slower and closed roads leave every bound true.
-        open_metric = partial(build_metric, built.network, "time", live.metric.vertex_duration)
-        bounds = bounds.under(built.network, built.roads.points, open_metric, "time")
+        least = partial(least_metric, built.network, "time", live.metric.vertex_duration)
+        bounds = bounds.under(built.network, built.roads.points, least, "time")
     return replace(
         graph,
         metric=live.metric,

@@ -10,6 +10,7 @@ import numpy as np
 
 from roadstar.core.arrays import Array, frozen
 from roadstar.core.threads import in_parallel, usable_cores
+from roadstar.core.units import INFINITY
 from roadstar.graph.network import Network
 from roadstar.search.landmarks import Landmarks
 from roadstar_preprocessing.indexes.dial import FAR, Adjacency, find_costs, new_search
@@ -22,7 +23,8 @@ _MAX_THREADS = 6  # Each takes 45 bytes a junction.
 def landmark_table(network: Network, arc_cost: Array, selection: ChosenLandmarks) -> Landmarks:
     turns, size, columns = network.turns, len(network.vertices.dart), len(selection.landmarks)
     # Costs past FAR all look alike, so the unit must span the map, and a penalty on top.
-    unit = int(_DIAMETER_MARGIN * selection.greatest_cost + arc_cost[network.penalties.arc].max(initial=0)) // FAR + 1
+    penalised = arc_cost[network.penalties.arc]
+    unit = int(_DIAMETER_MARGIN * selection.greatest_cost + penalised[penalised < INFINITY].max(initial=0)) // FAR + 1
     steps = np.minimum(arc_cost // unit, FAR).astype(np.uint16)
     forward = frozen(Adjacency(turns.first_out, turns.head, steps))
     backward = frozen(Adjacency(turns.first_in, turns.in_tail, steps[turns.in_arc]))

@@ -5,6 +5,7 @@ import pytest
 
 from roadstar.api.queries import RouteQuery
 from roadstar.core.errors import SearchLimitError
+from roadstar.core.units import INFINITY, TICKS_PER_SECOND
 from roadstar.query.budget import Budget
 from roadstar.search import landmarks
 from roadstar.verification.heuristics import heuristic_fault
@@ -38,3 +39,18 @@ def test_a_quick_attempt_does_not_prepare_one(town, heuristic):
     with pytest.raises(SearchLimitError, match="yet to be prepared"):
         engine.route(query, Budget(may_customise=False))
     assert engine.route(query).cost == engine.route(query, Budget(may_customise=False)).cost
+
+
+def test_a_road_that_is_usually_closed_leaves_the_landmarks_sharp_and_still_serves_when_open(draw):
+    picture = "p-q-r-s-a---b-t\n        |   |\n\n\n\n        c---d"
+    ways = {name: {} for name in ["pq", "qr", "rs", "sa", "acdb"]} | {"bt": {"access": "destination"}}
+    town = draw(picture, ways | {"ab": {"access": "no", "access:conditional": "yes @ (Su 10:00-12:00)"}}, landmarks=4)
+    graph = town.router._engine.context(RouteQuery(points=[town["p"], town["t"]])).graph
+    table, unit = graph.bounds.landmarks.get()
+    exits = np.flatnonzero(graph.metric.arc_cost == INFINITY)
+    tails, heads = graph.network.turns.tails_of(exits), graph.network.turns.head[exits]
+    way_round_s = town.trip("a", "b").duration_s
+    assert unit < TICKS_PER_SECOND * 10
+    assert unit * (table[tails].astype(int) - table[heads]).max() > way_round_s * TICKS_PER_SECOND / 2
+    assert town.route("p", "t", heuristic="landmarks") == "pqrsacdbt"
+    assert town.route("p", "t", heuristic="landmarks", depart_at="2027-03-07T11:00") == "pqrsabt"
