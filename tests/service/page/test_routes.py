@@ -2,6 +2,7 @@
 
 import re
 import shlex
+from datetime import datetime, timedelta
 from xml.etree import ElementTree
 
 import pytest
@@ -90,7 +91,9 @@ def test_a_time_gives_the_departure_and_the_arrival_by_the_clock_on_the_map(page
     site.asked_after(lambda: site.choose("when", option))
     assert site.asked_after(lambda: page.locator("#time").fill("2027-03-01T08:00"))[option] == "2027-03-01T08:00"
     route = town_server.route(trip, **{option: "2027-03-01T08:00"})
-    leaves, arrives = route["departure"][11:16], route["arrival"][11:16]
+    leaves, arrives = (
+        f"{datetime.fromisoformat(route[end]) + timedelta(seconds=30):%H:%M}" for end in ("departure", "arrival")
+    )
     expect(site.cards.first).to_contain_text(re.compile(f"Mon,? 1 Mar.*{leaves}.*{arrives}"))
     assert option not in site.asked_after(lambda: site.choose("when", ""))
 

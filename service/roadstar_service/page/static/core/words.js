@@ -22,12 +22,13 @@ export function distance(metres) {
   return exactDistance(step * Math.round(metres / step));
 }
 
-/** A time of the API, by the clock of its own place and not by the browser's. */
-export const clock = (time) => time.slice(11, 16);
-export const day = (time) =>
-  new Date(time.slice(0, 10)).toLocaleDateString("en-GB", {
-    timeZone: "UTC",
-    weekday: "short",
-    day: "numeric",
-    month: "short",
-  });
+const HALF_A_MINUTE_MS = 30_000;
+
+/** A time of the API, to the nearest minute. It goes by the clock of its own place, and not by the browser's. */
+function written(time, parts) {
+  const asIfUtc = Date.parse(`${time.slice(0, "2027-03-01T08:00:00".length)}Z`);
+  return new Date(asIfUtc + HALF_A_MINUTE_MS).toLocaleString("en-GB", { timeZone: "UTC", ...parts });
+}
+
+export const clock = (time) => written(time, { timeStyle: "short" });
+export const day = (time) => written(time, { weekday: "short", day: "numeric", month: "short" });
