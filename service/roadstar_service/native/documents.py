@@ -8,7 +8,6 @@ import orjson
 from roadstar.api.results import Match, Matching, Route, Table, Trip, Waypoint, observed_speeds
 from roadstar.languages.tags import catalogue_names
 from roadstar.storage.manifest import Manifest
-from roadstar_service.operations.live import View
 from roadstar_service.rendering.geometry import geometry_document
 
 _SPEEDS_AT_ONCE = 2000
@@ -77,12 +76,8 @@ def info_document(manifest: Manifest) -> dict[str, Any]:
     document = manifest.model_dump(exclude=hidden)
     for name, profile in manifest.profiles.items():
         document["profiles"][name]["metrics"] = profile.metrics
-    return document | {"build": _build_of(manifest), "bytes": manifest.bytes, "languages": catalogue_names()}
+    return document | {"build": build_of(manifest), "bytes": manifest.bytes, "languages": catalogue_names()}
 
 
-def version_document(view: View) -> dict[str, Any]:
-    return {"build": _build_of(view.engine.graph.manifest), "traffic_version": view.traffic_version}
-
-
-def _build_of(manifest: Manifest) -> str:
+def build_of(manifest: Manifest) -> str:
     return manifest.folder.removeprefix("build-")

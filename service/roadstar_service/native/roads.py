@@ -10,7 +10,7 @@ from roadstar.viewport.layers import Viewport
 from roadstar_service.dispatch.dependencies import ThisService
 from roadstar_service.http.replies import Reply, json_reply
 from roadstar_service.http.requests import single_parameters
-from roadstar_service.native.documents import version_document
+from roadstar_service.native.documents import build_of
 from roadstar_service.native.parameters import ProfileParameter
 from roadstar_service.native.schema import Document, MultiLineString, Versioned
 from roadstar_service.operations.live import View
@@ -97,4 +97,4 @@ def _draw(view: View, parameters: RoadsParameters) -> Reply:
     features = [feature for drawing in drawings for feature in drawing.features]
     is_complete = all(drawing.is_complete for drawing in drawings)
     collection = {"type": "FeatureCollection", "features": features, "complete": is_complete}
-    return json_reply(collection | version_document(view))
+    return json_reply(collection | {"build": build_of(engine.graph.manifest), "traffic_version": view.traffic_version})

@@ -6,7 +6,7 @@ from fastapi.responses import PlainTextResponse
 from roadstar.samples.trips import example_trip
 from roadstar_service.dispatch.dependencies import ThisService
 from roadstar_service.http.replies import Reply, json_reply
-from roadstar_service.native.documents import info_document, version_document
+from roadstar_service.native.documents import info_document
 from roadstar_service.native.schema import InfoReply, Status
 from roadstar_service.operations.metrics import CONTENT_TYPE
 
@@ -18,8 +18,8 @@ probes = APIRouter()
 async def info(service: ThisService) -> Reply:
     """The graph that is being served."""
     view = await service.dispatcher.view()
-    example = {"example": example_trip(view.engine)}
-    return json_reply(info_document(view.engine.graph.manifest) | version_document(view) | example)
+    served = {"traffic_version": view.traffic_version, "example": example_trip(view.engine)}
+    return json_reply(info_document(view.engine.graph.manifest) | served)
 
 
 @probes.get("/healthz", response_model=Status)
