@@ -32,10 +32,11 @@ export const toolHint = () => state.tool && TOOLS[state.tool.name].hint();
 export const pointHint = () => `Click the map to place ${letter(state.next)}, or drag a pin`;
 
 /** With no tool, a click closes a road's card, takes an alternative, or places the start and the end in turn. */
-function plainClick(point, target) {
+function actAt(point, target) {
   const { alternative } = target.dataset;
   const { length } = shownPoints();
-  if (roadCard.isOpen()) roadCard.close();
+  if (state.tool) TOOLS[state.tool.name].act(point);
+  else if (roadCard.isOpen()) roadCard.close();
   else if (alternative) update({ alternative: Number(alternative) });
   else if (length) movePoint(state.next, point, { next: state.next === 0 ? length - 1 : 0 });
 }
@@ -46,22 +47,16 @@ function settleWaiting({ isDropped = false } = {}) {
   const click = waiting;
   waiting = null;
   clearTimeout(click?.timer);
-  if (click && !isDropped) plainClick(click.point, click.target);
+  if (click && !isDropped) actAt(click.point, click.target);
 }
 
 function onClick({ latlng, originalEvent: { target, detail: clicks } }) {
   const point = toPoint(latlng);
   const isSecondHalf = clicks > 1;
-  if (state.tool) return TOOLS[state.tool.name].act(point);
+  if (state.tool) return actAt(point, target);
   if (isSecondHalf && waiting) map.setZoomAround(latlng, map.getZoom() + 1);
   settleWaiting({ isDropped: isSecondHalf });
   if (!isSecondHalf) waiting = { point, target, timer: setTimeout(settleWaiting, DOUBLE_CLICK_MS) };
-}
-
-function onEnter(target) {
-  const point = toPoint(map.getCenter());
-  if (state.tool) TOOLS[state.tool.name].act(point);
-  else plainClick(point, target);
 }
 
 function renderTool() {
@@ -73,7 +68,7 @@ function renderTool() {
 
 function listenToKeys() {
   byId("map").addEventListener("keydown", ({ key, target }) => {
-    if (key === "Enter" && target === byId("map")) onEnter(target);
+    if (key === "Enter" && target === byId("map")) actAt(toPoint(map.getCenter()), target);
     if (key === "Backspace") undoCorner();
   });
   addEventListener("keydown", ({ key }) => {
@@ -87,6 +82,7 @@ function listenToKeys() {
 }
 
 function takeUpTool(name) {
+  settleWaiting(); // That click was made with no tool.
   pickTool({ name, ...(name in AREA_KINDS && { corners: [] }) });
   if (state.tool) byId("map").focus({ preventScroll: true });
 }

@@ -1,7 +1,8 @@
 // Keeping the answer in step with the state, whichever view is open.
 //
 // A view words a `request()`, can `run` it and `clear` the result, and will `render` any other change of the state.
-// Of its result it gives the `bounds()`, a `headline()` and any `warnings()`. It may also have a `hint()`.
+// Of its result it gives the `bounds()`, a `headline()` and any `warnings()`. It may also have a `hint()`, and a
+// `question()` that stands for a request too long to compare at every change.
 
 import { byId, setText } from "../core/dom.js";
 import { latestOnly } from "../core/jobs.js";
@@ -20,11 +21,14 @@ export const currentView = () => VIEWS[state.mode];
 
 let wanted = {}; // The question that the state asks, and the version of the server's data.
 let answered = null;
+let shownView = null;
 
 async function runView(view, options) {
   const request = view.request();
-  for (const other of Object.values(VIEWS)) if (other !== view || !request) other.clear();
+  if (view !== shownView) shownView?.clear();
+  shownView = view;
   if (request) await view.run(request, options);
+  else view.clear();
 }
 
 const answer = latestOnly("answer", async (signal) => {
@@ -45,8 +49,9 @@ const answer = latestOnly("answer", async (signal) => {
 });
 
 function askIfChanged() {
-  const question = JSON.stringify([state.mode, currentView().request()]);
-  const version = currentView().ignoresTraffic ? state.build : `${state.build} ${state.trafficVersion}`;
+  const view = currentView();
+  const question = JSON.stringify([state.mode, (view.question ?? view.request)()]);
+  const version = view.ignoresTraffic ? state.build : `${state.build} ${state.trafficVersion}`;
   if (question === wanted.question && version === wanted.version) return;
   wanted = { question, version };
   answer();
@@ -56,12 +61,13 @@ function render() {
   askIfChanged();
   const view = currentView();
   const isAnswered = answered === wanted;
+  const headline = view.headline() || "";
   for (const each of Object.values(VIEWS)) each.render?.();
   byId("results").ariaBusy = !isAnswered;
-  byId("download").disabled = !view.headline();
+  byId("download").disabled = !headline;
   byId("copy").disabled = !view.request();
   reportWarnings((view.warnings?.() ?? []).map(({ detail }) => plainly(detail, view.pointLabel)));
-  setText(byId("headline"), view.headline() || "");
+  setText(byId("headline"), headline);
   setText(byId("hint"), toolHint() || view.hint?.() || (shownPoints().length ? pointHint() : ""));
   byId("prompt").hidden = !byId("gallery").hidden || !byId("hint").textContent;
   if (isAnswered && !state.view) frame(view.bounds());

@@ -20,6 +20,7 @@ const FURTHER_WARNINGS = {
 };
 const layers = L.layerGroup().addTo(map);
 let reply = null;
+let filesOpened = 0;
 let repaintFixes;
 
 const shownTrack = () => (state.mode === "match" ? state.tracks[state.track] : undefined);
@@ -72,6 +73,7 @@ async function open(file) {
   reportError("file");
   try {
     const tracks = await readTracks(file);
+    filesOpened += 1;
     update({ mode: "match", tracks, track: 0, view: null, tool: null });
   } catch (error) {
     reportError("file", `${file.name} cannot be used: ${error.message}.`);
@@ -106,15 +108,18 @@ function setUp() {
   watch(["mode", "points", "profile", "track"], () => reportError("file"));
 }
 
+const options = () => ({ profile: state.profile, ...describingOptions() });
+
 function request() {
   if (!shownTrack()) return null;
   const { points, times } = shownTrack();
-  return { path: "v1/match", body: given({ points, times, profile: state.profile, ...describingOptions() }) };
+  return { path: "v1/match", body: given({ points, times, ...options() }) };
 }
 
 export const matchView = {
   setUp,
   request,
+  question: () => [filesOpened, state.track, options()],
   run: async ({ path, body }, { signal }) => show(await post(path, body, { signal, timeoutMs: TIMEOUT_MS })),
   clear: () => show(null),
   pointLabel: (index) => count(index + 1),
