@@ -2,6 +2,8 @@
 
 import gc
 import signal
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib.metadata import version
 from pathlib import Path
 from typing import Annotated
@@ -83,15 +85,13 @@ def build(
     """Turn a map into a graph directory."""
     if (source is None) == (place is None):
         raise InvalidRequestError("Give either a MAP or --place.")
-    gc.disable()  # Imports make many objects that last, and each collection would walk them all.
-    import roadstar_preprocessing as preprocessing
-    from roadstar.core.heap import use_one_heap
-    from roadstar.storage.manifest import read_manifest
-    from roadstar_cli.description import describe
-    from roadstar_cli.display import showing_stages
+    with _importing():
+        import roadstar_preprocessing as preprocessing
+        from roadstar.core.heap import use_one_heap
+        from roadstar.storage.manifest import read_manifest
+        from roadstar_cli.description import describe
+        from roadstar_cli.display import showing_stages
 
-    gc.freeze()
-    gc.enable()
     use_one_heap()
     _clean_up_when_stopped()
     with showing_stages() as progress:
@@ -123,12 +123,24 @@ def serve(
     traffic_feed: Annotated[str | None, Option(metavar="PATH|URL", help="Poll this for speeds and closures.")] = None,
 ) -> None:
     """Answer queries over HTTP. Each flag is also a variable, such as ROADSTAR_PORT."""
-    from roadstar_service import server
-    from roadstar_service.settings import load_settings
+    with _importing():
+        from roadstar_service import server
+        from roadstar_service.settings import load_settings
 
     flags = {"host": host, "port": port, "workers": workers, "profile": profile, "traffic_feed": traffic_feed}
     settings = load_settings(graph=graph, **flags)
     server.serve(_graph_directory(settings.graph, settings.profile), settings)
+
+
+@contextmanager
+def _importing() -> Iterator[None]:
+    """Imports make many objects that last, and each collection would walk them all."""
+    gc.disable()
+    try:
+        yield
+        gc.freeze()
+    finally:
+        gc.enable()
 
 
 def _graph_directory(source: str | None, profile: str | None) -> Path:

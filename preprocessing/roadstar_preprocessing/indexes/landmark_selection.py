@@ -13,6 +13,7 @@ from roadstar.cch.measures import MeasuredHierarchy
 from roadstar.cch.structure import DOWN, UP
 from roadstar.cch.upward_search import new_upward_search
 from roadstar.core.arrays import Array, offsets, owners
+from roadstar.core.compiling.decorators import kernel
 from roadstar.core.units import INFINITY
 from roadstar.graph.ends import ends_at
 from roadstar.graph.network import Network
@@ -86,17 +87,28 @@ def _best_of(costs: Array, count: int, random: np.random.Generator) -> list[int]
     to_each, from_each = _squared_gaps(costs, starts, ends), _squared_gaps(costs.T, ends, starts)
 
     least = np.square(costs[starts, ends], dtype=np.float32)
-    chosen, room = [], np.empty_like(to_each)
+    chosen = []
     for gaps in [to_each, from_each] * count:
-        chosen.append(int(np.minimum(gaps, least, out=room).sum(axis=1).argmin()))
-        least = np.minimum(least, gaps[chosen[-1]])
+        totals = np.zeros(len(costs), np.float32)
+        _add_up_gaps(gaps, least, totals)
+        chosen.append(int(totals.argmin()))
+        least = np.minimum(least, gaps[:, chosen[-1]])
     return chosen[::2] + chosen[1::2]
 
 
+@kernel
+def _add_up_gaps(gaps: Array, least: Array, totals: Array) -> None:
+    """For each landmark, the gaps that would be left with it, given the `least` of each trip so far."""
+    for trip, so_far in enumerate(least):
+        for landmark in range(len(totals)):
+            totals[landmark] += min(gaps[trip, landmark], so_far)
+
+
 def _squared_gaps(costs: Array, starts: Array, ends: Array) -> Array:
-    """[landmark, trip]: what the triangle inequality leaves of each trip's cost, given the costs to that landmark."""
-    to_landmark = np.ascontiguousarray(costs.T, np.float32)
-    truth = to_landmark[ends, starts]
-    gaps: Array = to_landmark.take(ends, axis=1) - to_landmark.take(starts, axis=1) + truth
-    gaps[ends, np.arange(len(ends))] = np.inf  # No real trip ends exactly at a landmark.
+    """[trip, landmark]: what the triangle inequality leaves of each trip's cost, given the costs to that landmark."""
+    to_landmark = np.ascontiguousarray(costs, np.float32)
+    gaps: Array = to_landmark[ends]
+    gaps -= to_landmark[starts]
+    gaps += to_landmark[starts, ends, None]
+    gaps[np.arange(len(ends)), ends] = np.inf  # No real trip ends exactly at a landmark.
     return np.square(gaps, out=gaps)

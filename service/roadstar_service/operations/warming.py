@@ -24,6 +24,7 @@ from roadstar.samples.warming import OTHER_EXERCISES, Exercise, plain_route, run
 from roadstar_service.rendering.geometry import geometry_document
 from roadstar_service.rendering.intersections import intersections_json
 from roadstar_service.rendering.osrm_steps import osrm_steps_json
+from roadstar_service.rendering.segments import speeds_and_weights
 from roadstar_service.rendering.tables import cells_json
 
 _MAX_COMPILERS = 4  # Each holds a compiler of its own in memory.
@@ -37,6 +38,8 @@ def warm_up(engine: Engine, exercises: Iterable[Exercise] = (plain_route, *OTHER
         match run(exercise, engine):  # The service has kernels of its own, for writing these.
             case Route() as route:
                 geometry_document(route)
+                if annotations := route.legs[0].annotations:
+                    speeds_and_weights(annotations, 1.0)
                 for table in route.legs[0].tables if isinstance(route.legs[0], TabledLeg) else ():
                     intersections_json(Intersections(table.intersections, 0))
                     osrm_steps_json(table, "polyline", 1.0)

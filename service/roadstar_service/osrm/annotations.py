@@ -4,29 +4,28 @@ import math
 from functools import lru_cache
 from typing import Any
 
-import numpy as np
-
 from roadstar.api.results import Annotations
 from roadstar.core.units import KM_PER_MILE
+from roadstar_service.rendering.segments import speeds_and_weights
 
 _MPH_TOLERANCE = 0.05  # Limits are given to a tenth of a km/h.
 
 
 def annotation_document(segments: Annotations, weight_per_second: float, options: dict[str, Any]) -> dict[str, Any]:
-    durations, distances = np.array(segments.durations_s), np.array(segments.distances_m)
+    speeds, weights = speeds_and_weights(segments, weight_per_second)
     columns = {
-        "duration": durations,
-        "distance": distances,
-        "speed": np.divide(distances, durations, out=np.zeros_like(distances), where=durations > 0).round(1),
-        "weight": (durations * weight_per_second).round(2),
+        "duration": segments.durations_s,
+        "distance": segments.distances_m,
+        "speed": speeds,
+        "weight": weights,
         "nodes": segments.node_ids,
-        "datasources": [0] * len(durations),
+        "datasources": [0] * len(speeds),
         "congestion": segments.congestion,
         "maxspeed": list(map(_speed_limit, segments.speed_limits_kmh or ())),
     }
     document = {name: columns[name] for name in options["annotations"]}
     if "maxspeed" in document:  # MapLibre finds its place among the limits by these.
-        document["distance"] = distances
+        document["distance"] = segments.distances_m
     if "datasources" in document and "language" not in options:  # Ferrostar takes nothing but arrays.
         document["metadata"] = {"datasource_names": ["roadstar"]}
     return document
