@@ -36,7 +36,7 @@ class _Interval(NamedTuple):
 
 def empty_raster(graph: QueryGraph, origin: Snap, reach: Reach, limits: list[float]) -> Raster:
     vertices = np.concatenate([reach.flooded, reach.own_ends["vertex"]])
-    lon, lat = graph.roads.points.location[_outermost_points(graph, vertices)].T
+    lon, lat = graph.roads.points.location.take(_outermost_points(graph, vertices), axis=0).T
     east_scale = max(math.cos(origin.lat * RADIANS_PER_UNIT), _MIN_COSINE) * METRES_PER_UNIT
 
     # A long road may run far past the limit, but nothing is further off than the top speed allows.
