@@ -107,6 +107,7 @@ FORMS = {
         "Fahrten\n\n" + f.to_csv(index=False, sep=";", decimal=",", date_format="%d.%m.%Y %H:%M:%S")
     ).encode("cp1252"),
     "unicode-text.txt": lambda f: f.to_csv(index=False, sep="\t", lineterminator="\r\n").encode("utf-16"),
+    "big-endian.csv": lambda f: ("\N{BYTE ORDER MARK}" + f.to_csv(index=False)).encode("utf-16-be"),
     "marked.csv": lambda f: f.to_csv(index=False).replace(",-", ",\N{MINUS SIGN}").encode("utf-8-sig"),
     "other-names.csv": lambda f: f.set_axis(["Vehicle ID", "GPS Time (UTC)", "Longitude", "Latitude"], axis=1).to_csv(
         index_label="id"

@@ -27,6 +27,7 @@ _NAMED_FOR_UTC = re.compile(r"(\butc|utc(?![a-z]))(?! ?[-+] ?[0:]*[1-9])", re.IG
 def csv_chunks(path: Path, columns: TraceColumns) -> Iterator[Chunk]:
     with path.open("rb") as file:
         whole_lines = file.read(_SAMPLE_BYTES).rpartition(b"\n")[0]
+    whole_lines += b"\n" * (len(whole_lines) % 2)  # In big-endian text, that cut leaves half of the line's end.
     with path.open(encoding=encoding_of(whole_lines)) as lines:
         table = csv_table(lines, columns, _MAX_STRAY_QUOTES)
         places = _optional_places(path, columns, table.header)
