@@ -40,6 +40,14 @@ def test_a_dropped_track_is_matched_framed_and_described(page, site, town_server
     assert site.fills_the_map(site.line)
 
 
+def test_another_file_of_the_same_name_is_matched_too(page, site, town_server, ride):
+    site.visit(town_server)
+    site.asked_after(lambda: page.evaluate(DROP, ["ride.gpx", gpx(track(ride))]), "match")
+    asked = site.asked_after(lambda: page.evaluate(DROP, ["ride.gpx", gpx(track(ride[:10]))]), "match")
+    assert asked["points"] == ride[:10]
+    expect(page.locator("#matched")).to_contain_text("10 of 10 points")
+
+
 def test_a_chosen_file_offers_each_track_and_route_with_its_times(page, site, town_server, ride):
     timed = track(ride[:2], name="Timed").replace("/>", "><time>2027-03-01T08:00:00Z</time></trkpt>", 1)
     text = "\ufeff\r\n" + gpx(timed, track(ride[:1], name="Too short"), track(ride[5:15], "rte", "Planned"))
