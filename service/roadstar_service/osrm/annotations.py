@@ -12,18 +12,18 @@ _MPH_TOLERANCE = 0.05  # Limits are given to a tenth of a km/h.
 
 
 def annotation_document(segments: Annotations, weight_per_second: float, options: dict[str, Any]) -> dict[str, Any]:
-    speeds, weights = speeds_and_weights(segments, weight_per_second)
-    columns = {
+    names = options["annotations"]
+    columns: dict[str, object] = {
         "duration": segments.durations_s,
         "distance": segments.distances_m,
-        "speed": speeds,
-        "weight": weights,
         "nodes": segments.node_ids,
-        "datasources": [0] * len(speeds),
+        "datasources": [0] * len(segments.durations_s),
         "congestion": segments.congestion,
         "maxspeed": list(map(_speed_limit, segments.speed_limits_kmh or ())),
     }
-    document = {name: columns[name] for name in options["annotations"]}
+    if "speed" in names or "weight" in names:
+        columns["speed"], columns["weight"] = speeds_and_weights(segments, weight_per_second)
+    document = {name: columns[name] for name in names}
     if "maxspeed" in document:  # MapLibre finds its place among the limits by these.
         document["distance"] = segments.distances_m
     if "datasources" in document and "language" not in options:  # Ferrostar takes nothing but arrays.
